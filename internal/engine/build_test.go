@@ -81,6 +81,16 @@ func TestMentionsAreCompleteOrSaidNotToBe(t *testing.T) {
 	}
 }
 
+func TestAReportGivesMentionsALittleOfItsRoom(t *testing.T) {
+	files := tree{"a.py": strings.Repeat("def f():\n    common_name(1, 2, 3)\n    pass\n\n", 400), "b.md": "Use rare_name.\n"}
+	report := "Both rare_name and common_name fail.\n" + strings.Repeat("It happens every time that we try. ", 20)
+	for _, coverage := range coverages {
+		// The judge keeps nothing, and every line of both names would fit.
+		text := build(t, files.open(t), BuildRequest{Intent: report, Coverage: coverage, Budget: 30_000}).Text
+		says(t, text, "Every line shown: rare_name(1)\n", "\nUse rare_name.\n", "!common_name(1, 2, 3)")
+	}
+}
+
 func TestAPartOfALongFunctionStandsUnderItsSignature(t *testing.T) {
 	filler := strings.Repeat("    total = total + step(total)\n", 40)
 	files := tree{"a.py": "def run(\n    total,\n):\n" + filler + "    check(total)\n" + filler}
@@ -144,6 +154,28 @@ func TestAnUnsoundRulingIsAnError(t *testing.T) {
 	} {
 		_, err := open(t, Config{Roots: []string{dir}, Judge: j}).Build(t.Context(), BuildRequest{Intent: question})
 		says(t, fmt.Sprint(err), want)
+	}
+}
+
+func TestAResidencyThatFailsVerificationIsWithheld(t *testing.T) {
+	e := tree{"a.py": "def f():\n    return 'keep this back'\n"}.open(t)
+	for _, coverage := range coverages {
+		req := BuildRequest{Intent: question, Coverage: coverage}
+		s, err := e.Snapshot(t.Context(), req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		// No tree lists a file twice, so nothing before the verifier looks for that.
+		s.Resident = append(s.Resident, s.Resident[0])
+		j, err := e.Judge(t.Context(), s, req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := j.Assemble(t.Context(), req)
+		if r != nil || !isKind(err, Failed) {
+			t.Fatalf("%s: not withheld (%v)", coverage, err)
+		}
+		says(t, err.Error(), "failed verification", "a.py", "!keep this back")
 	}
 }
 
