@@ -63,7 +63,7 @@ func TestRanking(t *testing.T) {
 		{"stems", "sorting of baskets is case-sensitive", "function sortBasket", 1},
 		{"source over tests and logs", "renewing a loan is refused", "def renew", 1},
 		{"quoted error text", `I get "member has too many items out" with two books`, "def lend", 1},
-		{"a stack frame, whose lines may have drifted", "It broke\nTraceback (most recent call last):\n  File \"/srv/library/notices.py\", line 8, in post\nOSError", "def post", 2},
+		{"a traceback", "It broke\nTraceback (most recent call last):\n  File \"/srv/library/notices.py\", line 8, in post\n    smtp.sendmail(\"desk\", address, text)\nOSError", "def post", 1},
 		{"a callee", "FindByAuthor misses Zoë", "func foldAccents", 3},
 		{"a test as a pointer", "a deadline fell on a Sunday", "def skip_closed", 3},
 		{"tests wanted", "which test covers a refused renewal", "def test_renew_is_refused", 1},
@@ -77,6 +77,29 @@ func TestRanking(t *testing.T) {
 		}
 		if len(texts) > 12 {
 			t.Errorf("%s: kept %d segments, over a third of the tree", c.evidence, len(texts))
+		}
+	}
+}
+
+// A traceback also quotes a line, which alone would find the function. A bare frame does not.
+func TestABareFrameAdmitsItsFunctionFirstThoughLinesHaveDrifted(t *testing.T) {
+	files := library(t)
+	for _, line := range []string{"2", "8", "18"} {
+		intent := "It broke\nTraceback (most recent call last):\n  File \"/srv/library/notices.py\", line " + line + ", in post\nOSError"
+		ruling, err := judge.Embedded{}.Judge(t.Context(), judge.Request{Intent: intent, Files: files})
+		if err != nil {
+			t.Fatal(err)
+		}
+		best, text := judge.Verdict{}, ""
+		for i, f := range files {
+			for j, v := range ruling.Verdicts[i] {
+				if v.Score > best.Score {
+					best, text = v, f.Segments[j].Text
+				}
+			}
+		}
+		if !strings.HasPrefix(text, "def post") || best.Why != "a stack frame names it" {
+			t.Errorf("line %s: the best is %q, because %q", line, text, best.Why)
 		}
 	}
 }
