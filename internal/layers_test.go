@@ -25,7 +25,7 @@ var layers = []string{
 	"/segment ask provider/providertest",
 	"/ledger /pager pack",
 	"compress document intent",
-	"compress/compresstest rank",
+	"compress/verdicttest rank",
 	"/judge rank/train task",
 	"snapshot",
 	"plan",
@@ -149,7 +149,7 @@ func TestPublicPackagesExportOnlyPublicTypes(t *testing.T) {
 
 func TestLeaksAreFound(t *testing.T) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", `package p
-		import ("io"; "resident/judge"; "resident/internal/plan"; dep "example.com/x/v2")
+		import ("io"; "resident/judge"; "resident/internal/residency/plan"; dep "example.com/x/v2")
 		type T struct { A plan.Field; b plan.Hidden; C judge.Judge }
 		type Alias = dep.Aliased
 		const N = plan.Limit

@@ -5,8 +5,8 @@ import (
 	"context"
 	"time"
 
-	"resident/internal/compress"
-	"resident/internal/pack"
+	"resident/internal/model/pack"
+	"resident/internal/model/verdict"
 )
 
 // Values of [ModelConfig.Limit].
@@ -60,7 +60,7 @@ func NewModel(config ModelConfig) (Judge, error) {
 	if config.Limit = cmp.Or(config.Limit, DefaultLimit); config.Limit == EverySegment {
 		config.Limit = 0
 	}
-	client, err := compress.New(compress.Config(config))
+	client, err := verdict.New(verdict.Config(config))
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func NewModel(config ModelConfig) (Judge, error) {
 }
 
 type model struct {
-	client *compress.Client
+	client *verdict.Client
 	limit  int
 }
 
@@ -80,11 +80,11 @@ func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
 		return Ruling{}, err
 	}
 	packs := pack.Select(packCandidates(req.Files, ruling), m.limit, m.client.MaxContentTokens())
-	questions := make([]compress.Question, len(packs))
+	questions := make([]verdict.Question, len(packs))
 	for i, p := range packs {
-		questions[i] = compress.Question{
+		questions[i] = verdict.Question{
 			Intent:  req.Intent,
-			Kind:    compress.KindFileRead,
+			Kind:    verdict.KindFileRead,
 			Content: p.Text,
 			Path:    req.Files[p.File].Path,
 		}
@@ -98,7 +98,7 @@ func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
 		answer := answers[i]
 		ruling.IntentShortened = ruling.IntentShortened || answer.IntentShortened
 		var compressed *Compressed
-		if answer.Outcome == compress.Kept {
+		if answer.Outcome == verdict.Kept {
 			segments := req.Files[p.File].Segments
 			compressed = &Compressed{Start: segments[p.First].Start, End: segments[p.Last].End, Body: answer.Body}
 		}
@@ -120,16 +120,16 @@ func packCandidates(files []*File, ruling Ruling) [][]pack.Candidate {
 	return candidates
 }
 
-var modelOutcomes = map[compress.Outcome]Outcome{
-	compress.Kept:          Kept,
-	compress.Dropped:       Dropped,
-	compress.NoGain:        NoGain,
-	compress.PassedThrough: PassedThrough,
-	compress.CutOff:        CutOff,
-	compress.Empty:         Empty,
-	compress.InventedAtoms: InventedAtoms,
-	compress.TooLarge:      TooLarge,
-	compress.Unauthorised:  Unauthorised,
-	compress.RateLimited:   RateLimited,
-	compress.Transport:     Transport,
+var modelOutcomes = map[verdict.Outcome]Outcome{
+	verdict.Kept:          Kept,
+	verdict.Dropped:       Dropped,
+	verdict.NoGain:        NoGain,
+	verdict.PassedThrough: PassedThrough,
+	verdict.CutOff:        CutOff,
+	verdict.Empty:         Empty,
+	verdict.InventedAtoms: InventedAtoms,
+	verdict.TooLarge:      TooLarge,
+	verdict.Unauthorised:  Unauthorised,
+	verdict.RateLimited:   RateLimited,
+	verdict.Transport:     Transport,
 }

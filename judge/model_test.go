@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	fake "resident/internal/compress/compresstest"
+	fake "resident/internal/model/verdict/verdicttest"
 	"resident/judge"
 	"resident/segment"
 )

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/lines"
+	"resident/internal/base/lines"
 	"resident/segment"
 )
 

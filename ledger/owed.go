@@ -3,8 +3,8 @@ package ledger
 import (
 	"strings"
 
-	"resident/internal/lines"
-	"resident/internal/wordset"
+	"resident/internal/base/lines"
+	"resident/internal/base/wordset"
 )
 
 // maxAtomWords bounds the quadratic search for atoms inside an atom. Past it

@@ -3,7 +3,7 @@ package ledger
 import (
 	"strings"
 
-	"resident/internal/wordset"
+	"resident/internal/base/wordset"
 )
 
 // thrown keeps "raise X" and "throw new X" together: apart, the name does not

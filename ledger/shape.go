@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"resident/internal/wordset"
+	"resident/internal/base/wordset"
 )
 
 // A shape is what a single word looks like.

@@ -8,7 +8,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 
 	"resident/internal/engine"
-	"resident/internal/tools"
+	"resident/internal/engine/tools"
 )
 
 const noRoot = "Resident has no project to read: it was started in the home folder or at the top of the file system. " +

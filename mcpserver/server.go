@@ -16,11 +16,11 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/rs/zerolog"
 
-	"resident/internal/document"
+	"resident/internal/base/version"
 	"resident/internal/engine"
-	"resident/internal/parser"
-	"resident/internal/tools"
-	"resident/internal/version"
+	"resident/internal/engine/tools"
+	"resident/internal/parse/worker"
+	"resident/internal/residency/format"
 	"resident/judge"
 )
 
@@ -87,8 +87,8 @@ func New(o Options) (*Server, error) {
 	if len(o.Roots) == 0 {
 		return nil, errors.New("no root was given")
 	}
-	if o.PartBytes != 0 && o.PartBytes < document.MinPartBytes {
-		return nil, fmt.Errorf("parts of %d bytes are too small: give at least %d", o.PartBytes, document.MinPartBytes)
+	if o.PartBytes != 0 && o.PartBytes < format.MinPartBytes {
+		return nil, fmt.Errorf("parts of %d bytes are too small: give at least %d", o.PartBytes, format.MinPartBytes)
 	}
 	for _, host := range o.AllowedHosts {
 		if host == "" || strings.ContainsAny(host, "/* ") {
@@ -135,7 +135,7 @@ func (s *Server) Close() error {
 	s.end()
 	s.working.Lock()
 	defer s.working.Unlock()
-	parser.StopIdle()
+	worker.StopIdle()
 	return s.engine.Close()
 }
 

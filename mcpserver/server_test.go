@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/tokens"
+	"resident/internal/base/tokens"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

@@ -23,8 +23,8 @@ import (
 	"go.uber.org/goleak"
 
 	"resident/internal/engine"
-	"resident/internal/fence"
-	"resident/internal/tools"
+	"resident/internal/engine/tools"
+	"resident/internal/residency/fence"
 )
 
 var soakFor = flag.Duration("soak", 2*time.Second, "how long TestSoak runs")

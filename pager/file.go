@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"resident/internal/lines"
+	"resident/internal/base/lines"
 	"resident/segment"
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/smacker/go-tree-sitter/javascript"
 	"github.com/smacker/go-tree-sitter/python"
 
-	"resident/internal/parser"
+	"resident/internal/parse/worker"
 	"resident/segment"
 )
 
@@ -80,6 +80,6 @@ func BenchmarkFirstSplit(b *testing.B) {
 		if _, err := segment.Split(b.Context(), "a.go", "package p\n"); err != nil {
 			b.Fatal(err)
 		}
-		parser.StopIdle()
+		worker.StopIdle()
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/grammar"
+	"resident/internal/parse/grammar"
 )
 
 const (

@@ -3,7 +3,7 @@ package segment
 import (
 	"strings"
 
-	"resident/internal/grammar"
+	"resident/internal/parse/grammar"
 )
 
 // diffCuts finds each file and each hunk. A file's header stays with its first hunk.

@@ -3,7 +3,7 @@ package segment
 import (
 	"strings"
 
-	"resident/internal/grammar"
+	"resident/internal/parse/grammar"
 )
 
 // sections gathers a cut at each heading that has text between it and the last.

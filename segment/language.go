@@ -3,7 +3,7 @@ package segment
 import (
 	"strings"
 
-	"resident/internal/grammar"
+	"resident/internal/parse/grammar"
 )
 
 // The languages that are split without a grammar.

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/grammar"
+	"resident/internal/parse/grammar"
 	"resident/segment"
 )
 

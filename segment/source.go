@@ -3,7 +3,7 @@ package segment
 import (
 	"strings"
 
-	"resident/internal/tokens"
+	"resident/internal/base/tokens"
 )
 
 const byteOrderMark = "\ufeff"

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"strings"
 
-	"resident/internal/grammar"
-	"resident/internal/lines"
-	"resident/internal/parser"
+	"resident/internal/base/lines"
+	"resident/internal/parse/grammar"
+	"resident/internal/parse/worker"
 )
 
 // Split divides a file into segments and names its definitions. The path serves
@@ -41,8 +41,8 @@ func Split(ctx context.Context, path, text string) (File, error) {
 	case language != nil && lines.EndInCR(text):
 		file.Fallback, starts = "its lines end in CR alone", s.plain(0, s.lineCount())
 	case language != nil:
-		outline, err := parser.Outline(ctx, language, s.clean)
-		if failure, ok := errors.AsType[parser.Failure](err); ok {
+		outline, err := worker.Outline(ctx, language, s.clean)
+		if failure, ok := errors.AsType[worker.Failure](err); ok {
 			file.Fallback, starts = string(failure), s.plain(0, s.lineCount())
 		} else if err != nil {
 			return File{}, err

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"unicode"
 
-	"resident/internal/tokens"
+	"resident/internal/base/tokens"
 	"resident/segment"
 )
 

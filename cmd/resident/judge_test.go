@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/compress/compresstest"
 	"resident/internal/engine"
+	"resident/internal/model/verdict/verdicttest"
 )
 
 const password = "kX9vQ2mTz7Lw4Rp8"
@@ -29,7 +29,7 @@ func judgedTree(t *testing.T) string {
 	return root
 }
 
-func scanWith(t *testing.T, model *compresstest.Server, flags ...string) *process {
+func scanWith(t *testing.T, model *verdicttest.Server, flags ...string) *process {
 	line := append([]string{"scan", judgedTree(t), "-i", "why is the header dropped", "--json", "--judge-limit", "0"}, judgeFlags(model)...)
 	return command(t, append(line, flags...)...).with("PARITOK_API_KEY=made-up-key", "OPENAI_API_KEY=made-up-key").start()
 }
@@ -46,7 +46,7 @@ func reportOf(p *process) (r engine.Report) {
 func TestAModelCompressesMaskedText(t *testing.T) {
 	t.Parallel()
 	for _, flags := range [][]string{nil, {"--judge", "openai", "--judge-model", "made-up"}} {
-		model := compresstest.Start(t, compresstest.Shorten)
+		model := verdicttest.Start(t, verdicttest.Shorten)
 		r := reportOf(scanWith(t, model, flags...))
 		compressed := false
 		for _, f := range r.Files {
@@ -76,11 +76,11 @@ func TestAModelCompressesMaskedText(t *testing.T) {
 
 func TestAModelsFailuresAreCountedAndLoseNothing(t *testing.T) {
 	t.Parallel()
-	r := reportOf(scanWith(t, compresstest.Start(t, func(w http.ResponseWriter, r compresstest.Request) {
+	r := reportOf(scanWith(t, verdicttest.Start(t, func(w http.ResponseWriter, r verdicttest.Request) {
 		if strings.Contains(r.Content, "drop_header_omega") {
-			compresstest.Invent(w, r)
+			verdicttest.Invent(w, r)
 		} else {
-			compresstest.Shorten(w, r)
+			verdicttest.Shorten(w, r)
 		}
 	})))
 	if r.Outcomes["invented_atoms"] != 1 || strings.Contains(r.Payload, "conjured") {
@@ -91,7 +91,7 @@ func TestAModelsFailuresAreCountedAndLoseNothing(t *testing.T) {
 
 func TestABadKeyFailsTheBuildAndNoOtherTool(t *testing.T) {
 	t.Parallel()
-	model := compresstest.Start(t, compresstest.Status(http.StatusUnauthorized))
+	model := verdicttest.Start(t, verdicttest.Status(http.StatusUnauthorized))
 	c := stdio.start(stdio.command(t, append(judgeFlags(model), "--root", judgedTree(t))...).with("PARITOK_API_KEY=made-up-key"), "test")
 	for _, tool := range must(c.ListTools(t.Context(), nil)).Tools {
 		if *tool.Annotations.OpenWorldHint != (tool.Name == "residency_build") {

@@ -16,26 +16,26 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"resident/internal/compress/compresstest"
+	"resident/internal/model/verdict/verdicttest"
 )
 
-func judgeFlags(model *compresstest.Server) []string {
+func judgeFlags(model *verdicttest.Server) []string {
 	return []string{"--judge", "paritok", "--judge-url", model.URL}
 }
 
 // held returns a model that answers only once release is closed.
-func held(t *testing.T) (model *compresstest.Server, release chan struct{}) {
+func held(t *testing.T) (model *verdicttest.Server, release chan struct{}) {
 	release = make(chan struct{})
-	return compresstest.Start(t, func(w http.ResponseWriter, r compresstest.Request) {
+	return verdicttest.Start(t, func(w http.ResponseWriter, r verdicttest.Request) {
 		select {
 		case <-release:
-			compresstest.Shorten(w, r)
+			verdicttest.Shorten(w, r)
 		case <-r.Gone:
 		}
 	}), release
 }
 
-func awaitQuestion(t *testing.T, model *compresstest.Server) {
+func awaitQuestion(t *testing.T, model *verdicttest.Server) {
 	t.Helper()
 	eventually(t, "the model is asked", func() bool { return len(model.Requests()) > 0 })
 }
@@ -58,7 +58,7 @@ func (p *process) awaitCancelled() {
 
 func TestProgressRises(t *testing.T) {
 	onEveryLink(t, func(t *testing.T, l link) {
-		c := l.serve(t, judgedTree(t), judgeFlags(compresstest.Start(t, compresstest.Shorten))...)
+		c := l.serve(t, judgedTree(t), judgeFlags(verdicttest.Start(t, verdicttest.Shorten))...)
 		c.ok("list_atoms", nil) // without a token, so without progress
 		if !<-c.buildLater(t.Context(), mcp.CallToolParams{Meta: mcp.Meta{"progressToken": "mine"}}) {
 			t.Fatal("the build failed")

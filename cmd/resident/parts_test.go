@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"resident/internal/fence"
+	"resident/internal/residency/fence"
 )
 
 // longCalls each need several parts on longTree.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
-	"resident/internal/compress"
+	"resident/internal/bench/task"
 	"resident/internal/engine"
-	"resident/internal/task"
+	"resident/internal/model/verdict"
 	"resident/judge"
 )
 
@@ -21,7 +21,7 @@ type Config struct {
 	Include, Exclude []string
 	Guard, Unmasked  bool
 	// Model is the model judge, or nil for the embedded one.
-	Model *compress.Config
+	Model *verdict.Config
 	// Compare runs all eight strategies and both scorers of fidelity.
 	Compare bool
 	// Repeat, if not 0, measures that many times without the verdict cache.
@@ -35,7 +35,7 @@ type Bench struct {
 	run   Run
 	judge judge.Judge
 	// client is set when strategies are compared on a model's answers.
-	client *compress.Client
+	client *verdict.Client
 	scorer scorer
 }
 
@@ -49,7 +49,7 @@ func New(c Config, of string) (*Bench, error) {
 			model.CacheDir = ""
 		}
 		if b.judge, err = judge.NewModel(judge.ModelConfig(model)); err == nil && c.Compare {
-			b.client, err = compress.New(model)
+			b.client, err = verdict.New(model)
 		}
 		if err != nil {
 			return nil, err

@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/compress"
-	"resident/internal/compress/compresstest"
-	"resident/internal/task"
+	"resident/internal/bench/task"
+	"resident/internal/model/verdict"
+	"resident/internal/model/verdict/verdicttest"
 )
 
 func must[T any](value T, err error) T {
@@ -196,13 +196,13 @@ func TestAStoppedRunResumesToTheSameTables(t *testing.T) {
 	}
 }
 
-func modelAt(t *testing.T, server *compresstest.Server) *compress.Config {
-	return &compress.Config{Kind: compress.Paritok, URL: server.URL, CacheDir: t.TempDir()}
+func modelAt(t *testing.T, server *verdicttest.Server) *verdict.Config {
+	return &verdict.Config{Kind: verdict.Paritok, URL: server.URL, CacheDir: t.TempDir()}
 }
 
 func TestOnlyRepeatBypassesTheVerdictCache(t *testing.T) {
 	f := newFixture(t)
-	server := compresstest.Start(t, compresstest.Shorten)
+	server := verdicttest.Start(t, verdicttest.Shorten)
 	c := Config{Model: modelAt(t, server), Compare: true}
 	const once = 6 // two packs, three questions
 	for _, step := range []struct{ repeat, requests int }{{0, once}, {0, once}, {2, 3 * once}, {2, 5 * once}} {
@@ -222,7 +222,7 @@ func TestOnlyAComparisonCompressesTheBestEvidence(t *testing.T) {
 	f := newFixture(t)
 	f.tasks = f.tasks[:1]
 	f.tasks[0].Intent = "the upload is retried for ever"
-	model := modelAt(t, compresstest.Start(t, compresstest.Shorten))
+	model := modelAt(t, verdicttest.Start(t, verdicttest.Shorten))
 	for compare, want := range map[bool]int{false: 1, true: 0} {
 		if got := f.run(newBench(Config{Model: model, Compare: compare}, 5000)).Records[0].Results[0].Found; len(got) != want {
 			t.Errorf("compare %t: found %v", compare, got)
@@ -232,11 +232,11 @@ func TestOnlyAComparisonCompressesTheBestEvidence(t *testing.T) {
 
 func TestARecordOfAnOutageIsNotReused(t *testing.T) {
 	f := newFixture(t)
-	server := compresstest.Start(t, func(w http.ResponseWriter, r compresstest.Request) {
+	server := verdicttest.Start(t, func(w http.ResponseWriter, r verdicttest.Request) {
 		if strings.Contains(r.Content, "def paint") {
-			compresstest.BackendDown(w, r)
+			verdicttest.BackendDown(w, r)
 		} else {
-			compresstest.Shorten(w, r)
+			verdicttest.Shorten(w, r)
 		}
 	})
 	b := newBench(Config{Model: modelAt(t, server)}, 5000)

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"resident/internal/bench/task"
 	"resident/internal/engine"
 	"resident/internal/snapshot"
-	"resident/internal/task"
-	"resident/internal/walk"
+	"resident/internal/source/walk"
 )
 
 // read takes a snapshot of a task's commit, or says why the task cannot be scored.

@@ -12,8 +12,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"resident/internal/task"
-	program "resident/internal/version"
+	program "resident/internal/base/version"
+	"resident/internal/bench/task"
 )
 
 // thisBuild hashes the executable, since a version or a commit would stay the

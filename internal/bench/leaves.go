@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"resident/internal/grammar"
-	"resident/internal/parser"
+	"resident/internal/parse/grammar"
+	"resident/internal/parse/worker"
 	"resident/internal/snapshot"
 )
 
@@ -32,8 +32,8 @@ func leavesOf(ctx context.Context, f *snapshot.File) ([]string, error) {
 	if language == nil {
 		return nil, nil
 	}
-	leaves, err := parser.Leaves(ctx, language, strings.ReplaceAll(f.Text, "\r\n", "\n"))
-	if _, defeated := errors.AsType[parser.Failure](err); err != nil && (!defeated || errors.Is(err, parser.ErrUnavailable)) {
+	leaves, err := worker.Leaves(ctx, language, strings.ReplaceAll(f.Text, "\r\n", "\n"))
+	if _, defeated := errors.AsType[worker.Failure](err); err != nil && (!defeated || errors.Is(err, worker.ErrUnavailable)) {
 		return nil, err
 	}
 	for i, leaf := range leaves {

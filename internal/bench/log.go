@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"resident/internal/jsonl"
+	"resident/internal/base/jsonl"
 )
 
 // DefaultLog returns where the log is kept unless the user names a file.

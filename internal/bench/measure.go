@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"resident/internal/bench/strategy"
+	"resident/internal/bench/task"
 	"resident/internal/engine"
 	"resident/internal/snapshot"
-	"resident/internal/strategy"
-	"resident/internal/task"
 )
 
 // measure fills in records, with one ruling for each repetition, and logs each

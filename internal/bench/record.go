@@ -3,7 +3,7 @@ package bench
 import (
 	"time"
 
-	"resident/internal/compress"
+	"resident/internal/model/verdict"
 )
 
 // version is the format of the records that this package writes and reads.
@@ -117,7 +117,7 @@ func (r *Record) key() key {
 // isFinal reports whether measuring again could not be expected to do better:
 // the clone was there, and no verdict was lost to an outage.
 func (r *Record) isFinal() bool {
-	for _, outage := range []compress.Outcome{compress.Transport, compress.RateLimited, compress.PassedThrough} {
+	for _, outage := range []verdict.Outcome{verdict.Transport, verdict.RateLimited, verdict.PassedThrough} {
 		if r.Outcomes[string(outage)]+r.Answers[string(outage)] > 0 {
 			return false
 		}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/strategy"
+	"resident/internal/bench/strategy"
 )
 
 var testRun = Run{Of: "tasks.jsonl", Build: "1+a", Judge: "embedded", Hash: "h"}

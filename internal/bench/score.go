@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/lines"
+	"resident/internal/base/lines"
+	"resident/internal/bench/strategy"
+	"resident/internal/bench/task"
 	"resident/internal/snapshot"
-	"resident/internal/strategy"
-	"resident/internal/task"
 	"resident/ledger"
 )
 

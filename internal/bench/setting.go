@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"resident/internal/document"
+	"resident/internal/base/prose"
 	"resident/internal/engine"
 )
 
@@ -49,5 +49,5 @@ func (s Setting) String() string {
 	if s.Budget == 0 {
 		return fmt.Sprintf("%s, %.4g%% of the source", s.Coverage, 100*s.Share)
 	}
-	return s.Coverage + ", " + document.Count(s.Budget, "token")
+	return s.Coverage + ", " + prose.Count(s.Budget, "token")
 }

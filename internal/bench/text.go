@@ -11,9 +11,9 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"resident/internal/document"
-	"resident/internal/pack"
-	"resident/internal/strategy"
+	"resident/internal/base/prose"
+	"resident/internal/bench/strategy"
+	"resident/internal/model/pack"
 	"resident/judge"
 )
 
@@ -25,9 +25,9 @@ func (r *Report) Text() string {
 		g := t.Overall
 		fmt.Fprintf(&w, "\n== %s ==\n", printable(t.String()))
 		if t.Repos == nil {
-			fmt.Fprintf(&w, "%s of source.\n\n", document.Count(g.SourceTokens, "token"))
+			fmt.Fprintf(&w, "%s of source.\n\n", prose.Count(g.SourceTokens, "token"))
 		} else {
-			fmt.Fprintf(&w, "%s, with a mean of %s of source.\n\n", document.Count(g.Tasks, "task"), document.Count(g.SourceTokens, "token"))
+			fmt.Fprintf(&w, "%s, with a mean of %s of source.\n\n", prose.Count(g.Tasks, "task"), prose.Count(g.SourceTokens, "token"))
 		}
 		writeColumns(&w, r.strategies(t))
 		if t.Bound && len(r.Answers) > 0 {
@@ -65,11 +65,11 @@ func (r *Report) writeHeading(w *strings.Builder) {
 		fmt.Fprintf(w, "Answers to the questions of all strategies: %s.\n", counts(r.Answers))
 	}
 	if r.Shortened > 0 {
-		fmt.Fprintf(w, "The intent was shortened to fit the model's window in %s.\n", document.Count(r.Shortened, "ruling"))
+		fmt.Fprintf(w, "The intent was shortened to fit the model's window in %s.\n", prose.Count(r.Shortened, "ruling"))
 	}
 	if r.Sent < r.Packs {
 		fmt.Fprintf(w, "The model read %s of %s; every strategy takes the embedded verdict on the rest. --judge-limit 0 sends all.\n",
-			document.Number(r.Sent), document.Count(r.Packs, "pack"))
+			prose.Number(r.Sent), prose.Count(r.Packs, "pack"))
 	}
 	if r.Repetitions > 1 {
 		fmt.Fprintf(w, "Mean ± standard deviation over %d repetitions. The counts above are their sums.\n", r.Repetitions)
@@ -79,7 +79,7 @@ func (r *Report) writeHeading(w *strings.Builder) {
 func counts(byName map[string]int) string {
 	var entries []string
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
-		entries = append(entries, document.Number(byName[name])+" "+printable(name))
+		entries = append(entries, prose.Number(byName[name])+" "+printable(name))
 	}
 	return strings.Join(entries, ", ")
 }
@@ -89,7 +89,7 @@ func (r *Report) strategies(t Table) [][]string {
 	for _, row := range t.Overall.Rows {
 		size := none
 		if row.Tokens != nil {
-			size = document.Number(int(math.Round(row.Tokens.Mean)))
+			size = prose.Number(int(math.Round(row.Tokens.Mean)))
 		} else if row.NotRun {
 			rows = append(rows, []string{printable(row.Strategy), "not run: needs a model judge"})
 			continue
@@ -122,7 +122,7 @@ func (r *Report) breakdown(title string, groups []Group) [][]string {
 	for _, g := range groups {
 		ours, theirs := g.row(strategy.Resident), g.row(strategy.BM25)
 		rows = append(rows, []string{
-			printable(g.Name), document.Number(g.Tasks), refusals(ours),
+			printable(g.Name), prose.Number(g.Tasks), refusals(ours),
 			r.percent(ours.Reduction), r.percent(ours.Fidelity), r.percent(ours.Recall), r.percent(theirs.Fidelity), r.percent(theirs.Recall),
 		})
 	}
@@ -156,14 +156,14 @@ func refusals(row Row) string {
 	if row.Failed > 0 {
 		return fmt.Sprintf("%d (%d failed)", row.Refused, row.Failed)
 	}
-	return document.Number(row.Refused)
+	return prose.Number(row.Refused)
 }
 
 func (r *Report) writeUnscored(w *strings.Builder) {
 	if len(r.Unscored) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\nNot scored, and in no table: %s.\n", document.Count(len(r.Unscored), "task"))
+	fmt.Fprintf(w, "\nNot scored, and in no table: %s.\n", prose.Count(len(r.Unscored), "task"))
 	byReason := map[string][]string{}
 	for _, u := range r.Unscored {
 		byReason[u.Reason] = append(byReason[u.Reason], printable(u.ID))

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"resident/internal/ask"
+	"resident/internal/cli/ask"
+	"resident/internal/cli/usage"
 	"resident/internal/engine"
-	"resident/internal/provider"
-	"resident/internal/tools"
-	"resident/internal/usage"
+	"resident/internal/engine/tools"
+	"resident/internal/model/provider"
 )
 
 // A further part would cost a whole turn, so the model gets long results in one.

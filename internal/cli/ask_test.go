@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/provider/providertest"
+	"resident/internal/model/provider/providertest"
 )
 
 type billed struct {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"resident/internal/base/prose"
 	"resident/internal/bench"
-	"resident/internal/document"
+	"resident/internal/bench/task"
 	"resident/internal/engine"
-	"resident/internal/task"
 )
 
 func benchCommand() *cobra.Command {
@@ -86,7 +86,7 @@ func (b *benchFlags) measure(cmd *cobra.Command, mode string, args []string) err
 	if bar.clear(); err != nil {
 		if done.Tasks > 0 {
 			fmt.Fprintf(cmd.ErrOrStderr(), "Stopped after %d of %s. They are in %s, and the same command resumes.\n",
-				done.Tasks, document.Count(len(tasks), "task"), b.log)
+				done.Tasks, prose.Count(len(tasks), "task"), b.log)
 		}
 		return err
 	}
@@ -95,7 +95,7 @@ func (b *benchFlags) measure(cmd *cobra.Command, mode string, args []string) err
 		return err
 	}
 	if mode != intentMode {
-		fmt.Fprintf(cmd.ErrOrStderr(), "%s: %d measured, %d reused, %d not scored. Log: %s\n", document.Count(len(tasks), "task"),
+		fmt.Fprintf(cmd.ErrOrStderr(), "%s: %d measured, %d reused, %d not scored. Log: %s\n", prose.Count(len(tasks), "task"),
 			report.Tasks-done.Reused, done.Reused, len(report.Unscored), b.log)
 	}
 	switch {
@@ -123,7 +123,7 @@ func (b *benchFlags) load(cmd *cobra.Command, mode, of string) (tasks []task.Tas
 			return nil, nil, fmt.Errorf("the history of %s has no commit that reads as a fix and changes a few places in source files; "+
 				"fetch more of it if the clone is shallow, or write tasks for --tasks", of)
 		} else if len(tasks) < b.fromGit {
-			fmt.Fprintf(cmd.ErrOrStderr(), "The history gives only %s.\n", document.Count(len(tasks), "task"))
+			fmt.Fprintf(cmd.ErrOrStderr(), "The history gives only %s.\n", prose.Count(len(tasks), "task"))
 		}
 		return tasks, func(string) (string, error) { return of, nil }, nil
 	}
@@ -172,6 +172,6 @@ func (b *benchFlags) print(w io.Writer, report *bench.Report) error {
 
 func warnDamaged(cmd *cobra.Command, log *bench.Log) {
 	if n := len(log.Damaged); n > 0 {
-		fmt.Fprintf(cmd.ErrOrStderr(), "Passed over %s of %s, from line %d: torn, or no record.\n", document.Count(n, "line"), log.Path, log.Damaged[0])
+		fmt.Fprintf(cmd.ErrOrStderr(), "Passed over %s of %s, from line %d: torn, or no record.\n", prose.Count(n, "line"), log.Path, log.Damaged[0])
 	}
 }

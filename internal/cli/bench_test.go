@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"resident/internal/bench"
-	"resident/internal/compress/compresstest"
+	"resident/internal/model/verdict/verdicttest"
 )
 
 // benchClone makes REPOS/owner/app, whose second commit fixes line 2 of net.py,
@@ -135,11 +135,11 @@ func TestBenchIntent(t *testing.T) {
 		t.Errorf("the judge %s did not run %q", report.Judge, notRun(report))
 	}
 	model := []string{clone, "-i", "-", "--judge", "paritok", "--judge-url"}
-	report := benchReport(t, append(model, compresstest.Start(t, compresstest.Shorten).URL, "--repeat", "2")...)
+	report := benchReport(t, append(model, verdicttest.Start(t, verdicttest.Shorten).URL, "--repeat", "2")...)
 	if notRun(report) != nil || report.Repetitions != 2 || report.Asked["kept"] != 2 {
 		t.Errorf("got %+v", report)
 	}
-	stdout, stderr := runBench(t, exitFailed, append(model, compresstest.Start(t, compresstest.Status(401)).URL)...)
+	stdout, stderr := runBench(t, exitFailed, append(model, verdicttest.Start(t, verdicttest.Status(401)).URL)...)
 	if stdout != "" || !strings.Contains(stderr, "unauthorised") || strings.Contains(stderr, "made-up-key") {
 		t.Errorf("with a bad key: %s%s", stdout, stderr)
 	}

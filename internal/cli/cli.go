@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"resident/internal/base/version"
 	"resident/internal/engine"
-	"resident/internal/parser"
-	"resident/internal/version"
+	"resident/internal/parse/worker"
 )
 
 // The exit statuses.
@@ -44,7 +44,7 @@ func Main() int {
 	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
 	// With a listener, a closed pipe is an error from Write and not the end of the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	defer parser.StopIdle()
+	defer worker.StopIdle()
 	tuneCollector()
 	return run(ctx, os.Args[1:], os.Stdin, os.Stdout, os.Stderr)
 }

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"resident/internal/cost"
-	"resident/internal/usage"
+	"resident/internal/cli/cost"
+	"resident/internal/cli/usage"
 )
 
 func costCommand() *cobra.Command {

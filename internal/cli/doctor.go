@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"resident/internal/compress"
-	"resident/internal/doctor"
-	"resident/internal/document"
+	"resident/internal/base/prose"
+	"resident/internal/cli/doctor"
+	"resident/internal/cli/setup"
 	"resident/internal/engine"
-	"resident/internal/provider"
-	"resident/internal/setup"
+	"resident/internal/model/provider"
+	"resident/internal/model/verdict"
 )
 
 func doctorCommand() *cobra.Command {
@@ -39,7 +39,7 @@ The exit status is 1 if any check fails.`,
 			}
 			sizer := &sizer{cmd: cmd, project: config.Project}
 			defer sizer.close()
-			config.CacheDir, config.Measure, config.CheckArgs = compress.DefaultCacheDir(), sizer.measure, checkServeArgs
+			config.CacheDir, config.Measure, config.CheckArgs = verdict.DefaultCacheDir(), sizer.measure, checkServeArgs
 
 			out, failed := cmd.OutOrStdout(), 0
 			for r := range doctor.Run(cmd.Context(), config) {
@@ -57,7 +57,7 @@ The exit status is 1 if any check fails.`,
 				return err
 			}
 			if failed > 0 {
-				fmt.Fprintf(out, "\n%s failed.\n", document.Count(failed, "check"))
+				fmt.Fprintf(out, "\n%s failed.\n", prose.Count(failed, "check"))
 				return errReported
 			}
 			_, err = fmt.Fprintln(out, "\nResident is ready.")

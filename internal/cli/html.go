@@ -5,8 +5,8 @@ import (
 	"io"
 	"os"
 
+	"resident/internal/cli/picture"
 	"resident/internal/engine"
-	"resident/internal/picture"
 )
 
 // writePicture saves the page that `scan --html` asks for.

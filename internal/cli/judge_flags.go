@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"resident/internal/compress"
+	"resident/internal/model/verdict"
 	"resident/judge"
 )
 
-type judgeFlags struct{ compress.Config }
+type judgeFlags struct{ verdict.Config }
 
 const embeddedJudge = "embedded"
 
@@ -24,13 +24,13 @@ func (j *judgeFlags) register(cmd *cobra.Command) {
 	f.IntVar(&j.Window, "judge-window", 0, "the judging model's context, in tokens (default 8192)")
 	f.IntVar(&j.Concurrency, "judge-concurrency", 0, "requests in flight to the judge (default 4 for paritok, 2 for openai)")
 	f.DurationVar(&j.Timeout, "judge-timeout", 0, "time for one request with its retries (default 90s)")
-	complete(cmd, "judge", embeddedJudge, compress.Paritok, compress.OpenAI)
+	complete(cmd, "judge", embeddedJudge, verdict.Paritok, verdict.OpenAI)
 }
 
 // model returns the model judge's settings, if one was chosen.
-func (j *judgeFlags) model() (config compress.Config, ok bool) {
+func (j *judgeFlags) model() (config verdict.Config, ok bool) {
 	config = j.WithEnv(os.Getenv)
-	config.CacheDir = compress.DefaultCacheDir()
+	config.CacheDir = verdict.DefaultCacheDir()
 	return config, j.Kind != embeddedJudge
 }
 

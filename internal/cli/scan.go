@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"resident/internal/document"
+	"resident/internal/base/prose"
 	"resident/internal/engine"
 )
 
@@ -92,7 +92,7 @@ func summarise(w io.Writer, r *engine.Residency, took time.Duration) {
 	}
 	source := r.Snapshot.Tokens()
 	fmt.Fprintf(w, "%s resident, %s skipped. Coverage: %s. %s tokens of source in %s (%.0f%%).\n%s verbatim, from %s. %.2f s.\n",
-		document.Count(len(r.Snapshot.Resident), "file"), document.Number(len(r.Snapshot.Skipped)), r.Plan.Coverage,
-		document.Number(source), document.Number(r.Tokens), 100*float64(r.Tokens)/float64(max(1, source)),
-		document.Count(lines, "line"), document.Count(len(r.Shown), "file"), took.Seconds())
+		prose.Count(len(r.Snapshot.Resident), "file"), prose.Number(len(r.Snapshot.Skipped)), r.Plan.Coverage,
+		prose.Number(source), prose.Number(r.Tokens), 100*float64(r.Tokens)/float64(max(1, source)),
+		prose.Count(lines, "line"), prose.Count(len(r.Shown), "file"), took.Seconds())
 }

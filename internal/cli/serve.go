@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"resident/internal/tools"
+	"resident/internal/engine/tools"
 	"resident/mcpserver"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"resident/internal/document"
+	"resident/internal/cli/setup"
 	"resident/internal/engine"
-	"resident/internal/setup"
+	"resident/internal/residency/format"
 )
 
 func setupCommand() *cobra.Command {
@@ -38,8 +38,8 @@ Everything else in the file is kept, and a second run changes nothing.`,
 			if req.Client, ok = setup.Named(args[0]); !ok {
 				return usagef("unknown client %q: use one of %s", args[0], strings.Join(names, ", "))
 			}
-			if req.PartBytes != 0 && req.PartBytes < document.MinPartBytes {
-				return usagef("--part-bytes must be at least %d", document.MinPartBytes)
+			if req.PartBytes != 0 && req.PartBytes < format.MinPartBytes {
+				return usagef("--part-bytes must be at least %d", format.MinPartBytes)
 			}
 			if req.Project, req.Executable, err = locate("."); err != nil {
 				return err

@@ -5,10 +5,10 @@ import (
 	"context"
 	"math"
 
-	"resident/internal/document"
-	"resident/internal/plan"
-	"resident/internal/render"
-	"resident/internal/verify"
+	"resident/internal/residency/format"
+	"resident/internal/residency/plan"
+	"resident/internal/residency/render"
+	"resident/internal/residency/verify"
 )
 
 // headerTokens is about what a residency's header and fence cost.
@@ -32,7 +32,7 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 	} else if err != nil {
 		e := failure(Failed, "The residency failed verification and was withheld. This is a fault in Resident: "+
 			"please report it, and meanwhile exclude the file that it names.")
-		e.Document.Blocks = []document.Block{{Items: []document.Item{{Label: document.Path(shorten(err.Error()))}}}}
+		e.Document.Blocks = []format.Block{{Items: []format.Item{{Label: format.Path(shorten(err.Error()))}}}}
 		return nil, e
 	}
 	return r, nil

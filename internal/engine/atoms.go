@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/document"
-	"resident/internal/search"
+	"resident/internal/base/search"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/judge"
 	"resident/ledger"
@@ -41,7 +41,7 @@ func hasKind(a ledger.Atom, kind string) bool {
 }
 
 // Atoms searches every text file under a folder, skipped ones too. It never calls a model.
-func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (*document.Document, error) {
+func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (*format.Document, error) {
 	query, err := req.query()
 	if err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"resident/internal/render"
+	"resident/internal/residency/render"
 	"resident/judge"
 )
 

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"resident/internal/engine"
+	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
-	"resident/internal/verify"
 	"resident/judge"
 	"resident/ledger"
 )

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/document"
-	"resident/internal/intent"
-	"resident/internal/plan"
-	"resident/internal/render"
+	"resident/internal/base/prose"
+	"resident/internal/rank/intent"
+	"resident/internal/residency/plan"
+	"resident/internal/residency/render"
+	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
-	"resident/internal/verify"
 	"resident/judge"
 )
 
@@ -55,7 +55,7 @@ func (r *BuildRequest) Check() error {
 	switch {
 	case r.Budget < 0 || r.Budget > MaxBudget:
 		return failure(Usage, fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for %s.",
-			document.Number(MaxBudget), document.Number(DefaultBudget)))
+			prose.Number(MaxBudget), prose.Number(DefaultBudget)))
 	case !slices.Contains([]plan.Coverage{plan.CoverAtoms, plan.CoverGraded, plan.CoverEvidence}, plan.Coverage(r.Coverage)):
 		return failure(Usage, "Unknown coverage. Use atoms, graded or evidence.")
 	}
@@ -143,7 +143,7 @@ func (e *Engine) take(ctx context.Context, tree snapshot.Tree, include, exclude 
 		return s, nil
 	case s.Filtered > 0:
 		return nil, failure(Failed, fmt.Sprintf("The include and exclude globs match none of the %s here. "+
-			"Globs are relative to the root, as in src/**/*.go; widen them or leave them out.", document.Count(s.Filtered, "file")),
+			"Globs are relative to the root, as in src/**/*.go; widen them or leave them out.", prose.Count(s.Filtered, "file")),
 			slices.Concat(include, exclude)...)
 	}
 	return nil, failure(Failed, "This folder has no files, or git ignores them all. Give another `path`.", o.Folder)

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"resident/internal/fence"
+	"resident/internal/residency/fence"
 	"resident/judge"
 	"resident/segment"
 )

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"resident/internal/snapshot"
-	"resident/internal/walk"
+	"resident/internal/source/walk"
 	"resident/judge"
 )
 

@@ -6,15 +6,16 @@ import (
 	"fmt"
 	"strings"
 
-	"resident/internal/document"
-	"resident/internal/walk"
+	"resident/internal/base/prose"
+	"resident/internal/residency/format"
+	"resident/internal/source/walk"
 )
 
 // An Error names the cause of a failed call and the next step. Paths and
 // whatever else comes from the tree stand in its fence.
 type Error struct {
 	Kind     ErrorKind
-	Document *document.Document
+	Document *format.Document
 }
 
 // ErrorKind says whose move it is.
@@ -32,11 +33,11 @@ func (e *Error) Error() string { return strings.TrimSuffix(e.Document.String(), 
 // failure makes an error from a message, which must hold nothing from the
 // tree, and the paths that it is about.
 func failure(kind ErrorKind, message string, paths ...string) *Error {
-	d := &document.Document{Header: message}
+	d := &format.Document{Header: message}
 	if len(paths) > 0 {
-		d.Blocks = make([]document.Block, 1)
+		d.Blocks = make([]format.Block, 1)
 		for _, p := range paths {
-			d.Blocks[0].Items = append(d.Blocks[0].Items, document.Item{Label: document.Path(shorten(p))})
+			d.Blocks[0].Items = append(d.Blocks[0].Items, format.Item{Label: format.Path(shorten(p))})
 		}
 	}
 	return &Error{kind, d}
@@ -69,5 +70,5 @@ func pathError(err error, folder string) error {
 }
 
 func overLimit(what string, n, limit int, next string) *Error {
-	return failure(Usage, fmt.Sprintf("Too many %s: %s, over the limit of %s. %s", what, document.Number(n), document.Number(limit), next))
+	return failure(Usage, fmt.Sprintf("Too many %s: %s, over the limit of %s. %s", what, prose.Number(n), prose.Number(limit), next))
 }

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/walk"
+	"resident/internal/source/walk"
 	"resident/judge"
 )
 

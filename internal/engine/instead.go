@@ -7,23 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/document"
+	"resident/internal/rank/terms"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
-	"resident/internal/terms"
 	"resident/pager"
 	"resident/segment"
 )
 
 // instead explains a ref that did not resolve, with the refs that may have been meant.
-func instead(ctx context.Context, f *snapshot.File, ref pager.Ref, definitions []segment.Definition, cause error) (document.Block, error) {
+func instead(ctx context.Context, f *snapshot.File, ref pager.Ref, definitions []segment.Definition, cause error) (format.Block, error) {
 	if items := similarRefs(f, ref.Symbol, definitions); items != nil {
-		return document.Block{Items: items}, fmt.Errorf("%w. Those with the most similar names follow", cause)
+		return format.Block{Items: items}, fmt.Errorf("%w. Those with the most similar names follow", cause)
 	}
-	return document.Block{Items: currentRefs(ctx, f, ref.Start)}, fmt.Errorf("%w. The file's current refs follow", cause)
+	return format.Block{Items: currentRefs(ctx, f, ref.Start)}, fmt.Errorf("%w. The file's current refs follow", cause)
 }
 
 // similarRefs lists the definitions that have at least half of a symbol's sub-words.
-func similarRefs(f *snapshot.File, symbol string, definitions []segment.Definition) []document.Item {
+func similarRefs(f *snapshot.File, symbol string, definitions []segment.Definition) []format.Item {
 	const mostRefs = 10
 	_, wanted := terms.Name(symbol[strings.LastIndexAny(symbol, ".:")+1:])
 	type match struct {
@@ -40,16 +40,16 @@ func similarRefs(f *snapshot.File, symbol string, definitions []segment.Definiti
 		}
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(b.shared-a.shared, a.extra-b.extra) })
-	var items []document.Item
+	var items []format.Item
 	for _, m := range matches[:min(len(matches), mostRefs)] {
 		name := strings.TrimPrefix(m.Parent+"."+m.Name, ".")
-		items = append(items, document.Item{Label: f.Pager().Mint(m.Start, m.End).String(), Text: " " + name})
+		items = append(items, format.Item{Label: f.Pager().Mint(m.Start, m.End).String(), Text: " " + name})
 	}
 	return items
 }
 
 // currentRefs lists a file's segments around a line, with their first definitions.
-func currentRefs(ctx context.Context, f *snapshot.File, line int) []document.Item {
+func currentRefs(ctx context.Context, f *snapshot.File, line int) []format.Item {
 	const mostRefs, mostNames = 40, 3
 	outline, err := f.Outline(ctx)
 	if err != nil {
@@ -58,16 +58,16 @@ func currentRefs(ctx context.Context, f *snapshot.File, line int) []document.Ite
 	segments := outline.Segments
 	near, _ := slices.BinarySearchFunc(segments, line, func(s segment.Segment, line int) int { return s.End - line })
 	first := max(0, min(near-mostRefs/2, len(segments)-mostRefs))
-	var items []document.Item
+	var items []format.Item
 	for _, s := range segments[first:min(len(segments), first+mostRefs)] {
-		item := document.Item{Label: f.Pager().Mint(s.Start, s.End).String()}
+		item := format.Item{Label: f.Pager().Mint(s.Start, s.End).String()}
 		for _, d := range s.Definitions[:min(len(s.Definitions), mostNames)] {
 			item.Text += " " + d.Name
 		}
 		items = append(items, item)
 	}
 	if len(items) < len(segments) {
-		items = append(items, document.Item{Label: fmt.Sprintf("and %d more, in lines 1-%d", len(segments)-len(items), f.Lines.Count())})
+		items = append(items, format.Item{Label: fmt.Sprintf("and %d more, in lines 1-%d", len(segments)-len(items), f.Lines.Count())})
 	}
 	return items
 }

@@ -7,8 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"resident/internal/document"
-	"resident/internal/parallel"
+	"resident/internal/base/parallel"
+	"resident/internal/base/prose"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )
@@ -21,7 +22,7 @@ const (
 
 // inventory lists atoms by kind, each with the number of files that hold it:
 // the commonest first, or with ranked set in the order of the files.
-func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked bool) (*document.Document, error) {
+func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked bool) (*format.Document, error) {
 	err := parallel.Each(ctx, len(files), nil, func(i int) error {
 		files[i].Ledger()
 		return nil
@@ -33,8 +34,8 @@ func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked 
 	if kind != "" {
 		kinds, limit = []string{kind}, kindAtoms
 	}
-	d := &document.Document{
-		Title:  "Atoms of " + document.Count(len(files), "file"),
+	d := &format.Document{
+		Title:  "Atoms of " + prose.Count(len(files), "file"),
 		Header: "Each is followed by the number of files that hold it. Give `query` for an atom's lines, and `kind`, `path` or `include` for more of a list.",
 	}
 	for _, kind := range kinds {
@@ -53,9 +54,9 @@ func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked 
 		if !ranked {
 			slices.SortStableFunc(atoms, func(a, b ledger.Atom) int { return holders[b.Text] - holders[a.Text] })
 		}
-		block := document.Block{Head: fmt.Sprintf("## %s: %s distinct", kind, document.Number(len(atoms)))}
+		block := format.Block{Head: fmt.Sprintf("## %s: %s distinct", kind, prose.Number(len(atoms)))}
 		if len(atoms) > limit {
-			atoms, block.Head = atoms[:limit], block.Head+", the first "+document.Number(limit)
+			atoms, block.Head = atoms[:limit], block.Head+", the first "+prose.Number(limit)
 		}
 		var list strings.Builder
 		for _, a := range atoms {
@@ -63,7 +64,7 @@ func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked 
 			list.WriteString(" (" + strconv.Itoa(holders[a.Text]) + ")")
 		}
 		if len(atoms) > 0 {
-			block.Items = []document.Item{{Label: "-", Text: list.String()}}
+			block.Items = []format.Item{{Label: "-", Text: list.String()}}
 		}
 		d.Blocks = append(d.Blocks, block)
 	}

@@ -9,7 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"resident/internal/plan"
+	"resident/internal/residency/plan"
 	"resident/judge"
 )
 

@@ -8,10 +8,11 @@ import (
 	"strings"
 	"unicode"
 
-	"resident/internal/document"
-	"resident/internal/parallel"
-	"resident/internal/render"
-	"resident/internal/search"
+	"resident/internal/base/parallel"
+	"resident/internal/base/prose"
+	"resident/internal/base/search"
+	"resident/internal/residency/format"
+	"resident/internal/residency/render"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )
@@ -23,7 +24,7 @@ const (
 )
 
 // occurrences lists every matching line, grouped by file.
-func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, req AtomsRequest) (*document.Document, error) {
+func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, req AtomsRequest) (*format.Document, error) {
 	matches := make([][]int, len(files))
 	err := parallel.Each(ctx, len(files), nil, func(i int) error {
 		matches[i] = files[i].Matches(q)
@@ -44,7 +45,7 @@ func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, re
 	if total > MaxMatches {
 		return nil, overLimit("matching lines", total, MaxMatches, "Narrow the query, or give `path` or `include`.")
 	}
-	blocks := make([]document.Block, len(holders))
+	blocks := make([]format.Block, len(holders))
 	err = parallel.Each(ctx, len(holders), req.Progress.stage("finding definitions"), func(n int) (err error) {
 		blocks[n], err = fileOccurrences(ctx, files[holders[n]], matches[holders[n]], q, req.Kind)
 		return err
@@ -52,14 +53,14 @@ func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, re
 	if err != nil {
 		return nil, err
 	}
-	blocks = slices.DeleteFunc(blocks, func(b document.Block) bool { return len(b.Items) == 0 })
+	blocks = slices.DeleteFunc(blocks, func(b format.Block) bool { return len(b.Items) == 0 })
 	total = 0
 	for _, b := range blocks {
 		total += len(b.Items)
 	}
-	d := &document.Document{Title: "Total: " + document.Count(total, "line") + " in " + document.Count(len(blocks), "file"), Blocks: blocks}
+	d := &format.Document{Title: "Total: " + prose.Count(total, "line") + " in " + prose.Count(len(blocks), "file"), Blocks: blocks}
 	if unsearched > 0 {
-		d.Header = fmt.Sprintf("Not searched: %s (binary, secret or unreadable).", document.Count(unsearched, "file"))
+		d.Header = fmt.Sprintf("Not searched: %s (binary, secret or unreadable).", prose.Count(unsearched, "file"))
 	}
 	if total == 0 {
 		d.Header += ` Matching is case-sensitive; match "substring" or "regex" (with (?i)) finds more.`
@@ -68,13 +69,13 @@ func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, re
 	return d, nil
 }
 
-func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q search.Query, kind string) (document.Block, error) {
+func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q search.Query, kind string) (format.Block, error) {
 	defines := map[int]bool{}
 	// Parsing a minified bundle or a data file would be slow and say nothing.
 	if f.Skip == "" || kind == definitionKind {
 		outline, err := f.Outline(ctx)
 		if err != nil {
-			return document.Block{}, err
+			return format.Block{}, err
 		}
 		for _, d := range outline.Definitions {
 			if _, ok := slices.BinarySearch(lines, d.Line); ok && q.Index(d.Name) >= 0 {
@@ -90,7 +91,7 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 			}
 		}
 	}
-	var block document.Block
+	var block format.Block
 	var defined, notes []string
 	for _, n := range lines {
 		line := strings.TrimSuffix(strings.TrimSuffix(f.Lines.Line(n), "\n"), "\r")
@@ -101,7 +102,7 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 		if defines[n] {
 			defined = append(defined, strconv.Itoa(n))
 		}
-		block.Items = append(block.Items, document.Item{Label: strconv.Itoa(n) + ":", Text: excerpt(line, q)})
+		block.Items = append(block.Items, format.Item{Label: strconv.Itoa(n) + ":", Text: excerpt(line, q)})
 	}
 	const mostMarks = 50 // keeps the head to a line; kind "definition" lists them all
 	if len(defined) > mostMarks {

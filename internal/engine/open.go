@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 
 	"resident/internal/snapshot"
-	"resident/internal/walk"
+	"resident/internal/source/walk"
 )
 
 var errHidden = errors.New("the user excluded this file")

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/document"
-	"resident/internal/render"
+	"resident/internal/base/prose"
+	"resident/internal/residency/format"
+	"resident/internal/residency/render"
 	"resident/internal/snapshot"
-	"resident/internal/walk"
+	"resident/internal/source/walk"
 	"resident/pager"
 	"resident/segment"
 )
@@ -24,7 +25,7 @@ type PageRequest struct {
 
 // Pages answer a [PageRequest].
 type Pages struct {
-	Document *document.Document
+	Document *format.Document
 	// Failed counts the refs that the document explains instead of answering.
 	Failed int
 }
@@ -47,7 +48,7 @@ func (e *Engine) Page(ctx context.Context, req PageRequest) (*Pages, error) {
 		}
 		return nil, pathError(err, at.folder)
 	}
-	var blocks, failures []document.Block
+	var blocks, failures []format.Block
 	opened := map[string]*snapshot.File{} // so that all refs to a file see one state of it
 	bytes := 0
 	for _, text := range req.Refs {
@@ -56,8 +57,8 @@ func (e *Engine) Page(ctx context.Context, req PageRequest) (*Pages, error) {
 			return nil, err
 		}
 		if problem != nil {
-			head := "## Not read: " + document.Path(shorten(text))
-			failures = append(failures, document.Block{Head: head, Items: append([]document.Item{{Label: problem.Error()}}, block.Items...)})
+			head := "## Not read: " + format.Path(shorten(text))
+			failures = append(failures, format.Block{Head: head, Items: append([]format.Item{{Label: problem.Error()}}, block.Items...)})
 			continue
 		}
 		for _, item := range block.Items {
@@ -71,9 +72,9 @@ func (e *Engine) Page(ctx context.Context, req PageRequest) (*Pages, error) {
 			blocks = append(blocks, block)
 		}
 	}
-	d := &document.Document{Title: "Originals", Blocks: slices.Concat(failures, blocks)}
+	d := &format.Document{Title: "Originals", Blocks: slices.Concat(failures, blocks)}
 	if len(failures) > 0 {
-		d.Header = fmt.Sprintf("%d of %s could not be read; the block says why, and what to ask for instead.", len(failures), document.Count(len(req.Refs), "ref"))
+		d.Header = fmt.Sprintf("%d of %s could not be read; the block says why, and what to ask for instead.", len(failures), prose.Count(len(req.Refs), "ref"))
 	}
 	if len(blocks) == 0 {
 		d.Title = ""
@@ -83,27 +84,27 @@ func (e *Engine) Page(ctx context.Context, req PageRequest) (*Pages, error) {
 }
 
 // page answers one ref. With an error, the block's items are refs to try instead.
-func (e *Engine) page(ctx context.Context, at place, text string, opened map[string]*snapshot.File) (document.Block, error) {
+func (e *Engine) page(ctx context.Context, at place, text string, opened map[string]*snapshot.File) (format.Block, error) {
 	ref, err := pager.Parse(text)
 	// A file may have a name such as "notes#1" or "12:30".
 	if whole, found := e.open(at, text, opened); found == nil && (err != nil || ref.Path != text) && !strings.Contains(text, "@") {
 		ref, err = pager.Ref{Path: whole.Path}, nil
 	}
 	if err != nil {
-		return document.Block{}, fmt.Errorf("%w. Use file, file:10-40, file#Symbol or file:A-B@hash", err)
+		return format.Block{}, fmt.Errorf("%w. Use file, file:10-40, file#Symbol or file:A-B@hash", err)
 	}
 	f, err := e.open(at, ref.Path, opened)
 	if err != nil {
-		return document.Block{}, fmt.Errorf("%w. Paths are relative to the root, as residency_build and list_atoms give them", err)
+		return format.Block{}, fmt.Errorf("%w. Paths are relative to the root, as residency_build and list_atoms give them", err)
 	}
 	if !f.Readable {
-		return document.Block{}, fmt.Errorf("%s: its content is never read out", f.Skip)
+		return format.Block{}, fmt.Errorf("%s: its content is never read out", f.Skip)
 	}
 	var definitions []segment.Definition
 	if ref.Symbol != "" {
 		outline, err := f.Outline(ctx)
 		if err != nil {
-			return document.Block{}, err
+			return format.Block{}, err
 		}
 		definitions = outline.Definitions
 	}
@@ -123,11 +124,11 @@ func (e *Engine) page(ctx context.Context, at place, text string, opened map[str
 		return instead(ctx, f, ref, definitions, err)
 	}
 	if f.Text == "" {
-		return document.Block{Head: render.FileHead(f, "empty")}, nil
+		return format.Block{Head: render.FileHead(f, "empty")}, nil
 	}
-	block := document.Block{Head: render.FileHead(f)}
+	block := format.Block{Head: render.FileHead(f)}
 	for _, p := range pages {
-		item := document.Item{Form: document.Verbatim, Start: p.Start, Text: p.Text}
+		item := format.Item{Form: format.Verbatim, Start: p.Start, Text: p.Text}
 		if p.Moved {
 			item.Label = fmt.Sprintf(", moved from %d-%d", ref.Start, ref.End)
 		}

@@ -10,9 +10,10 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/document"
-	"resident/internal/plan"
-	"resident/internal/tokens"
+	"resident/internal/base/prose"
+	"resident/internal/base/tokens"
+	"resident/internal/residency/format"
+	"resident/internal/residency/plan"
 )
 
 const (
@@ -35,16 +36,16 @@ func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Erro
 	enough := (needed/100 + 1) * 100
 	if coverage != plan.CoverAtoms {
 		return failure(Refused, fmt.Sprintf("Refused: even the best evidence needs %s tokens with its header, over the budget of %s. "+
-			"Try again with %s or more.", document.Number(needed), document.Number(req.Budget), req.spell("budget", enough)))
+			"Try again with %s or more.", prose.Number(needed), prose.Number(req.Budget), req.spell("budget", enough)))
 	}
 	s := j.facts.Snapshot
 	folders, total := j.folderCosts()
 	// Whatever is not ledger may be needed by any narrower call too.
 	room := req.Budget - (needed - total) - min(usefulEvidence, req.Budget/2)
 
-	var calls []document.Item
+	var calls []format.Item
 	call := func(key string, value any, effect string) {
-		calls = append(calls, document.Item{Label: req.spell(key, value) + " (" + effect + ")"})
+		calls = append(calls, format.Item{Label: req.spell(key, value) + " (" + effect + ")"})
 	}
 	lead := "Nothing was cut short."
 	if j.render(plan.CoverGraded, 0).Tokens <= req.Budget {
@@ -57,17 +58,17 @@ func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Erro
 	for _, n := range j.narrowings(ctx, req, nearestFitting(folders, room), toExclude(heaviest, total-room)) {
 		call(n.key, n.value, n.effect)
 	}
-	var costs []document.Item
+	var costs []format.Item
 	for _, f := range heaviest {
-		costs = append(costs, document.Item{Label: document.Path(f.path+"/") + " " + document.Number(f.tokens)})
+		costs = append(costs, format.Item{Label: format.Path(f.path+"/") + " " + prose.Number(f.tokens)})
 	}
 
 	e := failure(Refused, fmt.Sprintf("Refused: every atom of %s (%s tokens of source) and the best evidence need %s tokens, over the budget of %s. %s",
-		document.Count(len(s.Resident), "file"), document.Number(s.Tokens()), document.Number(needed), document.Number(req.Budget), lead))
+		prose.Count(len(s.Resident), "file"), prose.Number(s.Tokens()), prose.Number(needed), prose.Number(req.Budget), lead))
 	for {
-		e.Document.Blocks = []document.Block{{Head: "## Arguments that would fit with every atom", Items: calls}}
+		e.Document.Blocks = []format.Block{{Head: "## Arguments that would fit with every atom", Items: calls}}
 		if len(costs) > 0 {
-			e.Document.Blocks = append(e.Document.Blocks, document.Block{Head: "## Heaviest folders, in tokens of atoms", Items: costs})
+			e.Document.Blocks = append(e.Document.Blocks, format.Block{Head: "## Heaviest folders, in tokens of atoms", Items: costs})
 		}
 		// Long folder names must not make the refusal long.
 		switch {

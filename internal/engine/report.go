@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"resident/internal/plan"
+	"resident/internal/residency/plan"
 	"resident/judge"
 )
 

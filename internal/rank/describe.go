@@ -3,7 +3,7 @@ package rank
 import (
 	"slices"
 
-	"resident/internal/terms"
+	"resident/internal/rank/terms"
 	"resident/segment"
 )
 

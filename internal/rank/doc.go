@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/terms"
+	"resident/internal/rank/terms"
 	"resident/segment"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"math/bits"
 
-	"resident/internal/parallel"
-	"resident/internal/terms"
+	"resident/internal/base/parallel"
+	"resident/internal/rank/terms"
 )
 
 // Evidence holds the features of every passage of a tree for one intent.

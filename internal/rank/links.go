@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"resident/internal/parallel"
-	"resident/internal/terms"
+	"resident/internal/base/parallel"
+	"resident/internal/rank/terms"
 )
 
 // How many of the best segments are read again, and how many lend their names.

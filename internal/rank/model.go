@@ -26,7 +26,7 @@ type Layer [Hidden + 1]float32
 //go:embed model.json
 var trained []byte
 
-// Trained returns the model that Resident ships; internal/tune writes it.
+// Trained returns the model that Resident ships; internal/bench/tune writes it.
 var Trained = sync.OnceValue(func() *Model {
 	var m Model
 	if err := json.Unmarshal(trained, &m); err != nil {

@@ -1,6 +1,6 @@
 package rank
 
-import "resident/internal/terms"
+import "resident/internal/rank/terms"
 
 // cover returns how much of a name's sub-words the title and the whole intent
 // hold, each weighted by its rarity, and the total weight of those held.

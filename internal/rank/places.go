@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/intent"
+	"resident/internal/rank/intent"
 )
 
 // matchPlaces finds the files, functions and lines that the intent points at.

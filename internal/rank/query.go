@@ -5,8 +5,8 @@ import (
 	"strings"
 	"sync"
 
-	"resident/internal/intent"
-	"resident/internal/terms"
+	"resident/internal/rank/intent"
+	"resident/internal/rank/terms"
 )
 
 // A query is an intent as terms.

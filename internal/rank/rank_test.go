@@ -69,6 +69,6 @@ func TestPassagesCoverTheirSegmentAndStartAtStatements(t *testing.T) {
 func TestModelHasEveryFeature(t *testing.T) {
 	var m struct{ Input [][]float32 }
 	if err := json.Unmarshal(trained, &m); err != nil || len(m.Input) != Features {
-		t.Errorf("model.json has %d features, want %d (%v): run internal/tune", len(m.Input), Features, err)
+		t.Errorf("model.json has %d features, want %d (%v): run internal/bench/tune", len(m.Input), Features, err)
 	}
 }

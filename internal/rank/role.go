@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"resident/internal/wordset"
+	"resident/internal/base/wordset"
 )
 
 // A Role is what a file is for, as far as its path tells.

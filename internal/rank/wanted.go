@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/intent"
-	"resident/internal/wordset"
+	"resident/internal/base/wordset"
+	"resident/internal/rank/intent"
 )
 
 // cues are the words by which a title asks for a role.

@@ -4,7 +4,7 @@ import (
 	"iter"
 	"slices"
 
-	"resident/internal/terms"
+	"resident/internal/rank/terms"
 )
 
 // BM25's usual constants.

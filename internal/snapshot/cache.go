@@ -11,8 +11,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"resident/internal/view"
-	"resident/internal/walk"
+	"resident/internal/source/view"
+	"resident/internal/source/walk"
 )
 
 // A Cache keeps files between calls. It is correct because:

@@ -6,11 +6,11 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"resident/internal/lines"
-	"resident/internal/parser"
-	"resident/internal/search"
-	"resident/internal/tokens"
-	"resident/internal/view"
+	"resident/internal/base/lines"
+	"resident/internal/base/search"
+	"resident/internal/base/tokens"
+	"resident/internal/parse/worker"
+	"resident/internal/source/view"
 	"resident/judge"
 	"resident/ledger"
 	"resident/pager"
@@ -97,7 +97,7 @@ func (f *File) Outline(ctx context.Context) (*Outline, error) {
 // parser could be started, which says nothing about the file and may pass.
 func (f *File) unparsed() bool {
 	o := f.outline.Load()
-	return o != nil && o.Fallback == string(parser.ErrUnavailable)
+	return o != nil && o.Fallback == string(worker.ErrUnavailable)
 }
 
 // analyse does what every build needs of a resident file.

@@ -3,7 +3,7 @@ package snapshot
 import (
 	"context"
 
-	"resident/internal/parallel"
+	"resident/internal/base/parallel"
 )
 
 // A Memo keeps a value for each resident file of the last snapshot that it saw,

@@ -10,9 +10,9 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"resident/internal/parallel"
-	"resident/internal/tokens"
-	"resident/internal/walk"
+	"resident/internal/base/parallel"
+	"resident/internal/base/tokens"
+	"resident/internal/source/walk"
 	"resident/judge"
 )
 

@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"resident/internal/parser"
-	"resident/internal/walk"
+	"resident/internal/parse/worker"
+	"resident/internal/source/walk"
 	"resident/segment"
 )
 
@@ -165,7 +165,7 @@ func TestFilter(t *testing.T) {
 }
 
 func TestAFileIsParsedAgainOnlyIfNoParserStarted(t *testing.T) {
-	for fallback, wantAgain := range map[parser.Failure]bool{parser.ErrUnavailable: true, parser.ErrMemory: false} {
+	for fallback, wantAgain := range map[worker.Failure]bool{worker.ErrUnavailable: true, worker.ErrMemory: false} {
 		d, c := &disk{files: map[string]string{"a.py": "def f(): pass\n"}}, NewCache(1<<20, false)
 		first, _ := d.take(t, c, Options{})
 		first.Resident[0].outline.Store(&Outline{File: segment.File{Fallback: string(fallback)}})

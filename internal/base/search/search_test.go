@@ -1,0 +1,56 @@
+package search
+
+import (
+	"math/rand/v2"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"resident/internal/base/lines"
+)
+
+func TestQueriesAgreeWithALineByLineSearch(t *testing.T) {
+	bits := []string{"a", "a", "b", "_", "1", ".", "-", " ", "é"}
+	random := rand.New(rand.NewPCG(1, 2))
+	draw := func(n int) (s string) {
+		for range n {
+			s += bits[random.IntN(len(bits))]
+		}
+		return s
+	}
+	for range 3000 {
+		rows := []string{draw(9), draw(5), "", draw(12)}
+		text := strings.Join(rows, []string{"\n", "\r\n"}[random.IntN(2)])
+		literal := draw(1 + random.IntN(3))
+		quoted := regexp.QuoteMeta(literal)
+		atEnd, err := Regex(quoted + "$")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for expr, q := range map[string]Query{`(^|\W)` + quoted + `(\W|$)`: Word(literal), quoted: Substring(literal), quoted + "$": atEnd} {
+			var want []int
+			re := regexp.MustCompile(expr)
+			for i, row := range rows {
+				if re.MatchString(row) {
+					want = append(want, i+1)
+				}
+			}
+			if got := q.Lines(lines.Of(text)); !slices.Equal(got, want) || want != nil && !NewFilter(text).MayMatch(q) {
+				t.Fatalf("%s in %q: got %v, want %v, or the filter hides it", expr, text, got, want)
+			}
+		}
+	}
+}
+
+func TestTheFilterRulesOutAnAbsentWord(t *testing.T) {
+	if NewFilter("log.Fatalf(err)").MayMatch(Word("log.Fatal")) {
+		t.Error("the word may match")
+	}
+}
+
+func TestABadExpressionIsNotRepeated(t *testing.T) {
+	if _, err := Regex("(secret"); err == nil || err.Error() != "missing closing )" {
+		t.Errorf("got %v", err)
+	}
+}

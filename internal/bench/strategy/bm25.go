@@ -1,0 +1,169 @@
+package strategy
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"resident/internal/base/tokens"
+	"resident/internal/rank/terms"
+	"resident/internal/residency/format"
+	"resident/internal/snapshot"
+)
+
+// Lucene's defaults, so that nothing about the baseline is tuned.
+const (
+	saturation   = 1.2  // k1
+	lengthWeight = 0.75 // b
+)
+
+// An Index ranks segments by Okapi BM25. Its zero value is ready, and it reuses
+// its work on the files that one snapshot shares with the one before.
+type Index struct{ files snapshot.Memo[[]bag] }
+
+// A bag is the terms of a segment and of its file's path, sorted, with repeats.
+type bag []terms.Term
+
+// appendTerms adds each word's stemmed sub-words, and each compound name whole.
+func appendTerms(to bag, text string) bag {
+	terms.Scan(text, func(w *terms.Word) {
+		if to = append(to, w.Parts...); w.Compound {
+			to = append(to, w.Key)
+		}
+	})
+	return to
+}
+
+func bagsOf(f *snapshot.File) ([]bag, error) {
+	scratch := appendTerms(nil, f.Path)
+	inPath := len(scratch)
+	bags := make([]bag, len(f.Split().Segments))
+	for i, s := range f.Split().Segments {
+		scratch = appendTerms(scratch[:inPath], s.Text)
+		bags[i] = slices.Clone(scratch)
+		slices.Sort(bags[i])
+	}
+	return bags, nil
+}
+
+// A Ranking is the segments that share a term with an intent, best first.
+type Ranking struct {
+	files []*snapshot.File
+	hits  []hit
+}
+
+type hit struct {
+	file, segment int
+	score         float64
+}
+
+// Rank scores every resident segment of s against the intent.
+func (x *Index) Rank(ctx context.Context, s *snapshot.Snapshot, intent string) (*Ranking, error) {
+	files, err := x.files.Of(ctx, s, bagsOf)
+	if err != nil {
+		return nil, err
+	}
+	words := appendTerms(nil, intent)
+	slices.Sort(words)
+	query := slices.Compact(slices.Clone(words))
+
+	var segments, length float64
+	holders := make([]float64, len(query))
+	for _, bags := range files {
+		for _, b := range bags {
+			segments, length = segments+1, length+float64(len(b))
+			b.match(query, func(term, _ int) { holders[term]++ })
+		}
+	}
+	weights := make([]float64, len(query))
+	words.match(query, func(term, count int) {
+		weights[term] = float64(count) * math.Log(1+(segments-holders[term]+0.5)/(holders[term]+0.5))
+	})
+
+	r := &Ranking{files: s.Resident}
+	for i, bags := range files {
+		for j, b := range bags {
+			norm := saturation * (1 - lengthWeight + lengthWeight*float64(len(b))*segments/length)
+			score := 0.0
+			b.match(query, func(term, count int) { score += weights[term] * float64(count) / (float64(count) + norm) })
+			if score > 0 {
+				r.hits = append(r.hits, hit{i, j, score})
+			}
+		}
+	}
+	slices.SortStableFunc(r.hits, func(a, b hit) int { return cmp.Compare(b.score, a.score) })
+	return r, nil
+}
+
+// match calls visit with the index and count of each query term that b holds.
+func (b bag) match(query bag, visit func(term, count int)) {
+	i := 0
+	for term, want := range query {
+		for i < len(b) && b[i] < want {
+			i++
+		}
+		from := i
+		for i < len(b) && b[i] == want {
+			i++
+		}
+		if i > from {
+			visit(term, i-from)
+		}
+	}
+}
+
+// Top shows whole segments in rank order within limit tokens, passing over
+// those that no longer fit.
+func (r *Ranking) Top(limit int) *Output {
+	for room := limit; ; {
+		d, estimate := r.fill(room)
+		out := measure(d)
+		if out.Tokens <= limit {
+			return out
+		}
+		room = estimate - (out.Tokens - limit)
+	}
+}
+
+// What a segment's label and the fence cost, about. Top corrects the error.
+const (
+	labelTokens = 7
+	fenceTokens = 60
+)
+
+func (r *Ranking) fill(room int) (d *format.Document, spent int) {
+	spent = fenceTokens
+	taken := make([][]bool, len(r.files))
+	for _, h := range r.hits {
+		f, has := r.files[h.file], taken[h.file]
+		segments := f.Split().Segments
+		cost := f.TokensOf(segments[h.segment].Start, segments[h.segment].End) + labelTokens
+		for _, neighbour := range [...]int{h.segment - 1, h.segment + 1} {
+			if neighbour >= 0 && neighbour < len(has) && has[neighbour] {
+				cost -= labelTokens
+			}
+		}
+		if has == nil && spent+cost <= room {
+			cost += tokens.Count("# " + f.Path + "\n")
+		}
+		if spent+cost > room {
+			continue
+		}
+		if has == nil {
+			taken[h.file] = make([]bool, len(segments))
+		}
+		taken[h.file][h.segment], spent = true, spent+cost
+	}
+	d = &format.Document{}
+	for i, has := range taken {
+		b := block{file: r.files[i]}
+		for j, shown := range has {
+			if s := b.file.Split().Segments[j]; shown {
+				b.verbatim(s.Start, s.End)
+			}
+		}
+		b.appendTo(d)
+	}
+	return d, spent
+}

@@ -1,0 +1,130 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"resident/internal/rank"
+	"resident/internal/source/walk"
+	"resident/segment"
+)
+
+const (
+	// A change with more sites is a refactoring, not an answer to one question.
+	maxSites = 8
+	// commitsPerTask bounds how far back the search goes.
+	commitsPerTask = 100
+)
+
+var (
+	fixWords = regexp.MustCompile(`(?i)\b(fix(es|ed|ing)?|bug(fix)?|regression|crash(es)?|panics?|incorrect(ly)?|wrong(ly)?)\b`)
+	// These fixes say nothing about where they were made.
+	choreWords = regexp.MustCompile(`(?i)\b(typos?|spelling|lint(er|ing)?|formatting|style|revert|bump|merge|comments?)\b`)
+	trailer    = regexp.MustCompile(`(?m)^[\w-]+-(?i:by|id|on): .*\n?`)
+)
+
+// IsFix reports whether a commit message describes the fix of a fault.
+func IsFix(message string) bool {
+	subject, _, _ := strings.Cut(message, "\n")
+	const fewestWords = 4
+	return fixWords.MatchString(message) && !choreWords.MatchString(subject) && len(strings.Fields(message)) >= fewestWords
+}
+
+// IsSource reports whether a path is the product's own code, in a language with a grammar.
+func IsSource(path string) bool {
+	language := segment.Language(path, "")
+	return rank.RoleOf(path) == rank.Source && language != "" && language != "markdown" && language != "diff"
+}
+
+// FromGit makes up to n tasks from a clone's newest fix commits. The intent is
+// the commit's message, and the sites are the source lines that it changed.
+func FromGit(ctx context.Context, repoDir string, n int) ([]Task, error) {
+	return FromHistory(ctx, repoDir, n, func(message string) func(string) bool {
+		if IsFix(message) {
+			return IsSource
+		}
+		return nil
+	})
+}
+
+// FromHistory is like [FromGit], but pick decides from a commit's message which
+// of its files hold sites. It returns nil to pass the commit over.
+func FromHistory(ctx context.Context, repoDir string, n int, pick func(message string) func(path string) bool) ([]Task, error) {
+	history, err := walk.OpenHistory(ctx, repoDir)
+	if err != nil {
+		return nil, err
+	}
+	defer history.Close() //nolint:errcheck // only scratch files
+	changes, err := history.Changes(ctx, max(n, 20)*commitsPerTask)
+	if err != nil {
+		return nil, err
+	}
+	abs, err := filepath.Abs(repoDir)
+	if err != nil {
+		return nil, fmt.Errorf("find the clone: %w", err)
+	}
+	repo := strings.TrimSuffix(filepath.Base(abs), ".git")
+	var tasks []Task
+	for _, c := range changes {
+		intent := strings.TrimSpace(trailer.ReplaceAllString(c.Message, ""))
+		holdsSites := pick(intent)
+		if holdsSites == nil {
+			continue
+		}
+		patch, err := history.Patch(ctx, c)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		} else if err != nil {
+			continue // a partial clone lacks some of its files
+		}
+		if sites := sitesOf(patch, holdsSites); len(sites) > 0 && len(sites) <= maxSites {
+			tasks = append(tasks, Task{
+				ID: repo + "-" + c.ID[:12], Set: "history", Repo: repo, Commit: c.Parent,
+				Language: segment.Language(sites[0].Path, ""), Intent: intent, Sites: sites,
+			})
+		}
+		if len(tasks) == n {
+			break
+		}
+	}
+	return tasks, nil
+}
+
+func sitesOf(patch string, holdsSites func(path string) bool) []Site {
+	files, _, err := gitdiff.Parse(strings.NewReader(patch))
+	if err != nil {
+		return nil
+	}
+	var sites []Site
+	for _, f := range files {
+		if f.IsNew || f.IsDelete || !holdsSites(f.OldName) {
+			continue
+		}
+		for _, fragment := range f.TextFragments {
+			line := int(fragment.OldPosition) - 1 // the last old line that was read
+			nonBlank := max(1, line)
+			previous := gitdiff.OpContext
+			for _, l := range fragment.Lines {
+				switch {
+				case l.Op == gitdiff.OpDelete && previous == gitdiff.OpDelete:
+					sites[len(sites)-1].End++
+				case l.Op == gitdiff.OpDelete:
+					sites = append(sites, Site{f.OldName, line + 1, line + 1})
+				case l.Op == gitdiff.OpAdd && previous == gitdiff.OpContext:
+					sites = append(sites, Site{f.OldName, nonBlank, nonBlank})
+				}
+				if previous = l.Op; l.Old() {
+					if line++; strings.TrimSpace(l.Line) != "" {
+						nonBlank = line
+					}
+				}
+			}
+		}
+	}
+	return sites
+}

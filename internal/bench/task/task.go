@@ -1,0 +1,138 @@
+// Package task reads and makes localization tasks: an intent, a commit, and
+// the lines that the real fix changed.
+package task
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"resident/internal/base/lines"
+)
+
+// A Task is one line of a task file.
+type Task struct {
+	ID       string `json:"id"`
+	Set      string `json:"set"`
+	Repo     string `json:"repo"`
+	Commit   string `json:"commit"`
+	Language string `json:"language"`
+	Intent   string `json:"intent"`
+	Sites    []Site `json:"sites"`
+}
+
+// A Site is lines that the fix changed, numbered as at the task's commit. For
+// an insertion it is the non-blank line before.
+type Site struct {
+	Path  string `json:"path"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+}
+
+// Read reads a JSON Lines file of tasks.
+func Read(name string) ([]Task, error) {
+	f, err := os.Open(name)
+	if err != nil {
+		return nil, fmt.Errorf("read the tasks: %w", err)
+	}
+	defer f.Close() //nolint:errcheck // nothing was written
+	data, err := io.ReadAll(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
+	if err != nil {
+		return nil, fmt.Errorf("read the tasks: %w", err)
+	}
+	var tasks []Task
+	for i, line := range strings.Split(string(data), "\n") {
+		if strings.TrimSpace(line) == "" {
+			continue
+		}
+		var t Task
+		if err = json.Unmarshal([]byte(line), &t); err == nil {
+			err = t.check()
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s, line %d: %w; each line must be one task, as a JSON object", name, i+1, err)
+		}
+		tasks = append(tasks, t)
+	}
+	if len(tasks) == 0 {
+		return nil, fmt.Errorf("%s holds no task", name)
+	}
+	return tasks, nil
+}
+
+func (t Task) check() error {
+	switch {
+	case t.ID == "" || t.Repo == "" || t.Commit == "" || t.Intent == "" || len(t.Sites) == 0:
+		return errors.New("a task needs id, repo, commit, intent and sites")
+	case slices.ContainsFunc(t.Sites, func(s Site) bool { return s.Path == "" || s.Start < 1 || s.End < s.Start }):
+		return errors.New("a site needs a path, and lines start to end counted from 1")
+	}
+	return nil
+}
+
+// Clone finds the clone of a repository, given as owner/name, under dir.
+func Clone(dir, repo string) (string, error) {
+	names := []string{repo}
+	for _, mark := range []string{"__", "+", "_", "-"} {
+		names = append(names, strings.ReplaceAll(repo, "/", mark))
+	}
+	for _, name := range append(names, path.Base(repo)) {
+		for _, form := range []string{name, name + ".git", name + "/repo"} {
+			for _, mark := range []string{".git", "objects"} {
+				if _, err := os.Stat(filepath.Join(dir, form, mark)); err == nil && filepath.IsLocal(form) {
+					return filepath.Join(dir, form), nil
+				}
+			}
+		}
+	}
+	return "", fmt.Errorf("no clone of %q: put one at OWNER/NAME, OWNER__NAME or NAME under %s", repo, dir)
+}
+
+// contextLines is how many non-blank lines must be shown beside a site, so
+// that an agent could place an edit there.
+const contextLines = 2
+
+// Recall returns the share of sites that stand verbatim together with two
+// non-blank lines beside them. shown holds the verbatim lines by path, and
+// text returns a file's lines, or the zero Text if it has none.
+func Recall(sites []Site, shown map[string][]lines.Range, text func(path string) lines.Text) float64 {
+	found := 0
+	for _, site := range sites {
+		if ranges := shown[site.Path]; len(ranges) > 0 && site.isShown(ranges, text(site.Path)) {
+			found++
+		}
+	}
+	return float64(found) / float64(len(sites))
+}
+
+func (s Site) isShown(ranges []lines.Range, text lines.Text) bool {
+	isShown := func(line int) bool {
+		return slices.ContainsFunc(ranges, func(r lines.Range) bool { return r.Start <= line && line <= r.End })
+	}
+	for line := s.Start; line <= s.End; line++ {
+		if !isShown(line) {
+			return false
+		}
+	}
+	beside, before, after := 0, s.Start-1, s.End+1
+	for ; beside < contextLines && before >= 1 && isShown(before); before-- {
+		if !text.IsBlank(before) {
+			beside++
+		}
+	}
+	for ; beside < contextLines && after <= text.Count() && isShown(after); after++ {
+		if !text.IsBlank(after) {
+			beside++
+		}
+	}
+	return beside == contextLines || before < 1 && after > text.Count()
+}

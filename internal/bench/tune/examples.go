@@ -1,0 +1,128 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"log"
+	"math/rand/v2"
+	"strings"
+
+	"resident/internal/base/parallel"
+	"resident/internal/bench/task"
+	"resident/internal/engine"
+	"resident/internal/rank"
+	"resident/internal/rank/train"
+	"resident/internal/snapshot"
+	"resident/internal/source/walk"
+)
+
+// A commit's author already knows where the fault is, so its message is an
+// easier intent than a report, and counts for less.
+const historyWeight = 0.2
+
+// pick takes a repository's fixes, and some commits about its tests, docs and
+// config, from which the model learns when those are wanted.
+func pick(message string) func(path string) bool {
+	subject, _, _ := strings.Cut(strings.ToLower(message), "\n")
+	const short, fewestWords = 200, 6
+	switch role := rank.Wants(message); {
+	case role == rank.Source && task.IsFix(message) && (len(message) > short || len(message)%2 == 0):
+		return task.IsSource
+	case role != rank.Source && len(strings.Fields(subject)) >= fewestWords && !strings.Contains(subject, "bump") && len(message)%3 == 0:
+		return func(path string) bool { return rank.RoleOf(path) == role }
+	}
+	return nil
+}
+
+// examples samples every task and each repository's history, by repository.
+func (t *tuner) examples(ctx context.Context) (map[string][]train.Example, error) {
+	byRepo := map[string][]train.Example{}
+	for repo, tasks := range t.tasks {
+		clone, err := task.Clone(t.repos, repo)
+		if err != nil {
+			return nil, err
+		}
+		history, err := task.FromHistory(ctx, clone, t.history, pick)
+		if err != nil {
+			return nil, err
+		}
+		s := sampler{clone: clone, random: rand.New(rand.NewPCG(1, 1))}
+		if s.engine, err = engine.New(engine.Config{}); err != nil {
+			return nil, err
+		}
+		if err := errors.Join(s.sample(ctx, tasks, 1), s.sample(ctx, history, historyWeight)); err != nil {
+			return nil, err
+		}
+		log.Printf("%s: %d tasks", repo, len(s.examples))
+		byRepo[repo] = s.examples
+	}
+	return byRepo, nil
+}
+
+// A sampler turns one repository's tasks into examples.
+type sampler struct {
+	clone    string
+	engine   *engine.Engine
+	random   *rand.Rand
+	docs     map[*snapshot.File]*rank.Doc // of the last task, since most files are the same in the next
+	examples []train.Example
+}
+
+func (s *sampler) sample(ctx context.Context, tasks []task.Task, weight float32) error {
+	for _, x := range tasks {
+		commit, err := walk.OpenCommit(ctx, s.clone, x.Commit)
+		if err != nil {
+			return err
+		}
+		tree, err := s.engine.SnapshotOf(ctx, snapshot.Tree{Source: commit, Name: s.clone}, engine.BuildRequest{})
+		if err := errors.Join(err, commit.Close()); err != nil {
+			return err
+		}
+		docs, err := s.index(ctx, tree.Resident)
+		if err != nil {
+			return err
+		}
+		if targets := targets(x.Sites, tree.Resident, docs); len(targets) > 0 {
+			s.examples = append(s.examples, train.Sample(rank.Gather(x.Intent, docs), targets, weight, s.random))
+		}
+	}
+	return nil
+}
+
+func (s *sampler) index(ctx context.Context, files []*snapshot.File) ([]*rank.Doc, error) {
+	docs := make([]*rank.Doc, len(files))
+	err := parallel.Each(ctx, len(files), nil, func(i int) error {
+		if docs[i] = s.docs[files[i]]; docs[i] == nil {
+			docs[i] = rank.NewDoc(files[i].Path, files[i].Split().Segments)
+		}
+		return nil
+	})
+	s.docs = make(map[*snapshot.File]*rank.Doc, len(files))
+	for i, f := range files {
+		s.docs[f] = docs[i]
+	}
+	return docs, err
+}
+
+// targets gives each site an equal share, divided among passages by its lines.
+func targets(sites []task.Site, files []*snapshot.File, docs []*rank.Doc) map[[2]int]float32 {
+	shares, total := map[[2]int]float32{}, float32(0)
+	for _, site := range sites {
+		for i, f := range files {
+			if f.Path != site.Path {
+				continue
+			}
+			for j := range docs[i].Passages() {
+				if start, end := docs[i].Passage(j); site.Start <= end && site.End >= start {
+					share := float32(min(end, site.End)-max(start, site.Start)+1) / float32(site.End-site.Start+1)
+					shares[[2]int{i, j}] += share
+					total += share
+				}
+			}
+		}
+	}
+	for at := range shares {
+		shares[at] /= total
+	}
+	return shares
+}

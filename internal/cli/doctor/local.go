@@ -1,0 +1,92 @@
+package doctor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"resident/internal/base/prose"
+	"resident/internal/base/tokens"
+	"resident/internal/engine"
+	"resident/internal/parse/worker"
+	"resident/internal/source/walk"
+)
+
+const reinstall = "install Resident again; this copy is damaged or was built wrongly"
+
+func grammars(ctx context.Context) Result {
+	err := worker.Check(ctx)
+	switch {
+	case errors.Is(err, worker.ErrUnavailable):
+		return failed(err.Error(), "let this program start copies of itself: check that its file is still there, and any sandbox or limit on processes")
+	case err != nil:
+		return failed(err.Error(), reinstall)
+	}
+	return passed("a sample of every language was parsed")
+}
+
+func tokenizer() Result {
+	// A word that takes several merges.
+	const text, want = "antidisestablishmentarianism", 6
+	if got := tokens.Count(text); got != want {
+		return failed(fmt.Sprintf("a text of %d tokens was counted as %d", want, got), reinstall)
+	}
+	return passed("o200k_base is loaded")
+}
+
+func root(ctx context.Context, dir string) Result {
+	const fix = "run this in your project's folder, or name it with --root"
+	if engine.IsTooWide(dir) {
+		return failed("it is the home folder or the top of the file system, which the tools never read", fix)
+	}
+	r, err := walk.Open(dir)
+	if err != nil {
+		return failed(fmt.Sprintf("cannot open %s: %v", dir, err), fix)
+	}
+	defer r.Close() //nolint:errcheck // only read
+	files, err := r.List(ctx, ".")
+	switch {
+	case err != nil:
+		return failed(fmt.Sprintf("cannot list %s: %v", r.Dir(), err), "check the folder's permissions, or "+fix)
+	case len(files) == 0:
+		return warned(r.Dir()+" has no files, or git ignores them all", fix)
+	}
+	return passed(r.Dir() + ", " + prose.Count(len(files), "file"))
+}
+
+// cache tries the folder for verdicts, which only a model judge needs.
+func cache(dir string, needed bool) Result {
+	const fix = "set XDG_CACHE_HOME (HOME on macOS, LocalAppData on Windows) to a folder that you can write to"
+	if dir == "" {
+		if needed {
+			return warned("there is no cache folder, so every verdict is paid for again", fix)
+		}
+		return unset("there is no cache folder; only a model judge uses one")
+	}
+	if err := canWrite(dir); err != nil && needed {
+		return failed(fmt.Sprintf("cannot write to %s: %v", dir, err), fix)
+	} else if err != nil {
+		return warned(fmt.Sprintf("cannot write to %s, which only a model judge needs: %v", dir, err), fix)
+	}
+	return passed(dir + " can be written")
+}
+
+// canWrite writes in dir or, so as to leave nothing behind, the nearest folder above it that exists.
+func canWrite(dir string) error {
+	f, err := os.CreateTemp(dir, ".resident-doctor-*")
+	if errors.Is(err, fs.ErrNotExist) && filepath.Dir(dir) != dir {
+		if _, missing := os.Lstat(dir); missing != nil {
+			return canWrite(filepath.Dir(dir))
+		}
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	} else if err != nil {
+		return err
+	}
+	_, err = f.WriteString("x") // a full disk still takes an empty file
+	return errors.Join(err, f.Close(), os.Remove(f.Name()))
+}

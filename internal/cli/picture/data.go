@@ -1,0 +1,124 @@
+package picture
+
+import (
+	"regexp"
+
+	"resident/internal/engine"
+	"resident/internal/residency/plan"
+)
+
+// data is what the script reads; page/model.js describes the same fields. It
+// holds no source text beyond what the residency does.
+type data struct {
+	Title    string        `json:"title"`
+	Header   string        `json:"header"`
+	Intent   string        `json:"intent"`
+	Coverage plan.Coverage `json:"coverage"`
+	Budget   int           `json:"budget"`
+	Tokens   int           `json:"tokens"`
+	Spending spending      `json:"spending"`
+	// Files with evidence come first, best first.
+	Files      []file    `json:"files"`
+	Skipped    []skipped `json:"skipped"`
+	Mentions   []mention `json:"mentions"`
+	Unfit      []unfit   `json:"unfit"`
+	UnfitCount int       `json:"unfitCount"`
+}
+
+type file struct {
+	Path   string     `json:"path"`
+	Tokens int        `json:"tokens"`
+	Lines  int        `json:"lines"`
+	Depth  plan.Depth `json:"depth"`
+	// Cost is the size of the file's block in the residency.
+	Cost  int      `json:"cost,omitempty"`
+	Notes []string `json:"notes,omitempty"`
+	Spans []span   `json:"spans,omitempty"`
+}
+
+type span struct {
+	Start  int       `json:"start"`
+	End    int       `json:"end"`
+	Form   plan.Form `json:"form"`
+	Tokens int       `json:"tokens"`
+	Ref    string    `json:"ref"`
+	Why    []string  `json:"why,omitempty"`
+	Text   string    `json:"text,omitempty"`
+	// Defined and Atoms divide the span's ledger.
+	Defined []string `json:"defined,omitempty"`
+	Atoms   []string `json:"atoms,omitempty"`
+}
+
+type skipped struct {
+	Path   string `json:"path"`
+	Reason string `json:"reason"`
+}
+
+type mention struct {
+	Name   string `json:"name"`
+	Lines  int    `json:"lines"`
+	Hidden int    `json:"hidden"`
+}
+
+type unfit struct {
+	Path  string `json:"path"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Name  string `json:"name"`
+}
+
+func describe(r *engine.Residency, intent string, budget int) data {
+	spent, costs := measure(r)
+	d := data{
+		Title: r.Document.Title, Header: r.Document.Opening(), Intent: intent, Coverage: r.Plan.Coverage,
+		Budget: budget, Tokens: r.Tokens, Spending: spent, UnfitCount: r.Plan.UnfitCount,
+		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, Unfit: []unfit{},
+	}
+	for i, f := range r.Plan.Files {
+		d.Files = append(d.Files, file{
+			Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[i], Notes: f.Altered, Spans: spans(f),
+		})
+	}
+	for _, f := range r.Snapshot.Skipped {
+		d.Skipped = append(d.Skipped, skipped{f.Path, f.Skip})
+	}
+	for _, m := range r.Plan.Mentions {
+		d.Mentions = append(d.Mentions, mention{m.Name, m.Lines, m.Hidden})
+	}
+	for _, u := range r.Plan.Unfit {
+		d.Unfit = append(d.Unfit, unfit{u.Ref.Path, u.Ref.Start, u.Ref.End, u.Name})
+	}
+	return d
+}
+
+// ledgerEntry is a command in backquotes, or a word.
+var ledgerEntry = regexp.MustCompile("`[^`]*`|[^ ]+")
+
+func spans(f plan.File) []span {
+	var all []span
+	var defined map[string]bool
+	for _, s := range f.Spans {
+		out := span{
+			Start: s.Start, End: s.End, Form: s.Form, Tokens: f.TokensOf(s.Start, s.End),
+			Ref: f.Pager().Mint(s.Start, s.End).String(), Why: s.Why, Text: s.Body,
+		}
+		if s.Form == plan.Verbatim {
+			out.Text = f.Lines.Slice(s.Start, s.End)
+		}
+		if s.Ledger != "" && defined == nil {
+			defined = map[string]bool{}
+			for _, a := range f.Ledger().Owed {
+				defined[a.Text] = defined[a.Text] || a.Defined
+			}
+		}
+		for _, atom := range ledgerEntry.FindAllString(s.Ledger, -1) {
+			if defined[atom] {
+				out.Defined = append(out.Defined, atom)
+			} else {
+				out.Atoms = append(out.Atoms, atom)
+			}
+		}
+		all = append(all, out)
+	}
+	return all
+}

@@ -1,0 +1,198 @@
+package setup
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"resident/internal/base/prose"
+	"resident/internal/engine/tools"
+)
+
+// An Entry is what a client's file says about Resident.
+type Entry struct {
+	Command string
+	Args    []string
+	Env     map[string]string
+	// Remote is set when the entry gives an address instead of a command.
+	Remote bool
+	// Disabled is set when the file turns the server off.
+	Disabled bool
+	// Objection names something in the file that makes the client reject it.
+	Objection string
+
+	fields map[string]any
+}
+
+// Read returns Resident's entry in a project, or nil if the client has none.
+func (c Client) Read(project string) (*Entry, error) {
+	file, err := load(project, c.File, c.syntax)
+	if err != nil {
+		return nil, err
+	}
+	return c.entry(file)
+}
+
+func (c Client) entry(file *config) (*Entry, error) {
+	fields, err := file.table(c.key())
+	if err != nil || fields == nil {
+		return nil, err
+	}
+	e := &Entry{
+		Env: map[string]string{}, fields: fields, Objection: c.syntax.objection(file.text, file.bom),
+		Remote:   fields["url"] != nil || fields["httpUrl"] != nil,
+		Disabled: fields["enabled"] == false || fields["disabled"] == true,
+	}
+	var ok bool
+	if e.Command, ok = fields["command"].(string); !ok && fields["command"] != nil {
+		return nil, fmt.Errorf("in %s, resident's command is not a string", c.File)
+	}
+	args, ok := fields["args"].([]any)
+	for _, arg := range args {
+		text, isText := arg.(string)
+		e.Args, ok = append(e.Args, text), ok && isText
+	}
+	if !ok && fields["args"] != nil {
+		return nil, fmt.Errorf("in %s, resident's args are not a list of strings", c.File)
+	}
+	env, _ := fields["env"].(map[string]any)
+	for name, value := range env {
+		e.Env[name] = fmt.Sprint(value)
+	}
+	return e, nil
+}
+
+// Direct reports whether the entry's command is Resident itself, rather than
+// something that starts it, so that the arguments are Resident's.
+func (e *Entry) Direct(executable string) bool {
+	// The file may have been written on another system, with the other separator.
+	base := e.Command[strings.LastIndexAny(e.Command, `/\`)+1:]
+	return base == "" || strings.TrimSuffix(strings.ToLower(base), ".exe") == serverName || base == filepath.Base(executable)
+}
+
+// Flag returns the value that the entry gives a flag, by argument or by variable.
+func (e *Entry) Flag(name string) (value string, ok bool) {
+	for i, arg := range slices.Backward(e.Args) {
+		if value, ok = strings.CutPrefix(arg, "--"+name+"="); ok {
+			return value, true
+		}
+		if arg == "--"+name && i+1 < len(e.Args) {
+			return e.Args[i+1], true
+		}
+	}
+	value, ok = e.Env["RESIDENT_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))]
+	return value, ok
+}
+
+// partBytes returns the size of the parts that the entry's server sends.
+func (e *Entry) partBytes() int {
+	value, _ := e.Flag("part-bytes")
+	if n, err := strconv.Atoi(value); err == nil && n > 0 {
+		return n
+	}
+	return tools.DefaultPartBytes
+}
+
+// Shortfall says why results would not reach the client's model whole, or is empty.
+func (c Client) Shortfall(project string, e *Entry) (string, error) {
+	limit := c.partBytes
+	if _, sized := e.Flag("part-bytes"); sized {
+		limit = 0 // the user may have raised the client's limit too
+	}
+	if c.Name == vscodeName {
+		settings, err := load(project, settingsFile, vscodeSyntax)
+		if err != nil {
+			return "", err
+		}
+		limit, _ = threshold(settings)
+	}
+	if limit == 0 || limit >= e.partBytes() {
+		return "", nil
+	}
+	return fmt.Sprintf("%s passes on results of up to %s bytes here, and Resident sends up to %s",
+		c.Title, prose.Number(limit), prose.Number(e.partBytes())), nil
+}
+
+var variable = regexp.MustCompile(`\$\{(?:env:)?(\w+)(?::-([^}]*))?\}`)
+
+// expand fills in the variables that clients allow in a path. It reports false
+// if some are known only to the client.
+func expand(text, project string) (string, bool) {
+	home, _ := os.UserHomeDir() // without one, the variable stays unknown
+	known := map[string]string{"workspaceFolder": project, "CLAUDE_PROJECT_DIR": project, "userHome": home}
+	text = variable.ReplaceAllStringFunc(text, func(whole string) string {
+		m := variable.FindStringSubmatch(whole)
+		for _, value := range []string{known[m[1]], os.Getenv(m[1]), m[2]} {
+			if value != "" {
+				return value
+			}
+		}
+		return whole
+	})
+	return text, !strings.Contains(text, "$")
+}
+
+// Program returns the file that the entry's command runs. The path is empty if
+// only the client can tell.
+func (e *Entry) Program(project string) (path string, err error) {
+	command, ok := expand(e.Command, project)
+	switch {
+	case !ok, e.Env["PATH"] != "" && filepath.Base(command) == command:
+		return "", nil
+	case command != "" && filepath.Base(command) != command && !filepath.IsAbs(command):
+		command = filepath.Join(project, command)
+	}
+	return exec.LookPath(command)
+}
+
+// LostRoot reports whether the entry's --root names no folder here, as after a project is moved.
+func (e *Entry) LostRoot(project string) bool {
+	dir, given := e.Flag("root")
+	dir, known := expand(dir, project)
+	if !given || !known || len(filepath.SplitList(dir)) > 1 {
+		return false
+	}
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(project, dir)
+	}
+	info, err := os.Stat(dir)
+	return err != nil || !info.IsDir()
+}
+
+// setFlag changes the argument that Flag reads, or adds one.
+func (e *Entry) setFlag(name, value string) {
+	for i, arg := range slices.Backward(e.Args) {
+		if strings.HasPrefix(arg, "--"+name+"=") {
+			e.Args[i] = "--" + name + "=" + value
+			return
+		}
+		if arg == "--"+name && i+1 < len(e.Args) {
+			e.Args[i+1] = value
+			return
+		}
+	}
+	e.Args = append(e.Args, "--"+name, value)
+}
+
+// commandFor returns how a client should name the executable: plainly if that
+// finds it, since a plain name also works for the rest of a team.
+func commandFor(executable string) string {
+	if found, err := exec.LookPath(serverName); err == nil && sameFile(found, executable) {
+		return serverName
+	}
+	return executable
+}
+
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	if err != nil {
+		return false
+	}
+	second, err := os.Stat(b)
+	return err == nil && os.SameFile(first, second)
+}

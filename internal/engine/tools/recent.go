@@ -1,0 +1,90 @@
+package tools
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+
+	"resident/internal/residency/format"
+)
+
+const buildHashDigits = 16
+
+// A build is a hash of a whole result and the size of its parts. With it any
+// server that has the same tree cuts the same parts.
+type build struct {
+	hash      string
+	partBytes int
+}
+
+func newBuild(whole string, partBytes int) build {
+	sum := sha256.Sum256([]byte(whole))
+	return build{hex.EncodeToString(sum[:buildHashDigits/2]), partBytes}
+}
+
+func (b build) String() string { return b.hash + "-" + strconv.Itoa(b.partBytes) }
+
+func parseBuild(text string) (build, bool) {
+	hash, size, _ := strings.Cut(text, "-")
+	n, err := strconv.Atoi(size)
+	return build{hash, n}, err == nil && len(hash) == buildHashDigits && n >= format.MinPartBytes
+}
+
+// recentBytes holds some hundred default residencies.
+const recentBytes = 32 << 20
+
+// recent remembers the parts of the latest results, so that a client need not
+// repeat its arguments.
+type recent struct {
+	mu      sync.Mutex
+	results []result // oldest first
+	bytes   int
+}
+
+type result struct {
+	tool     string
+	question digest
+	build    build
+	parts    []string
+}
+
+func (r result) size() (bytes int) {
+	for _, part := range r.parts {
+		bytes += len(part)
+	}
+	return bytes
+}
+
+// latest returns the newest of a tool's results that matches.
+func (r *recent) latest(tool string, matches func(result) bool) (result, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, res := range slices.Backward(r.results) {
+		if res.tool == tool && matches(res) {
+			return res, true
+		}
+	}
+	return result{}, false
+}
+
+func (r *recent) put(res result) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if i := slices.IndexFunc(r.results, func(old result) bool {
+		return old.tool == res.tool && old.question == res.question && old.build == res.build
+	}); i >= 0 {
+		r.forget(i)
+	}
+	r.results, r.bytes = append(r.results, res), r.bytes+res.size()
+	for r.bytes > recentBytes && len(r.results) > 1 {
+		r.forget(0)
+	}
+}
+
+func (r *recent) forget(i int) {
+	r.bytes -= r.results[i].size()
+	r.results = slices.Delete(r.results, i, i+1)
+}

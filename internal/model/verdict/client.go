@@ -1,0 +1,158 @@
+package verdict
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+
+	"resident/internal/model/verdictcache"
+)
+
+const (
+	// cacheBytes holds up to 16,000 verdicts: all those on a large repository.
+	cacheBytes = 64 << 20
+	// verdictFormat is part of every cache key. Change it with [storedVerdict],
+	// or when a reply that was a real verdict would no longer be one.
+	verdictFormat = 1
+	// minKeyLength tells a real key from the placeholders that local servers
+	// are given, such as "ollama", which any text may hold.
+	minKeyLength = 8
+)
+
+// A protocol is one service's wire format.
+type protocol interface {
+	// path is what the service adds to its base URL.
+	path() string
+	// systemTokens is the size of the largest system prompt that the model is given.
+	systemTokens() int
+	// encode returns the JSON value to send.
+	encode(p prompt) any
+	// decode reads the body of a successful response. A Kept answer has yet to
+	// be compared with its source.
+	decode(p prompt, response []byte) Answer
+}
+
+// A Client asks one model. It is safe for concurrent use.
+type Client struct {
+	config   Config
+	protocol protocol
+	window   window
+	url      *url.URL
+	http     *http.Client
+	cache    *verdictcache.Cache // nil if there is none
+	slots    chan struct{}       // bounds the requests in flight, over all calls to Ask
+}
+
+// New checks config and returns its client. It sends nothing.
+func New(config Config) (*Client, error) {
+	config, err := config.complete()
+	if err != nil {
+		return nil, err
+	}
+	c := &Client{
+		config:   config,
+		protocol: hosted{model: config.Model},
+		http:     newHTTPClient(config.Concurrency),
+		slots:    make(chan struct{}, config.Concurrency),
+	}
+	if config.Kind == OpenAI {
+		if c.protocol, err = newChat(config.Model, config.PromptDir); err != nil {
+			return nil, err
+		}
+	}
+	if c.url, err = endpoint(config.URL, c.protocol.path()); err != nil {
+		return nil, err
+	}
+	if c.window, err = newWindow(config.Window, c.protocol.systemTokens()); err != nil {
+		return nil, err
+	}
+	if config.CacheDir != "" {
+		if c.cache, err = verdictcache.Open(config.CacheDir, cacheBytes); err != nil {
+			return nil, fmt.Errorf("%w: make that folder yours and writable, or choose another", err)
+		}
+	}
+	return c, nil
+}
+
+// Name gives the kind of service and the model, as in "openai/qwen3:8b".
+func (c *Client) Name() string {
+	return c.config.Kind + "/" + c.config.Model
+}
+
+// MaxContentTokens is the size up to which a content leaves room in the window
+// for an intent and a reply.
+func (c *Client) MaxContentTokens() int {
+	return c.window.maxContent()
+}
+
+// key identifies a request. It includes the server, since llama.cpp answers to
+// any model's name, and the file's extension, which decides what an atom is.
+func (c *Client) key(p prompt) verdictcache.Key {
+	return sha256.Sum256(marshal([]any{verdictFormat, c.url.String(), path.Ext(p.path), c.protocol.encode(p)}))
+}
+
+type storedVerdict struct {
+	Outcome Outcome `json:"outcome"`
+	Body    string  `json:"body,omitempty"`
+}
+
+func (c *Client) recall(key verdictcache.Key) (Answer, bool) {
+	if c.cache == nil {
+		return Answer{}, false
+	}
+	var stored storedVerdict
+	if value, ok := c.cache.Get(key); !ok || json.Unmarshal(value, &stored) != nil {
+		return Answer{}, false
+	}
+	return Answer{Outcome: stored.Outcome, Body: stored.Body, Cached: true}, true
+}
+
+func (c *Client) remember(key verdictcache.Key, answer Answer) {
+	if c.cache != nil && !answer.Outcome.IsFailure() && !c.holdsKey(answer.Body) {
+		// A full disk costs a later request, and should not cost this verdict.
+		_ = c.cache.Put(key, marshal(storedVerdict{answer.Outcome, answer.Body}))
+	}
+}
+
+func (c *Client) holdsKey(text string) bool {
+	return len(c.config.Key) >= minKeyLength && strings.Contains(text, c.config.Key)
+}
+
+// send puts one prompt to the model.
+func (c *Client) send(ctx context.Context, p prompt) Answer {
+	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
+	defer cancel()
+
+	status, response, err := c.post(ctx, c.protocol.encode(p))
+	if chat, ok := c.protocol.(*chat); ok && status == http.StatusBadRequest && refusesParameters(response) {
+		status, response, err = c.post(ctx, chat.encodeStrict(p))
+	}
+	if err != nil {
+		return c.connectionFailure(err)
+	}
+	if status != http.StatusOK {
+		return c.statusFailure(status, response)
+	}
+	answer := c.protocol.decode(p, response)
+	if answer.Outcome != Kept {
+		return answer
+	}
+	if c.holdsKey(answer.Body) && !c.holdsKey(p.content) {
+		return failure(Empty, "the server echoed the request: check --judge-url")
+	}
+	return compare(p, answer.Body)
+}
+
+// marshal encodes this package's own values, which hold only strings and numbers.
+func marshal(value any) []byte {
+	data, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}

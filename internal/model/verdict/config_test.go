@@ -1,0 +1,88 @@
+package verdict
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+)
+
+// unused is the address in configurations with which nothing is sent.
+const unused = "http://judge.invalid/v1"
+
+func TestConfigErrors(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "file")
+	must(t, os.WriteFile(file, nil, 0o600))
+	for _, test := range []struct {
+		config Config
+		want   string
+	}{
+		{Config{}, "set --judge to"},
+		{Config{Kind: "ollama"}, "set --judge to"},
+		{Config{Kind: Paritok}, "PARITOK_API_KEY"},
+		{Config{Kind: Paritok, Key: "SECRET\nkey"}, "PARITOK_API_KEY"},
+		{Config{Kind: Paritok, URL: unused, PromptDir: "prompts"}, "--judge-prompts"},
+		{Config{Kind: Paritok, URL: unused + "/compress/"}, "--judge-url"},
+		{Config{Kind: Paritok, URL: "localhost:8080/SECRET"}, "--judge-url"},
+		{Config{Kind: Paritok, URL: "http://user:SECRET@judge.invalid"}, "--judge-url"},
+		{Config{Kind: Paritok, URL: "http://SECRET/%zz"}, "--judge-url"},
+		{Config{Kind: Paritok, URL: unused, Limit: -1}, "--judge-limit"},
+		{Config{Kind: Paritok, URL: unused, Window: 4096}, "--judge-window"},
+		{Config{Kind: Paritok, URL: unused, Window: -1}, "--judge-window"},
+		{Config{Kind: Paritok, URL: unused, Concurrency: -1}, "--judge-concurrency"},
+		{Config{Kind: Paritok, URL: unused, Timeout: -1}, "--judge-timeout"},
+		{Config{Kind: Paritok, URL: unused, CacheDir: file}, "verdict cache"},
+		{Config{Kind: OpenAI, Model: "m"}, "--judge-url or OPENAI_BASE_URL"},
+		{Config{Kind: OpenAI, URL: unused}, "--judge-model"},
+		{Config{Kind: OpenAI, URL: unused, Model: "a\nb"}, "--judge-model"},
+		{Config{Kind: OpenAI, URL: unused, Model: "m", Key: "“SECRET”"}, "OPENAI_API_KEY"},
+		{Config{Kind: OpenAI, URL: unused, PromptDir: t.TempDir()}, "--judge-prompts"},
+		{Config{Kind: OpenAI, URL: unused, PromptDir: promptDir(t, "rules", "\n")}, "other.txt is empty"},
+	} {
+		_, err := New(test.config)
+		if err == nil || !strings.Contains(err.Error(), test.want) || strings.Contains(err.Error(), "SECRET") {
+			t.Errorf("New(%+v) = %v, want an error with %q", test.config, err, test.want)
+		}
+	}
+}
+
+func TestSuggestedWindowIsEnough(t *testing.T) {
+	for _, kind := range []string{Paritok, OpenAI} {
+		config := configFor(kind, unused)
+		config.Window = 2048
+		_, err := New(config)
+		if err == nil {
+			t.Fatalf("%s: a window of 2,048 was accepted", kind)
+		}
+		config.Window, err = strconv.Atoi(regexp.MustCompile(`(\d+) or more`).FindStringSubmatch(err.Error())[1])
+		must(t, err)
+		newClient(t, config)
+	}
+}
+
+func TestWithEnv(t *testing.T) {
+	env := map[string]string{"PARITOK_API_KEY": "for-paritok", "OPENAI_API_KEY": "for-openai", "OPENAI_BASE_URL": unused}
+	for config, want := range map[Config]Config{
+		{Kind: Paritok}:                    {Kind: Paritok, Key: "for-paritok"},
+		{Kind: OpenAI}:                     {Kind: OpenAI, Key: "for-openai", URL: unused},
+		{Kind: OpenAI, URL: "u", Key: "k"}: {Kind: OpenAI, URL: "u", Key: "k"},
+	} {
+		if got := config.WithEnv(func(name string) string { return env[name] }); got != want {
+			t.Errorf("%+v became %+v", config, got)
+		}
+	}
+}
+
+func TestEndpoints(t *testing.T) {
+	for config, want := range map[Config]string{
+		{Kind: Paritok, Key: testKey}:                        "https://www.paritok.com/api/compress",
+		{Kind: OpenAI, Model: "m", URL: unused + "/"}:        "http://judge.invalid/v1/chat/completions",
+		{Kind: OpenAI, Model: "m", URL: unused + "?api=2.1"}: "http://judge.invalid/v1/chat/completions?api=2.1",
+	} {
+		if got := newClient(t, config).url.String(); got != want {
+			t.Errorf("endpoint = %s, want %s", got, want)
+		}
+	}
+}

@@ -1,0 +1,55 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+
+	"resident/internal/parse/treesitter"
+)
+
+// The grammars name their node types alike, so a part of the name tells an
+// identifier or a literal without a list for each language.
+var (
+	leafTypes = []string{
+		"identifier", "name", "variable", "constant", "symbol", "word",
+		"literal", "string", "str_text", "integer", "float", "number",
+	}
+	// These are prose, keywords or punctuation, whatever else their names say.
+	otherTypes = []string{"comment", "boolean", "null", "escape", "string_start", "string_end"}
+)
+
+func isAnyOf(id string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(id, part) })
+}
+
+// Leaves returns the first place of each distinct identifier and literal that
+// is a leaf of text's whole syntax tree. It can end the process, as [Language.Outline] can.
+func (l *Language) Leaves(text []byte, limit int) []Span {
+	t := l.compiled()
+	type class struct{ leaf, other bool }
+	classes := map[*nodeType]class{}
+	seen := map[string]bool{}
+	var leaves []Span
+	var visit func(n *treesitter.Node)
+	visit = func(n *treesitter.Node) {
+		nodeType := t.typeOf(n)
+		c, known := classes[nodeType]
+		if !known {
+			c = class{isAnyOf(nodeType.id, leafTypes), isAnyOf(nodeType.id, otherTypes)}
+			classes[nodeType] = c
+		}
+		if c.other {
+			return
+		}
+		children := n.Children()
+		for i := range children {
+			visit(&children[i])
+		}
+		if spelling := text[n.Start():n.End()]; c.leaf && len(children) == 0 && len(spelling) > 0 && !seen[string(spelling)] {
+			seen[string(spelling)] = true
+			leaves = append(leaves, Span{uint32(n.Start()), uint32(n.End())})
+		}
+	}
+	treesitter.Parse(t.grammar, text, limit, visit)
+	return leaves
+}

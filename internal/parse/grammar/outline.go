@@ -1,0 +1,100 @@
+package grammar
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+
+	"resident/internal/parse/treesitter"
+)
+
+// An Outline is all that splitting needs of a syntax tree. Its elements have a
+// fixed size, so that they cross a pipe as they are.
+type Outline struct {
+	// Cuts are in order, at most one a line.
+	Cuts []Cut
+	// Definitions are in the order of their names.
+	Definitions []Definition
+}
+
+// A Cut is a line at which a segment may start.
+type Cut struct {
+	// Line is counted from 1.
+	Line uint32
+	// Depth is 0 between declarations. A deeper cut is for use only when the
+	// lines between the shallower cuts around it are too many for one segment.
+	Depth uint16
+	// Firm forbids grouping the two sides of the cut, however small they are.
+	Firm bool
+}
+
+// A Span is a range of bytes in the text.
+type Span struct{ Start, End uint32 }
+
+// A Definition is a name that the text declares.
+type Definition struct {
+	// Name holds no white space. Parent may be empty.
+	Name, Parent Span
+	// Line is that of the name; Start and End are those of the whole declaration.
+	Line, Start, End uint32
+	Kind             Kind
+}
+
+// Kind is the sort of thing that a definition declares.
+type Kind uint8
+
+// The kinds of definition.
+const (
+	Value Kind = iota
+	Function
+	Type
+)
+
+// Outline parses text, which it may overwrite. Lines end in "\n" alone.
+//
+// It ends the process if the tree takes more than limit bytes, and some texts
+// crash a grammar: package parser runs it where that does no harm.
+func (l *Language) Outline(text []byte, limit int) Outline {
+	if l.prepare != nil {
+		l.prepare(text)
+	}
+	if l.layout == nil {
+		return l.outline(text, limit)
+	}
+	hollowed, gaps := l.layout.hollow(string(text))
+	outline := l.outline(hollowed, limit)
+	for i := range outline.Definitions {
+		d := &outline.Definitions[i]
+		d.Name, d.Parent = restore(d.Name, gaps), restore(d.Parent, gaps)
+	}
+	return outline
+}
+
+func (l *Language) outline(text []byte, limit int) Outline {
+	w := &walk{table: l.compiled(), language: l, text: text, lines: []int{0}, carried: noCut, owed: noDepth}
+	for at := range occurrences(text, "\n") {
+		w.lines = append(w.lines, at+1)
+	}
+	for _, hint := range l.hints {
+		w.hints = slices.AppendSeq(w.hints, occurrences(text, hint))
+	}
+	slices.Sort(w.hints)
+	treesitter.Parse(w.grammar, text, limit, func(root *treesitter.Node) { w.members(root, root.Children(), scope{}) })
+
+	slices.SortStableFunc(w.Definitions, func(a, b Definition) int { return cmp.Compare(a.Name.Start, b.Name.Start) })
+	w.Definitions = slices.CompactFunc(w.Definitions, func(a, b Definition) bool { return a.Name == b.Name })
+	return w.Outline
+}
+
+// occurrences yields the offset of each s in text.
+func occurrences(text []byte, s string) func(yield func(int) bool) {
+	return func(yield func(int) bool) {
+		sought := []byte(s)
+		for at := 0; ; at += len(s) {
+			i := bytes.Index(text[at:], sought)
+			if at += i; i < 0 || !yield(at) {
+				return
+			}
+		}
+	}
+}

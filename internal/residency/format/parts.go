@@ -1,0 +1,169 @@
+package format
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"resident/internal/residency/fence"
+)
+
+// MinPartBytes leaves room in a part for a header, a long path and some text.
+const MinPartBytes = 4000
+
+// A verbatim line that is longer than a part is cut, and its labels say so.
+const (
+	lineGoesOn    = ", the line goes on in the next part"
+	lineContinued = ", the line continued"
+)
+
+// Parts splits the document into results of at most size bytes each. Each has
+// its own fence, and a block that is cut has its head in both. build is the
+// argument with which a client asks for the other parts.
+func (d *Document) Parts(size int, build string) []string {
+	whole := d.String()
+	if len(whole) <= size {
+		return []string{whole}
+	}
+	opening := func(part, of int) string {
+		text := fmt.Sprintf("%s, part %d of %d.", cmp.Or(d.Title, "Result"), part, of)
+		switch {
+		case part == 1:
+			text += fmt.Sprintf(" %s\nThis result is incomplete without its other parts. Call this tool again with only {\"build\":%q,\"part\":2}",
+				d.Header, build)
+			if of > 2 {
+				text += fmt.Sprintf(", and likewise for each part up to %d; the calls can run together", of)
+			}
+			text += "."
+		case part < of:
+			text += fmt.Sprintf(" Next: {\"build\":%q,\"part\":%d}.", build, part+1)
+		}
+		return text + "\n" + Notice + "\n"
+	}
+	const manyParts = 999_999
+	s := splitter{
+		room:  size - fence.Overhead - len(opening(1, manyParts)),
+		later: size - fence.Overhead - len(opening(manyParts-1, manyParts)),
+	}
+	for _, b := range d.Blocks {
+		s.add(b)
+	}
+	if s.flush(); len(s.bodies) == 1 {
+		return []string{whole} // nothing in it can be cut
+	}
+	for i, body := range s.bodies {
+		s.bodies[i] = opening(i+1, len(s.bodies)) + fence.Wrap(body)
+	}
+	return s.bodies
+}
+
+type splitter struct {
+	// room is for the body being written, and later for each one after it.
+	room, later int
+	body        strings.Builder
+	bodies      []string
+}
+
+func (s *splitter) flush() {
+	s.bodies = append(s.bodies, s.body.String())
+	s.body.Reset()
+	s.room = s.later
+}
+
+func (s *splitter) add(b Block) {
+	headed := false
+	free := func() int {
+		if headed {
+			return s.room - s.body.Len()
+		}
+		return s.room - s.body.Len() - len(b.Head) - 1
+	}
+	write := func(item Item) {
+		if !headed {
+			b.writeHead(&s.body)
+			headed = true
+		}
+		item.write(&s.body)
+	}
+	if len(b.Items) == 0 {
+		if free() < 0 && s.body.Len() > 0 {
+			s.flush()
+		}
+		b.writeHead(&s.body)
+	}
+	for _, item := range b.Items {
+		for item.size() > free() {
+			// A short item moves to the next part whole, so that few are cut.
+			empty := s.body.Len() == 0
+			if empty || item.size() > s.later/4 {
+				first, rest, ok := item.cut(free(), empty)
+				if ok {
+					write(first)
+					item = rest
+				} else if empty {
+					break // its label alone is longer than a part
+				}
+			}
+			s.flush()
+			headed = false
+		}
+		write(item)
+	}
+}
+
+// cut divides an item so that the first half takes at most room bytes: between
+// lines or list entries if it can, and with force anywhere.
+func (item Item) cut(room int, force bool) (first, rest Item, ok bool) {
+	room -= item.size() - len(item.Text) + len(lineGoesOn)
+	if force {
+		room = max(room, MinPartBytes/16) // progress, even under a very long path
+	}
+	if room <= 0 || room >= len(item.Text) {
+		return item, item, false
+	}
+	first, rest = item, item
+	n := strings.LastIndexByte(item.Text[:room], '\n') + 1
+	if item.Form == Line {
+		n = entryEnd(item.Text[:room])
+	}
+	rest.Label = strings.TrimSuffix(item.Label, lineContinued)
+	if n == 0 {
+		if !force {
+			return item, item, false
+		}
+		for n = room; n > room-utf8.UTFMax && !utf8.RuneStart(item.Text[n]); {
+			n--
+		}
+		if item.Form == Verbatim {
+			first.Label += lineGoesOn
+			rest.Label += lineContinued
+		}
+	}
+	first.Text, rest.Text = item.Text[:n], item.Text[n:]
+	rest.Start += strings.Count(first.Text, "\n")
+	return first, rest, true
+}
+
+// entryEnd returns the last space of a list at which to cut it, or 0. Some
+// entries hold spaces: those in backticks, and phrases such as "raise X", whose
+// first words are letters alone. So it prefers a space that follows neither.
+func entryEnd(list string) int {
+	anySpace, betweenEntries := 0, 0
+	quoted, plain := false, true
+	for i, r := range list {
+		switch {
+		case r == ' ':
+			if anySpace = i; !quoted && !plain {
+				betweenEntries = i
+			}
+			plain = true
+		case r == '`':
+			quoted, plain = !quoted, false
+		case !unicode.IsLetter(r):
+			plain = false
+		}
+	}
+	return cmp.Or(betweenEntries, anySpace)
+}

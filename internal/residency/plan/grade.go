@@ -1,0 +1,104 @@
+package plan
+
+import (
+	"path"
+
+	"resident/internal/base/tokens"
+)
+
+// How a graded residency divides the room for its map, in percent. What one
+// depth leaves unused passes to the next.
+const (
+	foldersPercent     = 12
+	atomsPercent       = 28
+	definitionsPercent = 35
+
+	folderTokens = 10 // one folder with its count
+	maxFolders   = 200
+)
+
+// grade gives each file a depth, nearest to the intent first, and returns the
+// folders that count the rest.
+func (s *selection) grade(depths []Depth, room int) []Entry {
+	room = max(0, room)
+	fill(depths, DepthFolder)
+	relevant := make([]bool, len(s.files))
+	for _, x := range s.pieces {
+		relevant[x.file] = true
+	}
+	for i := range s.shown {
+		depths[i] = DepthName
+	}
+	folders := min(maxFolders, max(1, room*foldersPercent/100/folderTokens))
+	left := room - folders*folderTokens
+
+	// deepen goes down the files until a few in a row have not fitted: one huge
+	// file should not stop it, and nor should it go on to distant tiny ones.
+	deepen := func(depth Depth, allowance int, price func(i int) (cost int, wanted bool)) {
+		const patience = 3
+		misses := 0
+		for _, i := range s.nearest {
+			if depths[i] != DepthFolder && (depths[i] != DepthName || depth == DepthName) {
+				continue
+			}
+			cost, wanted := price(i)
+			if !wanted {
+				continue
+			}
+			if cost > min(allowance, left) {
+				if misses++; misses == patience {
+					return
+				}
+				continue
+			}
+			depths[i], misses = depth, 0
+			allowance, left = allowance-cost, left-cost
+		}
+	}
+	deepen(DepthAtoms, room*atomsPercent/100, func(i int) (int, bool) {
+		if !relevant[i] {
+			return 0, false
+		}
+		l := s.files[i].Ledger()
+		return int(l.Tokens[len(l.Owed)]) + s.labelTokens(i), true
+	})
+	deepen(DepthDefinitions, left-room*(100-foldersPercent-atomsPercent-definitionsPercent)/100, func(i int) (int, bool) {
+		if len(s.files[i].Split().Definitions) == 0 {
+			return 0, false
+		}
+		return s.files[i].Ledger().NamesTokens + s.labelTokens(i), true
+	})
+	listed := map[string]bool{}
+	deepen(DepthName, left, func(i int) (int, bool) {
+		folder, base := path.Split(s.files[i].Path)
+		cost := tokens.Count(" " + base)
+		if !listed[folder] {
+			listed[folder] = true
+			cost += tokens.Count(folder) + 1
+		}
+		return cost, true
+	})
+
+	var rest []string
+	for i, f := range s.files {
+		if depths[i] == DepthFolder {
+			rest = append(rest, f.Path)
+		}
+	}
+	entries := fold(rest, folders, false)
+	s.spent += room - left
+	return entries
+}
+
+// labelTokens is what giving a file tombstones adds, before their atoms.
+func (s *selection) labelTokens(file int) int {
+	cost := tombstoneTokens
+	if state := s.shown[file]; state != nil {
+		state.runs(func(_, _ int, form lineForm) {
+			if form == verbatimLine {
+				cost += tombstoneTokens
+			}
+		})
+	}
+	return cost + s.blockTokens(file)
+}

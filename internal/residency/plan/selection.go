@@ -1,0 +1,225 @@
+package plan
+
+import (
+	"math"
+	"slices"
+	"sort"
+	"strings"
+
+	"resident/internal/base/tokens"
+	"resident/judge"
+	"resident/segment"
+)
+
+// A selection is the evidence admitted so far, and its estimated cost.
+type selection struct {
+	*Planner
+	coverage Coverage
+	shown    map[int]*shown
+	spent    int
+}
+
+// shown is what is admitted of one file.
+type shown struct {
+	// forms is indexed by line, with a tombstone before the first and after the last.
+	forms []lineForm
+	packs []*judge.Compressed
+	whys  []why
+}
+
+type lineForm uint8
+
+const (
+	tombstoneLine lineForm = iota
+	verbatimLine
+	compressedLine
+)
+
+type why struct {
+	line int
+	text string
+}
+
+// admitEvidence admits the best pieces, the mentions, and then whatever else
+// fits under limit. It reports whether anything relevant was left out.
+func (s *selection) admitEvidence(limit int) (tight bool) {
+	for i, x := range s.best {
+		required := i == 0 || s.coverage == CoverAtoms
+		if required {
+			s.admit(x, math.MaxInt)
+		} else {
+			s.admit(x, limit)
+		}
+	}
+	tight = s.admitMentions(limit)
+	// Once this many pieces have not fitted, the room left is too small to matter.
+	const patience = 50
+	misses := 0
+	for _, x := range s.pieces {
+		if !s.admit(x, limit) {
+			if misses++; misses == patience {
+				break
+			}
+		}
+	}
+	return tight || misses > 0
+}
+
+func (s *selection) admit(x piece, limit int) bool {
+	if s.has(x.file, x.start, x.end, compressedLine) {
+		return true
+	}
+	// A body stands for its whole pack, so it is of no use once a part is shown.
+	if c := x.compressed; c != nil && !s.has(x.file, c.Start, c.End, verbatimLine) && !s.has(x.file, c.Start, c.End, compressedLine) {
+		return s.admitCompressed(x, limit)
+	}
+	cost := s.cost(x.file, x.start, x.end)
+	start, end, partial := s.signature(x)
+	if partial {
+		cost += s.cost(x.file, start, end)
+	}
+	if cost > 0 && cost > limit-s.spent {
+		return false
+	}
+	s.show(x.file, x.start, x.end, x.why)
+	if partial {
+		s.show(x.file, start, end, "it is the signature of the lines below")
+	}
+	return true
+}
+
+func (s *selection) admitCompressed(x piece, limit int) bool {
+	c := x.compressed
+	cost := s.blockTokens(x.file) + tokens.Count(c.Body) + 3*tombstoneTokens
+	if cost > limit-s.spent {
+		return false
+	}
+	s.spent += cost
+	f := s.file(x.file)
+	for line := c.Start; line <= c.End; line++ {
+		f.forms[line] = compressedLine
+	}
+	f.packs, f.whys = append(f.packs, c), append(f.whys, why{c.Start, x.why})
+	return true
+}
+
+// signature returns the opening lines of the function that a piece starts inside.
+func (s *selection) signature(x piece) (start, end int, ok bool) {
+	const longestSignature = 30 // lines
+	f := s.files[x.file]
+	for _, d := range f.Split().Definitions {
+		if d.Line >= x.start {
+			break
+		}
+		if d.Kind != segment.Function || d.End < x.start {
+			continue
+		}
+		end = d.Line
+		for open := 0; end < min(x.start-1, d.Line+longestSignature-1); end++ {
+			if open += strings.Count(f.Lines.Line(end), "(") - strings.Count(f.Lines.Line(end), ")"); open <= 0 {
+				break
+			}
+		}
+		return d.Line, end, f.TokensOf(d.Line, end) < segment.MaxTokens/10 && !s.has(x.file, d.Line, end, compressedLine)
+	}
+	return 0, 0, false
+}
+
+// blockTokens is what a file's first evidence costs before its own lines.
+func (s *selection) blockTokens(file int) int {
+	if s.coverage == CoverAtoms || s.shown[file] != nil {
+		return 0
+	}
+	return headerTokens + depthTokens + s.pathTokens(file)
+}
+
+// cost estimates what showing some lines verbatim would add.
+func (s *selection) cost(file, start, end int) int {
+	f, state := s.files[file], s.shown[file]
+	isShown := func(line int) bool { return state != nil && state.forms[line] == verbatimLine }
+	label := verbatimTokens
+	if s.coverage == CoverAtoms {
+		label += tombstoneTokens // a new run cuts a tombstone in two
+	}
+	cost := s.blockTokens(file)
+	for line := start; line <= end; line++ {
+		if isShown(line) {
+			continue
+		}
+		from := line
+		for line < end && !isShown(line+1) {
+			line++
+		}
+		cost += f.TokensOf(from, line) + label
+		for _, neighbour := range [...]int{from - 1, line + 1} {
+			if isShown(neighbour) {
+				cost -= label
+			}
+		}
+		if s.coverage == CoverAtoms {
+			l := f.Ledger()
+			before := func(line int) int32 {
+				return l.Tokens[sort.Search(len(l.Owed), func(i int) bool { return l.Owed[i].Line >= line })]
+			}
+			cost -= int(before(line+1) - before(from)) // shown atoms leave the ledger
+		}
+	}
+	return cost
+}
+
+func (s *selection) show(file, start, end int, reason string) {
+	s.spent += s.cost(file, start, end)
+	f := s.file(file)
+	for line := start; line <= end; line++ {
+		f.forms[line] = verbatimLine
+	}
+	f.whys = append(f.whys, why{start, reason})
+}
+
+func (s *selection) file(file int) *shown {
+	if s.shown[file] == nil {
+		s.shown[file] = &shown{forms: make([]lineForm, s.files[file].Lines.Count()+2)}
+	}
+	return s.shown[file]
+}
+
+// has reports whether any of some lines has a form.
+func (s *selection) has(file, start, end int, form lineForm) bool {
+	if f := s.shown[file]; f != nil {
+		return slices.Contains(f.forms[start:end+1], form)
+	}
+	return form == tombstoneLine
+}
+
+func (s *selection) isVerbatim(file, start, end int) bool {
+	return !s.has(file, start, end, tombstoneLine) && !s.has(file, start, end, compressedLine)
+}
+
+// unfitTokens is what naming one segment that did not fit costs.
+const unfitTokens = 24
+
+// unfitEntries gives about a hundredth of the room to them, and at least three.
+func unfitEntries(room int) int { return min(max(3, room/100/unfitTokens), 30) }
+
+// unfit returns the best of the relevant segments that are not shown whole, and their number.
+func (s *selection) unfit(limit int) ([]Unfit, int) {
+	var unfit []Unfit
+	seen := map[[2]int]bool{}
+	for _, x := range s.pieces {
+		if seen[[2]int{x.file, x.segment}] || !s.has(x.file, x.start, x.end, tombstoneLine) {
+			continue
+		}
+		seen[[2]int{x.file, x.segment}] = true
+		if len(unfit) == limit {
+			continue
+		}
+		f := s.files[x.file]
+		seg := f.Split().Segments[x.segment]
+		entry := Unfit{Ref: f.Pager().Mint(seg.Start, seg.End)}
+		if len(seg.Definitions) > 0 {
+			entry.Name = seg.Definitions[0].Name
+		}
+		unfit = append(unfit, entry)
+	}
+	return unfit, len(seen)
+}

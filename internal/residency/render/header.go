@@ -1,0 +1,139 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+
+	"resident/internal/base/prose"
+	"resident/internal/base/tokens"
+	"resident/internal/residency/format"
+	"resident/internal/residency/plan"
+	"resident/internal/snapshot"
+	"resident/judge"
+)
+
+// Outcomes counts segments by outcome.
+type Outcomes [judge.Transport + 1]int
+
+// Facts are what a header reports besides the plan.
+type Facts struct {
+	Snapshot *snapshot.Snapshot
+	// Judge is named only where a model was asked. Asked counts those segments.
+	Judge           string
+	Asked           Outcomes
+	IntentShortened bool
+}
+
+// A Residency is a rendered plan.
+type Residency struct {
+	Document *format.Document
+	// Text is the document as one part, and Tokens its exact size.
+	Text   string
+	Tokens int
+}
+
+// Whole renders a plan with its header.
+func Whole(p *plan.Plan, facts Facts) Residency {
+	d := &format.Document{Blocks: Body(p)}
+	fenced := d.Fenced()
+	d.Title = fmt.Sprintf("Residency %08x", uint32(xxhash.Sum64String(fenced)))
+	claim, rest := coverage(p, facts.Snapshot), strings.TrimRight(" "+remarks(p, facts), " ")+legend(p)
+	// The header states the size of the whole, itself included. Counts add up
+	// here because the header ends in a newline and the fence starts with "<".
+	body := count(fenced)
+	for total := body; ; {
+		d.Header = fmt.Sprintf("%s\n%s tokens of source in %s.%s",
+			claim, prose.Number(facts.Snapshot.Tokens()), prose.Number(total), rest)
+		opening := d.Opening()
+		counted := body + tokens.Count(opening)
+		if counted == total {
+			return Residency{d, opening + fenced, total}
+		}
+		total = counted
+	}
+}
+
+func coverage(p *plan.Plan, s *snapshot.Snapshot) string {
+	files := prose.Count(len(p.Files), "file")
+	var text string
+	switch p.Coverage {
+	case plan.CoverAtoms:
+		text = "Coverage: every atom of " + files + ", verified."
+	case plan.CoverGraded:
+		at := map[plan.Depth]int{}
+		for _, f := range p.Files {
+			at[f.Depth]++
+		}
+		text = fmt.Sprintf("Coverage: graded, verified. Of %s: every atom of %s, only the definition names of %s, "+
+			"only the name of %s, only a count by folder of %s. A name that is absent here may still be in the tree.",
+			files, prose.Number(at[plan.DepthAtoms]), prose.Number(at[plan.DepthDefinitions]),
+			prose.Number(at[plan.DepthName]), prose.Number(at[plan.DepthFolder]))
+	case plan.CoverEvidence:
+		return "Coverage: none is claimed. This is only the evidence found among " + files + "; what is absent here may still be in the tree."
+	}
+	if n := len(s.Skipped); n > 0 {
+		text += " " + prose.Count(n, "file") + " skipped: named or summarised at the end, and not covered."
+	}
+	return text
+}
+
+func remarks(p *plan.Plan, facts Facts) string {
+	var text strings.Builder
+	if n := facts.Snapshot.Filtered; n > 0 {
+		fmt.Fprintf(&text, "Include and exclude left out %s. ", prose.Count(n, "file"))
+	}
+	masked, evidence := 0, false
+	for _, f := range p.Files {
+		masked += f.Masked
+		evidence = evidence || f.Evidence
+	}
+	if masked > 0 {
+		fmt.Fprintf(&text, "%s masked (best effort). ", prose.Count(masked, "secret"))
+	}
+	switch {
+	case len(p.Files) == 0:
+		text.WriteString("Every file is skipped: read one with page_original, or give its exact path in `include`. ")
+	case !evidence && p.UnfitCount == 0:
+		text.WriteString("Nothing bears on the intent, so no code is shown: try the code's own words. ")
+	}
+	if p.UnfitCount > 0 {
+		fmt.Fprintf(&text, "%s did not fit. ", prose.Count(p.UnfitCount, "relevant segment"))
+	}
+	if p.Unsearched > 0 {
+		fmt.Fprintf(&text, "The intent has too many names: the mentions of its last %d were not looked for; list_atoms finds them. ", p.Unsearched)
+	}
+	var judged, failed []string
+	for outcome, n := range facts.Asked {
+		if entry := fmt.Sprintf("%s %s", prose.Number(n), judge.Outcome(outcome)); n > 0 && judge.Outcome(outcome).IsFailure() {
+			failed = append(failed, entry)
+		} else if n > 0 {
+			judged = append(judged, entry)
+		}
+	}
+	if len(judged) > 0 {
+		fmt.Fprintf(&text, "Segments judged by %s: %s. ", facts.Judge, strings.Join(judged, ", "))
+	}
+	if len(failed) > 0 {
+		fmt.Fprintf(&text, "Failures, which keep the embedded verdict: %s. ", strings.Join(failed, ", "))
+	}
+	if facts.IntentShortened {
+		text.WriteString("The intent was shortened to fit the judge's window. ")
+	}
+	return text.String()
+}
+
+func legend(p *plan.Plan) string {
+	const verbatim = "\n`[A-B] verbatim` is followed by exactly those lines."
+	if p.Coverage == plan.CoverEvidence {
+		return verbatim + " page_original reads more, as `path:A-B` or `path#Name`."
+	}
+	text := verbatim + " `[A-B@hash]` stands for lines not shown and lists their atoms (exact names, paths, errors, URLs, numbers, commands);" +
+		" page_original reads them as `path:A-B@hash` or `path#Name`. An atom is listed once a file: where it is defined, else where it" +
+		" first occurs, and not if shown text has it. So absence from a range proves nothing; list_atoms finds every occurrence."
+	if p.Coverage == plan.CoverGraded {
+		text += " A file marked (" + DefinitionsNote + ") lists only defined names, and one marked (" + ExcerptsNote + ") lists none."
+	}
+	return text
+}

@@ -1,0 +1,167 @@
+package verify
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"resident/internal/base/search"
+	"resident/internal/residency/plan"
+	"resident/internal/residency/render"
+	"resident/internal/snapshot"
+)
+
+var (
+	atomsClaim  = regexp.MustCompile(`Coverage: every atom of ([\d,]+) files?,`)
+	gradedClaim = regexp.MustCompile(`Coverage: graded, .* every atom of ([\d,]+), only the definition names of ([\d,]+), ` +
+		`only the name of ([\d,]+), only a count by folder of ([\d,]+)\.`)
+	skippedClaim = regexp.MustCompile(`([\d,]+) files? skipped:`)
+	// A name and its count of lines, which a remark may follow.
+	mentionClaim = regexp.MustCompile(`([^ (]+)(?:\((\d+)[^)]*\))?`)
+)
+
+// checkCoverage holds the header's counts against the body, and the body against the tree.
+func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Depth) error {
+	if strings.Contains(r.header, "Coverage: none is claimed.") {
+		return nil
+	}
+	claim := gradedClaim.FindStringSubmatch(r.header)
+	if claim == nil {
+		if claim = atomsClaim.FindStringSubmatch(r.header); claim == nil {
+			return errors.New("the header makes no claim of coverage")
+		}
+		claim = append(claim, "0", "0", "0")
+	}
+	for _, line := range r.sections[render.NamesHead] {
+		folder, rest := nextPath(line)
+		for rest != "" {
+			var base string
+			base, rest = nextPath(rest)
+			name := strings.TrimPrefix(folder, "./") + base
+			if depths[name] != "" {
+				return fmt.Errorf("%s: given twice", name)
+			}
+			depths[name] = plan.DepthName
+		}
+	}
+	folders := map[string]int{}
+	for _, line := range r.sections[render.FoldersHead] {
+		folder, count := nextPath(line)
+		folders[folder], _ = strconv.Atoi(count)
+	}
+	found := map[plan.Depth]int{}
+	var rest []string
+	for _, f := range s.Resident {
+		if depth, ok := depths[f.Path]; ok {
+			found[depth]++
+		} else {
+			rest = append(rest, f.Path)
+		}
+	}
+	if err := checkCounts(rest, folders); err != nil {
+		return err
+	}
+	if found[plan.DepthFolder] = len(rest); len(depths)+len(rest) != len(s.Resident) {
+		return errors.New("a named file is not resident")
+	}
+	for i, depth := range []plan.Depth{plan.DepthAtoms, plan.DepthDefinitions, plan.DepthName, plan.DepthFolder} {
+		if strings.ReplaceAll(claim[i+1], ",", "") != strconv.Itoa(found[depth]) {
+			return fmt.Errorf("the header claims %s files at depth %s, but the body has %d", claim[i+1], depth, found[depth])
+		}
+	}
+	return r.checkSkipped(s.Skipped)
+}
+
+func (r *reading) checkSkipped(files []*snapshot.File) error {
+	claimed := "0"
+	if claim := skippedClaim.FindStringSubmatch(r.header); claim != nil {
+		claimed = strings.ReplaceAll(claim[1], ",", "")
+	}
+	if claimed != strconv.Itoa(len(files)) {
+		return fmt.Errorf("the header claims %s skipped files, but the tree has %d", claimed, len(files))
+	}
+	byReason := map[string][]string{}
+	for _, f := range files {
+		byReason[f.Skip] = append(byReason[f.Skip], f.Path)
+	}
+	for reason, paths := range byReason {
+		counts := map[string]int{}
+		for _, line := range r.sections[render.SkippedHead] {
+			list, ok := strings.CutPrefix(line, reason+": ")
+			for ok && list != "" {
+				var entry, count string
+				entry, list = nextPath(list)
+				if counts[entry] = 1; strings.HasSuffix(entry, "/") {
+					count, list = nextPath(list)
+					counts[entry], _ = strconv.Atoi(strings.Trim(count, "()"))
+				}
+			}
+		}
+		if err := checkCounts(paths, counts); err != nil {
+			return fmt.Errorf("skipped as %s: %w", reason, err)
+		}
+	}
+	if len(r.sections[render.SkippedHead]) != len(byReason) {
+		return errors.New("a reason for skipping is given that no file has")
+	}
+	return nil
+}
+
+// checkCounts gives each path to its own entry or else its nearest folder's,
+// and expects that to use up the counts.
+func checkCounts(paths []string, counts map[string]int) error {
+	for _, file := range paths {
+		entry := file
+		for dir := file; ; entry = dir + "/" {
+			if _, ok := counts[entry]; ok {
+				counts[entry]--
+				break
+			}
+			if dir == "." {
+				return fmt.Errorf("%s: not accounted for", file)
+			}
+			dir = path.Dir(dir)
+		}
+	}
+	for entry, left := range counts {
+		if left != 0 {
+			return fmt.Errorf("%s: its count is off by %d", entry, left)
+		}
+	}
+	return nil
+}
+
+// checkMentions searches again for each name, and counts the lines that are not shown.
+func (r *reading) checkMentions(s *snapshot.Snapshot, shown Shown) error {
+	files := slices.Concat(s.Resident, s.Skipped)
+	for _, line := range r.sections[render.MentionsHead] {
+		label, list, _ := strings.Cut(line, ": ")
+		for _, entry := range mentionClaim.FindAllStringSubmatch(list, -1) {
+			name, query := entry[1], search.Word(entry[1])
+			claimed, _ := strconv.Atoi(entry[2]) // a name on no line has no count
+			total, hidden := 0, 0
+			for _, f := range files {
+				for _, n := range f.Matches(query) {
+					total++
+					if !shown.has(f.Path, n) {
+						hidden++
+					}
+				}
+			}
+			if strings.HasPrefix(label, render.LeftOutLabel) {
+				total, hidden = hidden, 0
+			}
+			if hidden > 0 {
+				return fmt.Errorf("%d lines mention %s but are not shown", hidden, name)
+			}
+			if total != claimed {
+				return fmt.Errorf("%s is said to be on %d lines, but is on %d", name, claimed, total)
+			}
+		}
+	}
+	return nil
+}

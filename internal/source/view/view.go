@@ -1,0 +1,131 @@
+// Package view turns a file's bytes into the one text that every tool works on:
+// decoded, with secrets masked, and for a notebook its cell sources. It also
+// decides which files are skipped, so that none floods the ledger.
+package view
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"resident/internal/source/secrets"
+	"resident/internal/source/walk"
+)
+
+// The reasons for which a file is skipped.
+const (
+	Binary         = "binary"
+	SecretFile     = "secret file"
+	LockFile       = "lock file"
+	Minified       = "minified"
+	SourceMap      = "source map"
+	Generated      = "generated"
+	Vendored       = "vendored"
+	Data           = "data"
+	Log            = "log"
+	Image          = "image"
+	Translations   = "translations"
+	Snapshot       = "test snapshot"
+	Encoded        = "encoded data"
+	BrokenNotebook = "broken notebook"
+)
+
+// Input is a file and the settings that bear on its view.
+type Input struct {
+	Path      string    // slash-separated, relative to the root
+	Data      []byte    // Of takes ownership
+	Generated walk.Attr // linguist-generated
+	Vendored  walk.Attr // linguist-vendored
+	Named     bool      // an include names it without a wildcard: resident unless binary or secret
+	Unmasked  bool      // masking is off, and secret files are ordinary
+}
+
+// View is a file as the tools see it.
+type View struct {
+	Text     string   // valid UTF-8 with the file's own line endings; empty unless Readable
+	Readable bool     // Text may be paged and searched: false for binaries and secret files
+	Skip     string   // why the file is not resident, or ""
+	Summary  string   // a few masked lines that stand for skipped data or a skipped log
+	Altered  []string // why Text is not the file's bytes, and so is unsafe to edit from
+	Masked   int      // how many secrets were masked
+}
+
+// Of returns the view of a file. It is pure, safe for concurrent use, and linear
+// in the size of the file.
+func Of(in Input) View {
+	name := nameOf(in.Path)
+	v := View{Skip: byName(in, name)}
+	if v.Skip == Binary || v.Skip == SecretFile {
+		return v
+	}
+	text, altered, ok := decode(in.Data, name)
+	if !ok {
+		return View{Skip: cmp.Or(v.Skip, Binary)}
+	}
+	if !in.Unmasked && secrets.IsKeyFile(in.Path, text) {
+		return View{Skip: cmp.Or(v.Skip, SecretFile)}
+	}
+	v.Text, v.Altered, v.Readable = text, altered, true
+
+	if name.ext == ".ipynb" && strings.TrimSpace(text) != "" {
+		if cells, ok := notebookCells(text); ok {
+			v.Text, v.Altered = cells, append(v.Altered, "notebook cells")
+		} else if !in.Named {
+			v.Skip = cmp.Or(v.Skip, BrokenNotebook)
+		}
+	}
+	if !in.Unmasked {
+		v.Text, v.Masked = secrets.Mask(in.Path, v.Text)
+	}
+	switch {
+	case v.Masked == 1:
+		v.Altered = append(v.Altered, "1 secret masked")
+	case v.Masked > 1:
+		v.Altered = append(v.Altered, fmt.Sprintf("%d secrets masked", v.Masked))
+	}
+	if v.Skip == "" && !in.Named {
+		v.Skip, v.Summary = byContent(in, name, v.Text)
+	}
+	return v
+}
+
+// decode returns the text of data and how it differs from data, or false for a binary.
+func decode(data []byte, name fileName) (text string, altered []string, ok bool) {
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil || isBinary(decoded, name) {
+		return "", nil, false
+	}
+	switch {
+	case bytes.Equal(decoded, data):
+	case bytes.HasPrefix(data, []byte("\uFEFF")):
+		altered = append(altered, "byte-order mark")
+	default:
+		altered = append(altered, "UTF-16")
+	}
+	if !utf8.Valid(decoded) {
+		return strings.ToValidUTF8(string(decoded), "\uFFFD"), append(altered, "not valid UTF-8"), true
+	}
+	return string(decoded), altered, true
+}
+
+// isBinary follows git, for which a NUL in the first 8,000 bytes decides, except that
+// source may hold a few in its literals, and that a mass of control bytes also decides.
+func isBinary(data []byte, name fileName) bool {
+	head := data[:min(len(data), 8000)]
+	if bytes.IndexByte(head, 0) < 0 && utf8.Valid(data) {
+		return false
+	}
+	controls := 0
+	for _, c := range head {
+		if c < '\a' || c > '\r' && c < ' ' && c != '\x1b' {
+			controls++
+		}
+	}
+	// One random byte in eleven is such a control; text has next to none.
+	return controls > 2+len(head)/20 || !name.isSource() && bytes.IndexByte(head, 0) >= 0
+}
