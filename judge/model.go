@@ -5,7 +5,6 @@ import (
 	"context"
 	"time"
 
-	"resident/internal/model/pack"
 	"resident/internal/model/verdict"
 )
 
@@ -57,29 +56,35 @@ type ModelConfig struct {
 // embedded one as its Prior. The judge fails if the key is refused, or if the
 // model was asked and gave no real verdict at all.
 func NewModel(config ModelConfig) (Judge, error) {
-	if config.Limit = cmp.Or(config.Limit, DefaultLimit); config.Limit == EverySegment {
+	config.Limit = cmp.Or(config.Limit, DefaultLimit)
+	if config.Limit == EverySegment {
 		config.Limit = 0
 	}
 	client, err := verdict.New(verdict.Config(config))
 	if err != nil {
 		return nil, err
 	}
-	return model{client: client, limit: config.Limit}, nil
+	return model{Client: client, limit: config.Limit}, nil
 }
 
 type model struct {
-	client *verdict.Client
-	limit  int
+	*verdict.Client
+	limit int
 }
-
-func (m model) Name() string { return m.client.Name() }
 
 func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
 	ruling, err := Embedded{}.Judge(ctx, Request{Intent: req.Intent, Files: req.Files})
 	if err != nil {
 		return Ruling{}, err
 	}
-	packs := pack.Select(packCandidates(req.Files, ruling), m.limit, m.client.MaxContentTokens())
+	var packs []verdict.Pack
+	for i, file := range req.Files {
+		packs = append(packs, m.Packs(i, file.Segments)...)
+	}
+	packs = verdict.Best(packs, m.limit, func(file, segment int) (bool, float64) {
+		v := ruling.Verdicts[file][segment]
+		return v.Relevant(), v.Score
+	})
 	questions := make([]verdict.Question, len(packs))
 	for i, p := range packs {
 		questions[i] = verdict.Question{
@@ -89,7 +94,7 @@ func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
 			Path:    req.Files[p.File].Path,
 		}
 	}
-	answers, err := m.client.Ask(ctx, questions, req.Progress)
+	answers, err := m.Ask(ctx, questions, req.Progress)
 	if err != nil {
 		return Ruling{}, err
 	}
@@ -104,32 +109,8 @@ func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
 		}
 		for j := p.First; j <= p.Last; j++ {
 			v := &ruling.Verdicts[p.File][j]
-			v.Prior, v.Outcome, v.Compressed = v.Outcome, modelOutcomes[answer.Outcome], compressed
+			v.Prior, v.Outcome, v.Compressed = v.Outcome, Outcome(answer.Outcome), compressed
 		}
 	}
 	return ruling, nil
-}
-
-func packCandidates(files []*File, ruling Ruling) [][]pack.Candidate {
-	candidates := make([][]pack.Candidate, len(files))
-	for i, file := range files {
-		for j, v := range ruling.Verdicts[i] {
-			candidates[i] = append(candidates[i], pack.Candidate{Segment: file.Segments[j], Relevant: v.Relevant(), Score: v.Score})
-		}
-	}
-	return candidates
-}
-
-var modelOutcomes = map[verdict.Outcome]Outcome{
-	verdict.Kept:          Kept,
-	verdict.Dropped:       Dropped,
-	verdict.NoGain:        NoGain,
-	verdict.PassedThrough: PassedThrough,
-	verdict.CutOff:        CutOff,
-	verdict.Empty:         Empty,
-	verdict.InventedAtoms: InventedAtoms,
-	verdict.TooLarge:      TooLarge,
-	verdict.Unauthorised:  Unauthorised,
-	verdict.RateLimited:   RateLimited,
-	verdict.Transport:     Transport,
 }

@@ -32,10 +32,8 @@ type Config struct {
 // A Bench measures one task at a time.
 type Bench struct {
 	Config
-	run   Run
-	judge judge.Judge
-	// client is set when strategies are compared on a model's answers.
-	client *verdict.Client
+	run    Run
+	judge  judge.Judge
 	scorer scorer
 }
 
@@ -48,9 +46,8 @@ func New(c Config, of string) (*Bench, error) {
 		if c.Repeat > 0 {
 			model.CacheDir = ""
 		}
-		if b.judge, err = judge.NewModel(judge.ModelConfig(model)); err == nil && c.Compare {
-			b.client, err = verdict.New(model)
-		}
+		model.Limit = cmp.Or(model.Limit, judge.EverySegment)
+		b.judge, err = judge.NewModel(judge.ModelConfig(model))
 		if err != nil {
 			return nil, err
 		}

@@ -60,8 +60,8 @@ func (b *Bench) rule(ctx context.Context, s *snapshot.Snapshot, req engine.Build
 	config := engine.Config{Judge: b.judge, Guard: b.Guard}
 	var verdicts *strategy.Verdicts
 	var err error
-	if b.client != nil {
-		verdicts, err = strategy.Ask(ctx, b.client, b.Model.Limit, s, req.Intent, func(done, total int) {
+	if b.Compare && b.Model != nil {
+		verdicts, err = strategy.Ask(ctx, b.judge, s, req.Intent, func(done, total int) {
 			if req.Progress != nil {
 				req.Progress("asking the judge", done, total)
 			}

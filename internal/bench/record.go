@@ -117,8 +117,8 @@ func (r *Record) key() key {
 // isFinal reports whether measuring again could not be expected to do better:
 // the clone was there, and no verdict was lost to an outage.
 func (r *Record) isFinal() bool {
-	for _, outage := range []verdict.Outcome{verdict.Transport, verdict.RateLimited, verdict.PassedThrough} {
-		if r.Outcomes[string(outage)]+r.Answers[string(outage)] > 0 {
+	for o := range verdict.Transport + 1 {
+		if o.IsOutage() && r.Outcomes[o.String()]+r.Answers[o.String()] > 0 {
 			return false
 		}
 	}

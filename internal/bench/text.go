@@ -13,7 +13,7 @@ import (
 
 	"resident/internal/base/prose"
 	"resident/internal/bench/strategy"
-	"resident/internal/model/pack"
+	"resident/internal/model/verdict"
 	"resident/judge"
 )
 
@@ -57,7 +57,7 @@ func (r *Report) writeHeading(w *strings.Builder) {
 	case len(r.Asked) > 0:
 		fmt.Fprintf(w, "Of these, by the model: %s. The others, and its failures, keep the embedded verdict.\n", counts(r.Asked))
 	case !embedded:
-		fmt.Fprintf(w, "The model was asked nothing, since no file has %d tokens: every verdict is the embedded judge's.\n", pack.MinTokens)
+		fmt.Fprintf(w, "The model was asked nothing, since no file has %d tokens: every verdict is the embedded judge's.\n", verdict.MinPackTokens)
 	case r.Compare:
 		w.WriteString("This judge compresses nothing, so tombstones hold the whole ledger.\n")
 	}

@@ -68,7 +68,7 @@ func hosted(s *verdicttest.Server) verdict.Config {
 
 func outputs(t *testing.T, s *snapshot.Snapshot, config verdict.Config) map[string]*Output {
 	t.Helper()
-	v := must(Ask(t.Context(), must(verdict.New(config)), config.Limit, s, intent, nil))
+	v := must(Ask(t.Context(), must(judge.NewModel(judge.ModelConfig(config))), s, intent, nil))
 	req := engine.BuildRequest{Intent: intent}
 	judged := must(must(engine.New(engine.Config{Judge: v})).Judge(t.Context(), s, req))
 	judged.CompressBest()
@@ -137,7 +137,11 @@ func TestOnlyResidentRejectsInventedAtoms(t *testing.T) {
 			verdicttest.Drop(w, r)
 		}
 	})
-	for name, out := range outputs(t, snapshotOf(t, tree), hosted(server)) {
+	all := outputs(t, snapshotOf(t, tree), hosted(server))
+	if got := len(server.Requests()); got != 6 {
+		t.Errorf("%d requests for two packs and three questions: a failure was asked again", got)
+	}
+	for name, out := range all {
 		if got := strings.Contains(out.Text["net.py"], "made_up_call"); got == strings.HasPrefix(name, "Resident") {
 			t.Errorf("%s shows the invented name: %t", name, got)
 		}
@@ -170,7 +174,7 @@ func TestVerdictsRuleAsTheModelJudgeDoes(t *testing.T) {
 		config.Limit = limit
 		req := judge.Request{Intent: intent, Files: s.Judged()}
 		want := must(must(judge.NewModel(judge.ModelConfig(config))).Judge(t.Context(), req))
-		v := must(Ask(t.Context(), must(verdict.New(config)), limit, s, intent, nil))
+		v := must(Ask(t.Context(), must(judge.NewModel(judge.ModelConfig(config))), s, intent, nil))
 		if got := must(v.Judge(t.Context(), req)); !reflect.DeepEqual(got, want) || v.Sent != wantSent || v.Packs != 2 {
 			t.Errorf("limit %d: sent %d of %d packs and ruled\n%+v\nwant %d of 2 and\n%+v", limit, v.Sent, v.Packs, got, wantSent, want)
 		}

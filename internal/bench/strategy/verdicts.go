@@ -2,17 +2,16 @@ package strategy
 
 import (
 	"context"
-	"slices"
 
-	"resident/internal/model/pack"
 	"resident/internal/model/verdict"
 	"resident/internal/snapshot"
 	"resident/judge"
+	"resident/segment"
 )
 
 // Verdicts are a model's answers to every strategy's question on one snapshot.
-// They are also a judge that gives the ruling of [judge.NewModel] on that
-// snapshot, without asking again.
+// They are also a judge that repeats the model judge's ruling on that snapshot,
+// without asking again.
 type Verdicts struct {
 	// Packs is how many the tree has, and Sent how many of them the model read.
 	Packs, Sent int
@@ -27,80 +26,60 @@ type Verdicts struct {
 }
 
 type askedPack struct {
-	pack.Pack
+	verdict.Pack
 	// answers is indexed by question, and nil if the pack was not sent.
 	answers []verdict.Answer
 }
 
-// Ask puts all strategies' questions about the packs of the best limit segments
-// to the model in one round, so that equal requests are sent once.
-func Ask(ctx context.Context, client *verdict.Client, limit int, s *snapshot.Snapshot, intent string, progress func(done, total int)) (*Verdicts, error) {
-	ruling, err := judge.Embedded{}.Judge(ctx, judge.Request{Intent: intent, Files: s.Judged()})
-	if err != nil {
-		return nil, err
-	}
-	candidates := make([][]pack.Candidate, len(s.Resident))
-	for i, f := range s.Resident {
-		for j, segment := range f.Split().Segments {
-			v := ruling.Verdicts[i][j]
-			candidates[i] = append(candidates[i], pack.Candidate{Segment: segment, Relevant: v.Relevant(), Score: v.Score})
-		}
-	}
-	// Packs come best first and their bounds ignore the limit, so sent is a prefix of all.
-	all := pack.Select(candidates, 0, client.MaxContentTokens())
-	sent := all
-	if limit > 0 {
-		sent = pack.Select(candidates, limit, client.MaxContentTokens())
-	}
-	var asked []verdict.Question
-	for _, p := range sent {
-		for q := range questions {
-			asked = append(asked, q.ask(intent, s.Resident[p.File].Path, p.Text))
-		}
-	}
-	answers, err := client.Ask(ctx, asked, progress)
-	if err != nil {
-		return nil, err
-	}
-
-	v := &Verdicts{
-		Packs: len(all), Sent: len(sent), Answers: map[string]int{},
-		name: client.Name(), files: s.Resident, ruling: ruling, packs: make([][]askedPack, len(s.Resident)),
-	}
-	for _, a := range answers {
-		v.Answers[string(a.Outcome)]++
-	}
-	for i, p := range all {
-		entry := askedPack{Pack: p}
-		if i < len(sent) {
-			entry.answers, answers = answers[:questions], answers[questions:]
-			v.refine(p, entry.answers[withKind])
-		}
-		v.packs[p.File] = append(v.packs[p.File], entry)
-	}
-	for _, packs := range v.packs {
-		slices.SortFunc(packs, func(a, b askedPack) int { return a.First - b.First })
-	}
-	return v, nil
+// A modelJudge is a judge from [judge.NewModel], which has its [verdict.Client]'s methods.
+type modelJudge interface {
+	judge.Judge
+	ShareAnswers() (stop func())
+	Packs(file int, segments []segment.Segment) []verdict.Pack
+	Ask(ctx context.Context, questions []verdict.Question, progress func(done, total int)) ([]verdict.Answer, error)
 }
 
-// refine puts an answer over the embedded verdicts on a pack's segments.
-func (v *Verdicts) refine(p pack.Pack, answer verdict.Answer) {
-	v.ruling.IntentShortened = v.ruling.IntentShortened || answer.IntentShortened
-	outcome := judge.Failed
-	for o := range judge.Transport + 1 {
-		if o.String() == string(answer.Outcome) {
-			outcome = o
+// Ask has a judge from [judge.NewModel] rule on a snapshot, and then puts the
+// other strategies' questions about the packs that it chose. No request is sent twice.
+func Ask(ctx context.Context, j judge.Judge, s *snapshot.Snapshot, intent string, progress func(done, total int)) (*Verdicts, error) {
+	model := j.(modelJudge)
+	stop := model.ShareAnswers()
+	defer stop()
+	files := s.Judged()
+	ruling, err := model.Judge(ctx, judge.Request{Intent: intent, Files: files, Progress: progress})
+	if err != nil {
+		return nil, err
+	}
+	v := &Verdicts{Answers: map[string]int{}, name: model.Name(), files: s.Resident, ruling: ruling, packs: make([][]askedPack, len(files))}
+	var sent []*askedPack
+	var asked []verdict.Question
+	for i, f := range files {
+		packs := model.Packs(i, f.Segments)
+		v.packs[i] = make([]askedPack, len(packs))
+		v.Packs += len(packs)
+		for k, p := range packs {
+			v.packs[i][k].Pack = p
+			if ruling.Verdicts[i][p.First].Prior == 0 { // the model was not asked
+				continue
+			}
+			sent = append(sent, &v.packs[i][k])
+			for q := range questions {
+				asked = append(asked, q.ask(intent, f.Path, p.Text))
+			}
 		}
 	}
-	var body *judge.Compressed
-	if segments := v.files[p.File].Split().Segments; outcome == judge.Kept {
-		body = &judge.Compressed{Start: segments[p.First].Start, End: segments[p.Last].End, Body: answer.Body}
+	answers, err := model.Ask(ctx, asked, progress)
+	if err != nil {
+		return nil, err
 	}
-	for j := p.First; j <= p.Last; j++ {
-		verdict := &v.ruling.Verdicts[p.File][j]
-		verdict.Prior, verdict.Outcome, verdict.Compressed = verdict.Outcome, outcome, body
+	v.Sent = len(sent)
+	for _, a := range answers {
+		v.Answers[a.Outcome.String()]++
 	}
+	for _, p := range sent {
+		p.answers, answers = answers[:questions], answers[questions:]
+	}
+	return v, nil
 }
 
 // Name returns the model's name.

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"resident/internal/model/verdictcache"
 )
 
 // maxOutages is how many requests in a row may fail through the server's fault,
@@ -19,8 +17,8 @@ const maxOutages = 8
 // A job is one request, and the answer to every question that comes to it.
 type job struct {
 	prompt prompt
-	key    verdictcache.Key
-	answer Answer // has no outcome until the job is done
+	key    cacheKey
+	answer Answer // is Failed until the job is done
 }
 
 // Ask answers the questions, in their order, from the cache where it can.
@@ -36,7 +34,10 @@ type job struct {
 func (c *Client) Ask(ctx context.Context, questions []Question, progress func(done, total int)) ([]Answer, error) {
 	answers := make([]Answer, len(questions))
 	jobOf := make([]*job, len(questions))
-	byKey := map[verdictcache.Key]*job{}
+	byKey := c.shared
+	if byKey == nil {
+		byKey = map[cacheKey]*job{}
+	}
 	fitter := fitter{window: c.window, intents: map[string]intent{}}
 	var unanswered []*job
 	for i, question := range questions {
@@ -52,7 +53,8 @@ func (c *Client) Ask(ctx context.Context, questions []Question, progress func(do
 		key := c.key(p)
 		if byKey[key] == nil {
 			j := &job{prompt: p, key: key}
-			if j.answer, ok = c.recall(key); !ok {
+			j.answer, ok = c.recall(key)
+			if !ok {
 				unanswered = append(unanswered, j)
 			}
 			byKey[key] = j
@@ -72,6 +74,14 @@ func (c *Client) Ask(ctx context.Context, questions []Question, progress func(do
 		return nil, c.noVerdictError(answers)
 	}
 	return answers, nil
+}
+
+// ShareAnswers makes calls to Ask share their answers, failures included, as the
+// questions of one call do, until stop is called. Meanwhile the calls must not
+// overlap, and none may follow one that failed.
+func (c *Client) ShareAnswers() (stop func()) {
+	c.shared = map[cacheKey]*job{}
+	return func() { c.shared = nil }
 }
 
 // A round sends the requests of one call to Ask.
@@ -121,7 +131,7 @@ func (r *round) run(parent context.Context, jobs []*job) error {
 		return fmt.Errorf("%s stopped (%s): %s", r.client.describe(), Unauthorised, r.stoppedBy.why)
 	}
 	for _, j := range jobs {
-		if j.answer.Outcome == "" {
+		if j.answer.Outcome == Failed {
 			j.answer = *r.stoppedBy
 		}
 	}
@@ -146,7 +156,7 @@ func (r *round) takeSlot(ctx context.Context) bool {
 func (r *round) record(answer Answer, began time.Time) bool {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if answer.Outcome.isOutage() {
+	if answer.Outcome.IsOutage() {
 		r.outages++
 	} else {
 		r.outages, r.lastReply = 0, time.Now()
@@ -181,7 +191,8 @@ func (c *Client) noVerdictError(answers []Answer) error {
 	var commonest string
 	for _, a := range answers {
 		outcomes[a.Outcome]++
-		if causes[a.why]++; causes[a.why] > causes[commonest] {
+		causes[a.why]++
+		if causes[a.why] > causes[commonest] {
 			commonest = a.why
 		}
 	}

@@ -2,23 +2,14 @@ package verdict
 
 import (
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"net/http"
 	"net/url"
-	"path"
 	"strings"
-
-	"resident/internal/model/verdictcache"
 )
 
 const (
-	// cacheBytes holds up to 16,000 verdicts: all those on a large repository.
-	cacheBytes = 64 << 20
-	// verdictFormat is part of every cache key. Change it with [storedVerdict],
-	// or when a reply that was a real verdict would no longer be one.
-	verdictFormat = 1
 	// minKeyLength tells a real key from the placeholders that local servers
 	// are given, such as "ollama", which any text may hold.
 	minKeyLength = 8
@@ -44,8 +35,9 @@ type Client struct {
 	window   window
 	url      *url.URL
 	http     *http.Client
-	cache    *verdictcache.Cache // nil if there is none
-	slots    chan struct{}       // bounds the requests in flight, over all calls to Ask
+	cache    *store            // nil if there is none
+	slots    chan struct{}     // bounds the requests in flight, over all calls to Ask
+	shared   map[cacheKey]*job // nil except under ShareAnswers
 }
 
 // New checks config and returns its client. It sends nothing.
@@ -61,7 +53,8 @@ func New(config Config) (*Client, error) {
 		slots:    make(chan struct{}, config.Concurrency),
 	}
 	if config.Kind == OpenAI {
-		if c.protocol, err = newChat(config.Model, config.PromptDir); err != nil {
+		c.protocol, err = newChat(config.Model, config.PromptDir)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -72,7 +65,7 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	if config.CacheDir != "" {
-		if c.cache, err = verdictcache.Open(config.CacheDir, cacheBytes); err != nil {
+		if c.cache, err = openStore(config.CacheDir, cacheBytes); err != nil {
 			return nil, fmt.Errorf("%w: make that folder yours and writable, or choose another", err)
 		}
 	}
@@ -82,41 +75,6 @@ func New(config Config) (*Client, error) {
 // Name gives the kind of service and the model, as in "openai/qwen3:8b".
 func (c *Client) Name() string {
 	return c.config.Kind + "/" + c.config.Model
-}
-
-// MaxContentTokens is the size up to which a content leaves room in the window
-// for an intent and a reply.
-func (c *Client) MaxContentTokens() int {
-	return c.window.maxContent()
-}
-
-// key identifies a request. It includes the server, since llama.cpp answers to
-// any model's name, and the file's extension, which decides what an atom is.
-func (c *Client) key(p prompt) verdictcache.Key {
-	return sha256.Sum256(marshal([]any{verdictFormat, c.url.String(), path.Ext(p.path), c.protocol.encode(p)}))
-}
-
-type storedVerdict struct {
-	Outcome Outcome `json:"outcome"`
-	Body    string  `json:"body,omitempty"`
-}
-
-func (c *Client) recall(key verdictcache.Key) (Answer, bool) {
-	if c.cache == nil {
-		return Answer{}, false
-	}
-	var stored storedVerdict
-	if value, ok := c.cache.Get(key); !ok || json.Unmarshal(value, &stored) != nil {
-		return Answer{}, false
-	}
-	return Answer{Outcome: stored.Outcome, Body: stored.Body, Cached: true}, true
-}
-
-func (c *Client) remember(key verdictcache.Key, answer Answer) {
-	if c.cache != nil && !answer.Outcome.IsFailure() && !c.holdsKey(answer.Body) {
-		// A full disk costs a later request, and should not cost this verdict.
-		_ = c.cache.Put(key, marshal(storedVerdict{answer.Outcome, answer.Body}))
-	}
 }
 
 func (c *Client) holdsKey(text string) bool {

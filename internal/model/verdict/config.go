@@ -33,15 +33,16 @@ const (
 	chatConcurrency = 2
 )
 
-// A Config says which model to ask, and how. Its fields are those of
-// judge.ModelConfig, which documents them, so either converts to the other.
+// A Config says which model to ask, and how. This package owns the defaults and
+// the checks. judge.ModelConfig publishes and documents the same fields, and
+// converts to it, so the compiler keeps the two alike.
 type Config struct {
 	Kind        string
 	URL         string
 	Model       string
 	Key         string
 	PromptDir   string
-	Limit       int
+	Limit       int // 0 is every segment, as for --judge-limit
 	Window      int
 	Concurrency int
 	CacheDir    string

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"resident/internal/base/tokens"
-	"resident/internal/model/pack"
 	"resident/segment"
 )
 
@@ -48,9 +47,10 @@ type window struct {
 func newWindow(size, systemTokens int) (window, error) {
 	w := window{room: int(float64(size)/slack) - systemTokens - framingTokens}
 	// With less than twice the least, most runs of segments could not be packed.
-	const least = 2 * pack.MinTokens
+	const least = 2 * MinPackTokens
 	if w.maxContent() < least {
-		need := (float64(systemTokens+framingTokens+minIntentTokens+2) + least*(1+replyShare)) * slack
+		const rounding = 2 // room and maxContent each round down
+		need := (float64(systemTokens+framingTokens+minIntentTokens+rounding) + least*(1+replyShare)) * slack
 		return w, fmt.Errorf("a window of %d tokens is too small for the prompt, a text and a reply: give the model %d or more, and set --judge-window to match", size, int(need)+1)
 	}
 	return w, nil
@@ -108,7 +108,8 @@ func (f fitter) fit(q Question) (prompt, bool) {
 }
 
 // shorten cuts the middle out of a text that exceeds limit. A bug report opens
-// with its subject and often closes with the error, so both ends are kept.
+// with its subject and often closes with the error, so both ends are kept,
+// with twice as much of the opening.
 func shorten(text string, limit int) string {
 	keep := func(bytes int) string {
 		tail := bytes / 3

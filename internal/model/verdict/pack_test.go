@@ -1,4 +1,4 @@
-package pack
+package verdict
 
 import (
 	"fmt"
@@ -9,16 +9,34 @@ import (
 	"resident/segment"
 )
 
+type candidate struct {
+	segment.Segment
+	Relevant bool
+	Score    float64
+}
+
+func selectPacks(files [][]candidate, limit, maxTokens int) []Pack {
+	var packs []Pack
+	for i, file := range files {
+		var segments []segment.Segment
+		for _, c := range file {
+			segments = append(segments, c.Segment)
+		}
+		packs = append(packs, split(i, segments, maxTokens)...)
+	}
+	return Best(packs, limit, func(i, j int) (bool, float64) { return files[i][j].Relevant, files[i][j].Score })
+}
+
 // file returns segments of the given even sizes: "word" and "\n" are a token each.
-func file(sizes ...int) []Candidate {
-	var candidates []Candidate
+func file(sizes ...int) []candidate {
+	var candidates []candidate
 	for _, size := range sizes {
-		candidates = append(candidates, Candidate{Segment: segment.Segment{Text: strings.Repeat("word\n", size/2)}})
+		candidates = append(candidates, candidate{Segment: segment.Segment{Text: strings.Repeat("word\n", size/2)}})
 	}
 	return candidates
 }
 
-func describe(packs []Pack) string {
+func bounds(packs []Pack) string {
 	var names []string
 	for _, p := range packs {
 		names = append(names, fmt.Sprintf("%d:%d-%d", p.File, p.First, p.Last))
@@ -26,7 +44,7 @@ func describe(packs []Pack) string {
 	return strings.Join(names, " ")
 }
 
-func TestBounds(t *testing.T) {
+func TestPackBounds(t *testing.T) {
 	for _, test := range []struct {
 		name      string
 		sizes     []int
@@ -44,14 +62,14 @@ func TestBounds(t *testing.T) {
 		{"an oversized line is not sent", []int{600, 5000, 600}, 3000, "0:0-0 0:2-2"},
 		{"a small window", []int{600, 600, 2000, 100}, 1100, "0:0-0 0:1-1 0:2-2"},
 	} {
-		if got := describe(Select([][]Candidate{file(test.sizes...)}, 0, test.maxTokens)); got != test.want {
+		if got := bounds(selectPacks([][]candidate{file(test.sizes...)}, 0, test.maxTokens)); got != test.want {
 			t.Errorf("%s: packs = %q, want %q", test.name, got, test.want)
 		}
 	}
 }
 
-func TestLimit(t *testing.T) {
-	files := [][]Candidate{file(700, 700, 700, 700), file(100), file(900)}
+func TestPackLimit(t *testing.T) {
+	files := [][]candidate{file(700, 700, 700, 700), file(100), file(900)}
 	rate := func(i, j int, relevant bool, score float64) {
 		files[i][j].Relevant, files[i][j].Score = relevant, score
 	}
@@ -69,7 +87,7 @@ func TestLimit(t *testing.T) {
 		99: "0:2-3 2:0-0 0:0-1",
 		0:  "0:2-3 2:0-0 0:0-1",
 	} {
-		if got := describe(Select(files, limit, 3000)); got != want {
+		if got := bounds(selectPacks(files, limit, 3000)); got != want {
 			t.Errorf("limit %d: packs = %q, want %q", limit, got, want)
 		}
 	}
@@ -83,7 +101,7 @@ func TestPacksAreDisjointAndInRange(t *testing.T) {
 			sizes[i] = 2 + 2*random.IntN([]int{50, 400, 1500}[random.IntN(3)])
 		}
 		packed := make([]bool, len(sizes))
-		for _, p := range Select([][]Candidate{file(sizes...)}, 0, 3000) {
+		for _, p := range selectPacks([][]candidate{file(sizes...)}, 0, 3000) {
 			total := 0
 			for i := p.First; i <= p.Last; i++ {
 				if packed[i] {

@@ -1,9 +1,4 @@
-// Package verdictcache keeps a model's verdicts on disk.
-//
-// An entry is the file v1/KEY, with KEY in hex. It holds the SHA-256 of the key
-// and the value, then the value. Entries are renamed into place and checked
-// when read, so processes need no lock, and a crash costs at most a miss.
-package verdictcache
+package verdict
 
 import (
 	"bytes"
@@ -22,11 +17,11 @@ import (
 )
 
 const (
-	// version names the folder. Change it with the layout of an entry.
-	version = "v1"
-	// block is what a file system spends on the smallest file. Counting whole
+	// storeVersion names the folder. Change it with the layout of an entry.
+	storeVersion = "v1"
+	// diskBlock is what a file system spends on the smallest file. Counting whole
 	// blocks bounds the number of entries too.
-	block = 4096
+	diskBlock = 4096
 	// trimsPerFill is how often the folder is listed while a cache's worth is
 	// written. Each process can overshoot the bound by that fraction.
 	trimsPerFill = 16
@@ -35,11 +30,16 @@ const (
 // ownName matches entries, and what a killed writer leaves behind.
 var ownName = regexp.MustCompile(`^[0-9a-f]{64}(\.\d+)?$`)
 
-// A Key is the hash of everything that a verdict depends on.
-type Key [sha256.Size]byte
+// A cacheKey is the hash of everything that a verdict depends on.
+type cacheKey [sha256.Size]byte
 
-// A Cache is safe for concurrent use, within a process and among several.
-type Cache struct {
+// A store keeps the verdict cache on disk. It is safe for concurrent use, within
+// a process and among several.
+//
+// An entry is the file v1/KEY, with KEY in hex. It holds the SHA-256 of the key
+// and the value, then the value. Entries are renamed into place and checked
+// when read, so processes need no lock, and a crash costs at most a miss.
+type store struct {
 	dir      string
 	maxBytes int64
 
@@ -47,10 +47,10 @@ type Cache struct {
 	untilTrim int64 // zero at first, so even a short-lived process trims once
 }
 
-// Open returns the cache in dir, which it creates if need be. The entries used
+// openStore returns the cache in dir, which it creates if need be. The entries used
 // longest ago are removed once all take more than maxBytes.
-func Open(dir string, maxBytes int64) (*Cache, error) {
-	dir = filepath.Join(dir, version)
+func openStore(dir string, maxBytes int64) (*store, error) {
+	dir = filepath.Join(dir, storeVersion)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the verdict cache: %w", err)
 	}
@@ -58,12 +58,12 @@ func Open(dir string, maxBytes int64) (*Cache, error) {
 	if err := os.Chmod(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("make the verdict cache private: %w", err)
 	}
-	return &Cache{dir: dir, maxBytes: maxBytes}, nil
+	return &store{dir: dir, maxBytes: maxBytes}, nil
 }
 
-// Get returns the value stored under key. A damaged entry is a miss.
-func (c *Cache) Get(key Key) ([]byte, bool) {
-	path := c.path(key)
+// get returns the value stored under key. A damaged entry is a miss.
+func (s *store) get(key cacheKey) ([]byte, bool) {
+	path := s.path(key)
 	entry, err := os.ReadFile(path)
 	if err != nil || len(entry) < sha256.Size {
 		return nil, false
@@ -77,29 +77,30 @@ func (c *Cache) Get(key Key) ([]byte, bool) {
 	return value, true
 }
 
-// Put stores value under key.
-func (c *Cache) Put(key Key, value []byte) error {
+// put stores value under key.
+func (s *store) put(key cacheKey, value []byte) error {
 	entry := append(checksum(key, value), value...)
-	if err := writeWhole(c.path(key), entry); err != nil {
+	if err := writeWhole(s.path(key), entry); err != nil {
 		return fmt.Errorf("store a verdict: %w", err)
 	}
 
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.untilTrim -= onDisk(int64(len(entry))); c.untilTrim > 0 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.untilTrim -= onDisk(int64(len(entry)))
+	if s.untilTrim > 0 {
 		return nil
 	}
-	c.untilTrim = c.maxBytes / trimsPerFill
-	return c.trim()
+	s.untilTrim = s.maxBytes / trimsPerFill
+	return s.trim()
 }
 
-func (c *Cache) path(key Key) string {
-	return filepath.Join(c.dir, hex.EncodeToString(key[:]))
+func (s *store) path(key cacheKey) string {
+	return filepath.Join(s.dir, hex.EncodeToString(key[:]))
 }
 
 // trim removes the files used longest ago until the rest are within the bound.
-func (c *Cache) trim() error {
-	listed, err := os.ReadDir(c.dir)
+func (s *store) trim() error {
+	listed, err := os.ReadDir(s.dir)
 	if err != nil {
 		return fmt.Errorf("trim the verdict cache: %w", err)
 	}
@@ -115,8 +116,9 @@ func (c *Cache) trim() error {
 	})
 	var total int64
 	for _, file := range files {
-		if total += onDisk(file.Size()); total > c.maxBytes {
-			_ = os.Remove(filepath.Join(c.dir, file.Name())) // gone already, or left for the next trim
+		total += onDisk(file.Size())
+		if total > s.maxBytes {
+			_ = os.Remove(filepath.Join(s.dir, file.Name())) // gone already, or left for the next trim
 		}
 	}
 	return nil
@@ -143,11 +145,11 @@ func writeWhole(path string, data []byte) error {
 	return err
 }
 
-func checksum(key Key, value []byte) []byte {
+func checksum(key cacheKey, value []byte) []byte {
 	sum := sha256.Sum256(slices.Concat(key[:], value))
 	return sum[:]
 }
 
 func onDisk(size int64) int64 {
-	return (size/block + 1) * block
+	return (size/diskBlock + 1) * diskBlock
 }

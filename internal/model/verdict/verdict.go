@@ -39,35 +39,6 @@ type Answer struct {
 	timedOut bool
 }
 
-// An Outcome classes a reply. The set is closed, and the values are the names
-// that reports use.
-type Outcome string
-
-// The outcomes. Kept, Dropped and NoGain are real verdicts; the rest are failures.
-const (
-	Kept          Outcome = "kept"
-	Dropped       Outcome = "dropped"
-	NoGain        Outcome = "no_gain"
-	PassedThrough Outcome = "passed_through"
-	CutOff        Outcome = "cut_off"
-	Empty         Outcome = "empty"
-	InventedAtoms Outcome = "invented_atoms"
-	TooLarge      Outcome = "too_large"
-	Unauthorised  Outcome = "unauthorised"
-	RateLimited   Outcome = "rate_limited"
-	Transport     Outcome = "transport_failure"
-)
-
-// IsFailure reports whether the outcome says nothing about the content.
-func (o Outcome) IsFailure() bool {
-	return o != Kept && o != Dropped && o != NoGain
-}
-
-// isOutage reports whether the outcome is the server's fault, whatever it was asked.
-func (o Outcome) isOutage() bool {
-	return o == Transport || o == PassedThrough || o == RateLimited
-}
-
 func failure(outcome Outcome, why string) Answer {
 	return Answer{Outcome: outcome, why: why}
 }

@@ -1,4 +1,4 @@
-package verdictcache
+package verdict
 
 import (
 	"bufio"
@@ -14,23 +14,16 @@ import (
 	"time"
 )
 
-func open(t *testing.T, dir string, maxBytes int64) *Cache {
+func open(t *testing.T, dir string, maxBytes int64) *store {
 	t.Helper()
-	c, err := Open(dir, maxBytes)
+	c, err := openStore(dir, maxBytes)
 	must(t, err)
 	return c
 }
 
-func must(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func TestFormat(t *testing.T) {
+func TestStoreFormat(t *testing.T) {
 	dir := t.TempDir()
-	must(t, open(t, dir, 1<<20).Put(Key{0xab}, []byte("kept")))
+	must(t, open(t, dir, 1<<20).put(cacheKey{0xab}, []byte("kept")))
 
 	got, err := os.ReadFile(filepath.Join(dir, "v1", "ab"+strings.Repeat("0", 62)))
 	must(t, err)
@@ -39,23 +32,23 @@ func TestFormat(t *testing.T) {
 		t.Errorf("entry = %q, want %q", got, want)
 	}
 	reopened := open(t, dir, 1<<20)
-	if value, ok := reopened.Get(Key{0xab}); !ok || string(value) != "kept" {
-		t.Errorf("Get = %q, %t", value, ok)
+	if value, ok := reopened.get(cacheKey{0xab}); !ok || string(value) != "kept" {
+		t.Errorf("get = %q, %t", value, ok)
 	}
-	if value, ok := reopened.Get(Key{0xac}); ok {
+	if value, ok := reopened.get(cacheKey{0xac}); ok {
 		t.Errorf("another key gave %q", value)
 	}
 }
 
-func TestPrivate(t *testing.T) {
+func TestStorePrivate(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("Windows has no permission bits")
 	}
 	dir := t.TempDir()
 	must(t, os.Mkdir(filepath.Join(dir, "v1"), 0o755))
 	c := open(t, dir, 1<<20)
-	must(t, c.Put(Key{1}, []byte("source")))
-	for path, want := range map[string]os.FileMode{c.dir: 0o700, c.path(Key{1}): 0o600} {
+	must(t, c.put(cacheKey{1}, []byte("source")))
+	for path, want := range map[string]os.FileMode{c.dir: 0o700, c.path(cacheKey{1}): 0o600} {
 		info, err := os.Stat(path)
 		must(t, err)
 		if got := info.Mode().Perm(); got != want {
@@ -66,8 +59,8 @@ func TestPrivate(t *testing.T) {
 
 func TestDamageIsAMiss(t *testing.T) {
 	c := open(t, t.TempDir(), 1<<20)
-	must(t, c.Put(Key{1}, []byte("a verdict")))
-	whole, err := os.ReadFile(c.path(Key{1}))
+	must(t, c.put(cacheKey{1}, []byte("a verdict")))
+	whole, err := os.ReadFile(c.path(cacheKey{1}))
 	must(t, err)
 
 	for name, entry := range map[string][]byte{
@@ -76,34 +69,34 @@ func TestDamageIsAMiss(t *testing.T) {
 		"zeroed":    make([]byte, len(whole)),
 		"altered":   bytes.Replace(whole, []byte("verdict"), []byte("verdant"), 1),
 	} {
-		must(t, os.WriteFile(c.path(Key{1}), entry, 0o600))
-		if value, ok := c.Get(Key{1}); ok {
+		must(t, os.WriteFile(c.path(cacheKey{1}), entry, 0o600))
+		if value, ok := c.get(cacheKey{1}); ok {
 			t.Errorf("%s entry gave %q", name, value)
 		}
 	}
-	must(t, os.WriteFile(c.path(Key{2}), whole, 0o600))
-	if value, ok := c.Get(Key{2}); ok {
+	must(t, os.WriteFile(c.path(cacheKey{2}), whole, 0o600))
+	if value, ok := c.get(cacheKey{2}); ok {
 		t.Errorf("another key's entry gave %q", value)
 	}
 }
 
 func TestEvictsWhatWasUsedLongestAgo(t *testing.T) {
 	c := open(t, t.TempDir(), 3*4096)
-	leftover, foreign := c.path(Key{9})+".12345", filepath.Join(c.dir, "notes.txt")
+	leftover, foreign := c.path(cacheKey{9})+".12345", filepath.Join(c.dir, "notes.txt")
 	for i := range byte(3) {
-		must(t, c.Put(Key{i}, []byte("verdict")))
+		must(t, c.put(cacheKey{i}, []byte("verdict")))
 	}
 	must(t, os.WriteFile(leftover, nil, 0o600))
 	must(t, os.WriteFile(foreign, nil, 0o600))
-	for i, path := range []string{foreign, leftover, c.path(Key{0}), c.path(Key{1}), c.path(Key{2})} {
+	for i, path := range []string{foreign, leftover, c.path(cacheKey{0}), c.path(cacheKey{1}), c.path(cacheKey{2})} {
 		when := time.Now().Add(time.Duration(i-10) * time.Hour)
 		must(t, os.Chtimes(path, when, when))
 	}
-	c.Get(Key{0})
-	must(t, c.Put(Key{3}, []byte("verdict")))
+	c.get(cacheKey{0})
+	must(t, c.put(cacheKey{3}, []byte("verdict")))
 
 	for path, want := range map[string]bool{
-		c.path(Key{0}): true, c.path(Key{1}): false, c.path(Key{2}): true, c.path(Key{3}): true,
+		c.path(cacheKey{0}): true, c.path(cacheKey{1}): false, c.path(cacheKey{2}): true, c.path(cacheKey{3}): true,
 		leftover: false, foreign: true,
 	} {
 		if _, err := os.Stat(path); (err == nil) != want {
@@ -116,8 +109,8 @@ func TestFolderRemovedWhileOpen(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "verdicts")
 	c := open(t, dir, 1<<20)
 	must(t, os.RemoveAll(dir))
-	must(t, c.Put(Key{1}, []byte("verdict")))
-	if _, ok := c.Get(Key{1}); !ok {
+	must(t, c.put(cacheKey{1}, []byte("verdict")))
+	if _, ok := c.get(cacheKey{1}); !ok {
 		t.Error("nothing was stored")
 	}
 }
@@ -134,7 +127,7 @@ func TestKilledWriters(t *testing.T) {
 		c := open(t, dir, 64<<20)
 		fmt.Println("writing")
 		for i := range 100_000 {
-			_ = c.Put(Key{byte(i % entries)}, valueOf(byte(i%entries)))
+			_ = c.put(cacheKey{byte(i % entries)}, valueOf(byte(i%entries)))
 		}
 		return
 	}
@@ -145,11 +138,11 @@ func TestKilledWriters(t *testing.T) {
 	dir := t.TempDir()
 	c := open(t, dir, 64<<20)
 	for i := range byte(entries) {
-		must(t, c.Put(Key{i}, valueOf(i)))
+		must(t, c.put(cacheKey{i}, valueOf(i)))
 	}
 	check := func() {
 		for i := range byte(entries) {
-			if value, ok := c.Get(Key{i}); !ok || !bytes.Equal(value, valueOf(i)) {
+			if value, ok := c.get(cacheKey{i}); !ok || !bytes.Equal(value, valueOf(i)) {
 				t.Fatalf("entry %d: found = %t, with %d bytes", i, ok, len(value))
 			}
 		}
