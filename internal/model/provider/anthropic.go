@@ -22,12 +22,11 @@ type object = map[string]any
 // anthropic is the dialect of the Messages API.
 type anthropic struct{}
 
-func (anthropic) endpoint() string      { return "messages" }
-func (anthropic) concede(string) string { return "" }
+func (anthropic) endpoint() string        { return "messages" }
+func (anthropic) downgrade(string) string { return "" }
 
-func (anthropic) authorize(h http.Header, key string) {
-	h.Set("X-Api-Key", key)
-	h.Set("Anthropic-Version", anthropicVersion)
+func (anthropic) header(key string) http.Header {
+	return http.Header{"X-Api-Key": {key}, "Anthropic-Version": {anthropicVersion}}
 }
 
 func (anthropic) encode(model string, r Request) any {

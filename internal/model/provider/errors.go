@@ -2,6 +2,7 @@ package provider
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"resident/internal/model/transport"
 )
 
 // ErrTooLong means that the request does not fit the model's window.
@@ -21,71 +24,60 @@ const longestQuote = 400
 
 // Servers agree on no codes for these failures, so their words count too.
 var (
-	tooLong = regexp.MustCompile(`(?i)prompt is too long|context[_ ](length|size|window|limit)|input length exceeds|input tokens exceed`)
 	noFunds = regexp.MustCompile(`(?i)spend[_ ]limit|spend cap|insufficient_quota|API usage limits|credit balance|billing_(error|hard_limit)`)
 	noModel = regexp.MustCompile(`(?i)model_not_found|\bmodel: |(unknown|invalid) model|model\b.*(not found|does not exist)`)
 	keyLike = regexp.MustCompile(`\bsk-[\w*.-]+`) // OpenAI echoes the ends of a wrong key
 )
 
-// rejection is a server's refusal to start a reply.
-type rejection struct {
-	status    int
-	complaint string // the body, for matching only: it may echo the key
-	passing   bool   // worth another try
-	err       error
+// explain turns a failed request's error into one fit for the user.
+func (c *Client) explain(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return c.unreachable(context.Cause(ctx))
+	}
+	if r, ok := errors.AsType[*transport.Rejection](err); ok {
+		_, err = c.classify(r)
+		return err
+	}
+	return c.unreachable(err)
 }
 
-func (r *rejection) Error() string { return r.err.Error() }
-func (r *rejection) Unwrap() error { return r.err }
-
-// reject explains a response whose status is not 200.
-func (c *Client) reject(resp *http.Response, body []byte) *rejection {
-	status, complaint := resp.StatusCode, string(body)
-	r := &rejection{status: status, complaint: complaint}
-	said := fmt.Sprintf("HTTP %d", status)
-	if message := c.quote(errorMessage(body)); message != "" {
+// classify says whether a rejection may pass, and what the user can do about it.
+func (c *Client) classify(r *transport.Rejection) (transient bool, err error) {
+	status, said := r.Status, r.Error()
+	if message := c.quote(errorMessage(r.Body)); message != "" {
 		said += ": " + message
 	}
-	wait, timed := retryAfter(resp.Header)
+	wait, timed := r.RetryAfter()
 	limited := status == http.StatusTooManyRequests
 
 	switch {
-	case status < http.StatusBadRequest && resp.Header.Get("Location") != "":
-		to, _, _ := strings.Cut(resp.Header.Get("Location"), "?")
-		r.err = fmt.Errorf("%s redirects to %s, and Resident follows no redirect; if you trust that address, put it in %s", c.address(), c.quote(to), c.service.urlVar)
+	case status < http.StatusBadRequest && r.Header.Get("Location") != "":
+		to, _, _ := strings.Cut(r.Header.Get("Location"), "?")
+		return false, fmt.Errorf("%s redirects to %s, and Resident follows no redirect; if you trust that address, put it in %s", c.address(), c.quote(to), c.service.urlVar)
 	case status == http.StatusUnauthorized && c.key == "":
-		r.err = fmt.Errorf("%s wants a key (%s); set %s", c.address(), said, c.service.keyVar)
-	case status == http.StatusUnauthorized || status == http.StatusForbidden:
-		r.err = fmt.Errorf("%s did not accept the key (%s); check %s and its access to %s", c.address(), said, c.service.keyVar, c.model)
-	case status == http.StatusPaymentRequired || noFunds.MatchString(complaint):
-		r.err = fmt.Errorf("the %s account has reached its spend cap or has no credit (%s); retrying will not help, so see its billing page", c.name, said)
+		return false, fmt.Errorf("%s wants a key (%s); set %s", c.address(), said, c.service.keyVar)
+	case r.Unauthorised():
+		return false, fmt.Errorf("%s did not accept the key (%s); check %s and its access to %s", c.address(), said, c.service.keyVar, c.model)
+	case status == http.StatusPaymentRequired || noFunds.Match(r.Body):
+		return false, fmt.Errorf("the %s account has reached its spend cap or has no credit (%s); retrying will not help, so see its billing page", c.name, said)
 	case limited && !timed && c.name == Anthropic:
-		r.err = fmt.Errorf("%s reports a rate limit with no time to retry, as it does at a spend cap (%s); see the account's limits", c.name, said)
+		return false, fmt.Errorf("%s reports a rate limit with no time to retry, as it does at a spend cap (%s); see the account's limits", c.name, said)
 	case limited:
-		r.passing = true
 		when := "later"
 		if wait >= time.Second {
 			when = "in " + wait.Round(time.Second).String()
 		}
-		r.err = fmt.Errorf("%s's rate limit was reached (%s); try again %s, or lower --budget", c.name, said, when)
-	case status == http.StatusRequestEntityTooLarge || tooLong.MatchString(complaint):
-		r.err = fmt.Errorf("%w %s (%s); lower --budget, or choose a --model with a larger window", ErrTooLong, c.model, said)
-	case status < http.StatusInternalServerError && noModel.MatchString(complaint):
-		r.err = fmt.Errorf("unknown model %q at %s (%s); choose another with --model", c.model, c.address(), said)
+		return true, fmt.Errorf("%s's rate limit was reached (%s); try again %s, or lower --budget", c.name, said, when)
+	case r.Overflow():
+		return false, fmt.Errorf("%w %s (%s); lower --budget, or choose a --model with a larger window", ErrTooLong, c.model, said)
+	case status < http.StatusInternalServerError && noModel.Match(r.Body):
+		return false, fmt.Errorf("unknown model %q at %s (%s); choose another with --model", c.model, c.address(), said)
 	case status == http.StatusNotFound:
-		r.err = fmt.Errorf("%s has no such endpoint or model (%s); check --model, and that %s looks like %s", c.address(), said, c.service.urlVar, c.service.url)
-	case status >= http.StatusInternalServerError || status == http.StatusRequestTimeout || status == http.StatusConflict:
-		r.passing = true
-		r.err = fmt.Errorf("%s is overloaded or failing (%s); try again later", c.address(), said)
-	default:
-		r.err = fmt.Errorf("%s rejected the request (%s); check --provider and --model", c.address(), said)
+		return false, fmt.Errorf("%s has no such endpoint or model (%s); check --model, and that %s looks like %s", c.address(), said, c.service.urlVar, c.service.url)
+	case r.Busy() || status == http.StatusConflict:
+		return true, fmt.Errorf("%s is overloaded or failing (%s); try again later", c.address(), said)
 	}
-	// Both providers' SDKs let this header overrule the status.
-	if advice := resp.Header.Get("X-Should-Retry"); advice != "" {
-		r.passing = advice == "true"
-	}
-	r.passing = r.passing && wait <= longestWait
-	return r
+	return false, fmt.Errorf("%s rejected the request (%s); check --provider and --model", c.address(), said)
 }
 
 // errorMessage finds the sentence in an error's body. Anthropic and OpenAI nest
@@ -126,9 +118,7 @@ func (q quoted) Unwrap() error { return q.err }
 func (c *Client) quote(s string) string {
 	password, _ := c.base.User.Password()
 	for _, secret := range []string{c.key, password} {
-		// A shorter one is a placeholder, such as "x" or "ollama", and hiding
-		// it would garble the message.
-		if len(secret) >= 8 {
+		if len(secret) >= transport.MinKeyLength { // hiding a placeholder would garble the message
 			s = strings.ReplaceAll(s, secret, "[key]")
 		}
 	}

@@ -2,14 +2,15 @@ package provider
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptrace"
 	"sync/atomic"
 	"time"
 
-	"github.com/hashicorp/go-retryablehttp"
+	"resident/internal/model/transport"
 )
 
 const (
@@ -21,99 +22,76 @@ const (
 	longestWait = time.Minute
 	// A local model on a CPU says nothing for minutes while it reads a prompt.
 	longestSilence = 10 * time.Minute
-	checkTimeout   = 10 * time.Second
-	maxErrorBody   = 64 << 10
+	// A check runs no model, so a server answers it at once.
+	checkTimeout = 10 * time.Second
+	// connectTimeout is net/http's default.
+	connectTimeout = 30 * time.Second
 )
 
-// newHTTPClient returns a client that follows no redirect, since one would
-// carry the key and the repository to a server that the user did not name.
-func newHTTPClient() *http.Client {
-	client := retryablehttp.NewClient().HTTPClient
-	client.CheckRedirect = func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-	return client
+// request returns a request that is not retried.
+func (c *Client) request(method, path string, body []byte) transport.Request {
+	return transport.Request{
+		Client: c.http, Method: method, URL: c.base.JoinPath(path).String(), Header: c.dialect.header(c.key), Body: body,
+		Transient: func(*transport.Rejection) bool { return false },
+	}
 }
 
-// exchange is one request with its retries.
-type exchange struct {
-	client  *Client
-	retries int
-	notice  func(string)
-
-	last    error       // why the latest attempt failed
-	pending atomic.Bool // the server has a request that it has not turned away
-}
-
-// send returns a response whose status is 200, or an error fit for the user.
-func (x *exchange) send(ctx context.Context, method, path string, body []byte) (*http.Response, error) {
-	c := x.client
-	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{
-		WroteHeaders: func() { x.pending.Store(true) },
-	})
-	req, err := retryablehttp.NewRequestWithContext(traced, method, c.base.JoinPath(path).String(), body)
-	if err != nil {
-		return nil, c.unreachable(err)
+// open starts a stream, leaving out one optional field after another for as long
+// as the server objects to them. billable reports whether the server got a
+// request that it did not reject, even if no response came.
+func (c *Client) open(ctx context.Context, r Request, notice func(string)) (resp *http.Response, billable bool, err error) {
+	var accepted atomic.Bool
+	traced := httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteHeaders: func() { accepted.Store(true) }})
+	request := c.request(http.MethodPost, c.dialect.endpoint(), nil)
+	request.Retries, request.FirstWait = maxRetries, c.backoff
+	request.Transient = func(rejection *transport.Rejection) bool {
+		accepted.Store(false)
+		return c.transient(rejection)
 	}
-	req.Header.Set("Content-Type", "application/json")
-	req.Header.Set("User-Agent", "resident")
-	c.dialect.authorize(req.Header, c.key)
-
-	retrier := retryablehttp.Client{
-		HTTPClient: c.http, RetryMax: x.retries, RetryWaitMin: c.backoff, RetryWaitMax: longestWait,
-		CheckRetry: x.shouldRetry, Backoff: x.wait, ErrorHandler: retryablehttp.PassthroughErrorHandler,
+	request.OnRetry = func(cause error, retry int, wait time.Duration) {
+		notice(fmt.Sprintf("%s: %s; retry %d of %d in %s", c.name, retryCause(cause), retry, maxRetries, wait.Round(time.Millisecond)))
 	}
-	resp, err := retrier.Do(req)
-	if err == nil && x.last == nil {
-		return resp, nil
-	}
-	if resp != nil {
-		_ = resp.Body.Close()
-	}
-	if ctx.Err() != nil {
-		return nil, c.unreachable(context.Cause(ctx))
-	}
-	return nil, x.last
-}
-
-func (x *exchange) shouldRetry(ctx context.Context, resp *http.Response, err error) (bool, error) {
-	x.last = nil
-	if err != nil {
-		x.last = x.client.unreachable(err)
-		return retryablehttp.DefaultRetryPolicy(ctx, nil, err)
-	}
-	if resp.StatusCode == http.StatusOK {
-		return false, nil
-	}
-	x.pending.Store(false)
-	body, _ := io.ReadAll(io.LimitReader(resp.Body, maxErrorBody)) // the status is enough to go on
-	r := x.client.reject(resp, body)
-	x.last = r
-	return r.passing, nil
-}
-
-func (x *exchange) wait(shortest, longest time.Duration, attempt int, resp *http.Response) time.Duration {
-	d, cause := retryablehttp.DefaultBackoff(shortest, longest, attempt, nil), "the connection failed"
-	if resp != nil {
-		cause = fmt.Sprintf("HTTP %d", resp.StatusCode)
-		if resp.StatusCode == http.StatusTooManyRequests {
-			cause = "rate limit (HTTP 429)"
+	for {
+		request.Body, err = json.Marshal(c.dialect.encode(c.model, r))
+		if err != nil {
+			return nil, false, fmt.Errorf("encode the request: %w", err)
 		}
-		if asked, ok := retryAfter(resp.Header); ok {
-			d = asked
+		resp, err = request.Open(traced)
+		if err == nil {
+			return resp, true, nil
 		}
+		var change string
+		if rejection, ok := errors.AsType[*transport.Rejection](err); ok && isInvalidRequest(rejection.Status) {
+			change = c.dialect.downgrade(string(rejection.Body))
+		}
+		if change == "" {
+			return nil, accepted.Load(), c.explain(ctx, err)
+		}
+		notice(c.model + " " + change)
 	}
-	x.notice(fmt.Sprintf("%s: %s; retry %d of %d in %s", x.client.name, cause, attempt+1, x.retries, d.Round(time.Millisecond)))
-	return d
 }
 
-// retryAfter returns the wait that a response asks for.
-func retryAfter(h http.Header) (time.Duration, bool) {
-	for _, text := range []string{h.Get("Retry-After-Ms") + "ms", h.Get("Retry-After") + "s"} {
-		if d, err := time.ParseDuration(text); err == nil && d >= 0 {
-			return d, true
-		}
+func isInvalidRequest(status int) bool {
+	return status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
+}
+
+func (c *Client) transient(r *transport.Rejection) bool {
+	transient, _ := c.classify(r)
+	// Both providers' SDKs let this header overrule the status.
+	if advice := r.Header.Get("X-Should-Retry"); advice != "" {
+		transient = advice == "true"
 	}
-	if t, err := http.ParseTime(h.Get("Retry-After")); err == nil {
-		return max(time.Until(t), 0), true
+	wait, _ := r.RetryAfter()
+	return transient && wait <= longestWait
+}
+
+func retryCause(err error) string {
+	switch r, rejected := errors.AsType[*transport.Rejection](err); {
+	case !rejected:
+		return "the connection failed"
+	case r.Status == http.StatusTooManyRequests:
+		return "rate limit (HTTP 429)"
+	default:
+		return r.Error()
 	}
-	return 0, false
 }

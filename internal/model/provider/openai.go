@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+
+	"resident/internal/model/transport"
 )
 
 // openAI is the dialect of chat completions. It starts out speaking to OpenAI
@@ -28,15 +30,11 @@ var (
 
 func (*openAI) endpoint() string { return "chat/completions" }
 
-func (*openAI) authorize(h http.Header, key string) {
-	if key != "" {
-		h.Set("Authorization", "Bearer "+key)
-	}
-}
+func (*openAI) header(key string) http.Header { return transport.Bearer(key) }
 
-func (o *openAI) concede(complaint string) string {
+func (o *openAI) downgrade(complaint string) string {
 	for _, c := range []struct {
-		given   *bool
+		off     *bool
 		applies bool
 		notice  string
 	}{
@@ -47,8 +45,8 @@ func (o *openAI) concede(complaint string) string {
 		{&o.noTools, toolsRefused.MatchString(complaint), "takes no tools here, so it cannot page originals; it will answer from the residency alone"},
 		{&o.noCache, fieldsRefused.MatchString(complaint), "rejects part of the request; going on without cache breakpoints"},
 	} {
-		if c.applies && !*c.given {
-			*c.given = true
+		if c.applies && !*c.off {
+			*c.off = true
 			return c.notice
 		}
 	}

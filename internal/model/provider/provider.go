@@ -10,13 +10,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
 	"net/url"
 	"os"
 	"regexp"
 	"strings"
 	"time"
+
+	"resident/internal/model/transport"
 )
 
 // The providers' names.
@@ -51,12 +52,12 @@ var services = map[string]service{
 // dialect is one provider's wire format.
 type dialect interface {
 	endpoint() string
-	authorize(h http.Header, key string)
+	header(key string) http.Header
 	encode(model string, r Request) any
 	decoder(text func(string)) decoder
-	// concede gives up something that the server's complaint objects to, and
-	// says what. It returns "" when there is nothing left to give up.
-	concede(complaint string) string
+	// downgrade stops sending something that the server's complaint objects to,
+	// and says what. It returns "" when nothing more can be left out.
+	downgrade(complaint string) string
 }
 
 // Client talks to one model. It remembers what its server will not accept, and
@@ -92,7 +93,7 @@ func New(cfg Config) (*Client, error) {
 	}
 	c := &Client{
 		name: name, model: cmp.Or(cfg.Model, s.model), key: env(s.keyVar), service: s, base: base,
-		dialect: &openAI{}, http: newHTTPClient(), backoff: firstBackoff, silence: longestSilence,
+		dialect: &openAI{}, http: transport.NewClient(connectTimeout, 1), backoff: firstBackoff, silence: longestSilence,
 	}
 	if name == Anthropic {
 		c.dialect = anthropic{}
@@ -103,7 +104,7 @@ func New(cfg Config) (*Client, error) {
 	if c.key == "" && (name == Anthropic || base.String() == s.url) {
 		return nil, fmt.Errorf("%s is not set; set it to your %s key", s.keyVar, name)
 	}
-	if strings.ContainsFunc(c.key, func(r rune) bool { return r < ' ' || r > '~' }) {
+	if !transport.ValidKey(c.key) {
 		return nil, fmt.Errorf("%s holds a line break or another character that no key has; copy the key again", s.keyVar)
 	}
 	return c, nil
@@ -167,15 +168,9 @@ func (c *Client) Check(ctx context.Context) error {
 	if c.name == Anthropic {
 		path += "/" + url.PathEscape(c.model)
 	}
-	x := exchange{client: c}
-	resp, err := x.send(ctx, http.MethodGet, path, nil)
+	body, err := c.request(http.MethodGet, path, nil).Fetch(ctx, maxEvent)
 	if err != nil {
-		return err
-	}
-	defer resp.Body.Close() //nolint:errcheck // only read
-	body, err := io.ReadAll(io.LimitReader(resp.Body, maxEvent))
-	if err != nil {
-		return c.unreachable(err)
+		return c.explain(ctx, err)
 	}
 	return c.findModel(body)
 }

@@ -3,8 +3,6 @@ package provider
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -40,16 +38,15 @@ func (c *Client) Stream(ctx context.Context, r Request, text, notice func(string
 	watchdog := time.AfterFunc(c.silence, func() { cancel(fmt.Errorf("the server was silent for %s", c.silence)) })
 	defer watchdog.Stop()
 
-	x := exchange{client: c, retries: maxRetries, notice: notice}
 	d := c.dialect.decoder(text)
-	resp, err := c.open(watched, &x, r)
+	resp, billable, err := c.open(watched, r, notice)
 	if err == nil {
 		defer resp.Body.Close() //nolint:errcheck // only read
 		err = c.read(resp, d, func() { watchdog.Reset(c.silence) })
 	}
 
 	reply := d.reply()
-	reply.Billable = resp != nil || x.pending.Load()
+	reply.Billable = billable
 	reply.ID, reply.Reason = c.quote(reply.ID), c.quote(reply.Reason)
 	reply.Model = c.quote(cmp.Or(reply.Model, c.model))
 	switch {
@@ -65,27 +62,6 @@ func (c *Client) Stream(ctx context.Context, r Request, text, notice func(string
 		reply.Stop = Failed
 	}
 	return reply, err
-}
-
-// open starts a stream, giving up one optional field after another for as long
-// as the server objects to them. A rejected request is not billed.
-func (c *Client) open(ctx context.Context, x *exchange, r Request) (*http.Response, error) {
-	for {
-		body, err := json.Marshal(c.dialect.encode(c.model, r))
-		if err != nil {
-			return nil, fmt.Errorf("encode the request: %w", err)
-		}
-		resp, err := x.send(ctx, http.MethodPost, c.dialect.endpoint(), body)
-		rejected, ok := errors.AsType[*rejection](err)
-		if !ok || (rejected.status != http.StatusBadRequest && rejected.status != http.StatusUnprocessableEntity) {
-			return resp, err
-		}
-		concession := c.dialect.concede(rejected.complaint)
-		if concession == "" {
-			return nil, err
-		}
-		x.notice(c.model + " " + concession)
-	}
 }
 
 // read feeds d the events of resp, and fails unless they make a whole reply.

@@ -161,7 +161,7 @@ func TestErrorsExplainAndQuoteNothing(t *testing.T) {
 func TestDeadServer(t *testing.T) {
 	c := newClient(t, configFor(OpenAI, unused))
 	var dials atomic.Int64
-	transport := c.http.Transport.(wholeBodies)
+	transport := c.http.Transport.(*http.Transport)
 	transport.Proxy = nil
 	transport.DialContext = func(context.Context, string, string) (net.Conn, error) {
 		dials.Add(1)

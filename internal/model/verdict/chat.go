@@ -5,15 +5,19 @@ import (
 	"cmp"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"resident/internal/base/tokens"
+	"resident/internal/model/transport"
 )
 
 // instruction is a constant of Paritok's wire format: its model was trained on
@@ -101,11 +105,12 @@ func (c *chat) encodeStrict(p prompt) any {
 	return chatRequest{Model: c.model, Messages: c.messages(p), MaxCompletionTokens: p.replyLimit}
 }
 
-// refusesParameters reports whether an error response calls for encodeStrict.
-func refusesParameters(response []byte) bool {
-	return bytes.Contains(response, []byte("Unsupported parameter: 'max_tokens'")) ||
-		bytes.Contains(response, []byte("Unsupported value: 'temperature'")) ||
-		bytes.Contains(response, []byte("Unsupported parameter: 'temperature'"))
+var parameterRefused = regexp.MustCompile(`Unsupported (parameter: '(max_tokens|temperature)'|value: 'temperature')`)
+
+// refusesParameters reports whether err calls for encodeStrict.
+func refusesParameters(err error) bool {
+	r, ok := errors.AsType[*transport.Rejection](err)
+	return ok && r.Status == http.StatusBadRequest && parameterRefused.Match(r.Body)
 }
 
 func (c *chat) messages(p prompt) []chatMessage {

@@ -3,16 +3,13 @@ package verdict
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
 	"strings"
-)
 
-const (
-	// minKeyLength tells a real key from the placeholders that local servers
-	// are given, such as "ollama", which any text may hold.
-	minKeyLength = 8
+	"resident/internal/model/transport"
 )
 
 // A protocol is one service's wire format.
@@ -49,7 +46,7 @@ func New(config Config) (*Client, error) {
 	c := &Client{
 		config:   config,
 		protocol: hosted{model: config.Model},
-		http:     newHTTPClient(config.Concurrency),
+		http:     transport.NewClient(connectTimeout, config.Concurrency),
 		slots:    make(chan struct{}, config.Concurrency),
 	}
 	if config.Kind == OpenAI {
@@ -78,7 +75,7 @@ func (c *Client) Name() string {
 }
 
 func (c *Client) holdsKey(text string) bool {
-	return len(c.config.Key) >= minKeyLength && strings.Contains(text, c.config.Key)
+	return len(c.config.Key) >= transport.MinKeyLength && strings.Contains(text, c.config.Key)
 }
 
 // send puts one prompt to the model.
@@ -86,15 +83,15 @@ func (c *Client) send(ctx context.Context, p prompt) Answer {
 	ctx, cancel := context.WithTimeout(ctx, c.config.Timeout)
 	defer cancel()
 
-	status, response, err := c.post(ctx, c.protocol.encode(p))
-	if chat, ok := c.protocol.(*chat); ok && status == http.StatusBadRequest && refusesParameters(response) {
-		status, response, err = c.post(ctx, chat.encodeStrict(p))
+	response, err := c.post(ctx, c.protocol.encode(p))
+	if chat, ok := c.protocol.(*chat); ok && refusesParameters(err) {
+		response, err = c.post(ctx, chat.encodeStrict(p))
+	}
+	if rejection, ok := errors.AsType[*transport.Rejection](err); ok {
+		return c.statusFailure(rejection)
 	}
 	if err != nil {
 		return c.connectionFailure(err)
-	}
-	if status != http.StatusOK {
-		return c.statusFailure(status, response)
 	}
 	answer := c.protocol.decode(p, response)
 	if answer.Outcome != Kept {

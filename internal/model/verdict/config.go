@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 	"unicode"
+
+	"resident/internal/model/transport"
 )
 
 // The kinds of service.
@@ -111,7 +113,7 @@ func (c Config) complete() (Config, error) {
 		return c, errors.New("--judge openai needs a model: set --judge-model to its name on the server")
 	case strings.ContainsFunc(c.Model, unicode.IsControl):
 		return c, errors.New("the model's name holds a control character: check --judge-model")
-	case strings.ContainsFunc(c.Key, func(r rune) bool { return r < ' ' || r > '~' }):
+	case !transport.ValidKey(c.Key):
 		return c, fmt.Errorf("the key holds a character that is not printable ASCII: check %s", c.keyVariable())
 	case c.Limit < 0:
 		return c, errors.New("--judge-limit cannot be negative: set it to a number of segments, or 0 for all")
