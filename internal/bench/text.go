@@ -9,7 +9,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 
 	"resident/internal/base/prose"
 	"resident/internal/bench/strategy"
@@ -29,18 +28,18 @@ func (r *Report) Text() string {
 		} else {
 			fmt.Fprintf(&w, "%s, with a mean of %s of source.\n\n", prose.Count(g.Tasks, "task"), prose.Count(g.SourceTokens, "token"))
 		}
-		writeColumns(&w, r.strategies(t))
+		w.WriteString(prose.Table(r.strategies(t)))
 		if t.Bound && len(r.Answers) > 0 {
 			w.WriteString("Part of Resident's reduction comes from its budget, which left out relevant segments. The model's\n" +
 				"other strategies have none: for a fair comparison, raise --budget until this note goes.\n")
 		}
 		if len(t.Repos) > 1 {
 			w.WriteByte('\n')
-			writeColumns(&w, r.breakdown("Repository", t.Repos))
+			w.WriteString(prose.Table(r.breakdown("Repository", t.Repos)))
 		}
 		if len(t.Languages) > 1 {
 			w.WriteByte('\n')
-			writeColumns(&w, r.breakdown("Language", t.Languages))
+			w.WriteString(prose.Table(r.breakdown("Language", t.Languages)))
 		}
 	}
 	r.writeUnscored(&w)
@@ -185,24 +184,4 @@ func printable(s string) string {
 		return strconv.Quote(s)
 	}
 	return s
-}
-
-// writeColumns aligns the first column left and the others right. A row that is
-// shorter than the first is a remark, and its end runs on.
-func writeColumns(w *strings.Builder, rows [][]string) {
-	widths := make([]int, len(rows[0]))
-	for _, row := range rows {
-		for i, cell := range row {
-			if i == 0 || len(row) == len(widths) {
-				widths[i] = max(widths[i], utf8.RuneCountInString(cell))
-			}
-		}
-	}
-	for _, row := range rows {
-		fmt.Fprintf(w, "%-*s", widths[0], row[0])
-		for i, cell := range row[1:] {
-			fmt.Fprintf(w, "  %*s", widths[i+1], cell)
-		}
-		w.WriteByte('\n')
-	}
 }

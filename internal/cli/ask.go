@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"resident/internal/cli/ask"
-	"resident/internal/cli/usage"
 	"resident/internal/engine"
 	"resident/internal/engine/tools"
 	"resident/internal/model/provider"
+	"resident/internal/model/usage"
 )
 
 // A further part would cost a whole turn, so the model gets long results in one.

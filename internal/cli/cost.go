@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"resident/internal/cli/cost"
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 func costCommand() *cobra.Command {

@@ -18,8 +18,9 @@ import (
 	"strings"
 	"time"
 
-	"resident/internal/cli/usage"
+	"resident/internal/base/prose"
 	"resident/internal/model/provider"
+	"resident/internal/model/usage"
 )
 
 // DefaultMaxTurns leaves room to look a name up, page it, and follow it to its
@@ -71,14 +72,7 @@ type Answer struct {
 
 // Summary says on one line what the answer took.
 func (a Answer) Summary() string {
-	return fmt.Sprintf("%s: %s, %s; %s", a.Model, plural(a.Turns, "turn"), plural(a.Recalls, "recall"), a.Usage)
-}
-
-func plural(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
+	return fmt.Sprintf("%s: %s, %s; %s", a.Model, prose.PlainCount(a.Turns, "turn"), prose.PlainCount(a.Recalls, "recall"), a.Usage)
 }
 
 // Conversation is a series of questions about one residency. It is not safe
@@ -166,7 +160,7 @@ func (c *Conversation) converse(ctx context.Context, question string, a *Answer)
 		case reply.Stop == provider.Done && a.Text == "":
 			return errors.New("the model's reply was empty; ask again, or choose another --model")
 		case reply.Stop == provider.ToolCalls && turn == c.cfg.MaxTurns:
-			return fmt.Errorf("the model was still calling tools after %s; raise --max-turns or ask a narrower question", plural(turn, "turn"))
+			return fmt.Errorf("the model was still calling tools after %s; raise --max-turns or ask a narrower question", prose.PlainCount(turn, "turn"))
 		}
 		c.history.say(provider.Assistant, reply.Blocks...)
 		if reply.Stop == provider.Done {

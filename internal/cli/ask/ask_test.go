@@ -11,9 +11,9 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/cli/usage"
 	"resident/internal/model/provider"
 	"resident/internal/model/provider/providertest"
+	"resident/internal/model/usage"
 )
 
 type (

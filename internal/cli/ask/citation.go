@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"resident/internal/base/prose"
 )
 
 // Citation is a path:line in an answer that points at nothing in the tree.
@@ -69,7 +71,7 @@ func check(before, first, last string, lines func(string) (int, bool)) (path, re
 	end, _ := strconv.Atoi(last)
 	switch {
 	case start > n || end > n:
-		return path, "the file has " + plural(n, "line")
+		return path, "the file has " + prose.PlainCount(n, "line")
 	case start < 1 || end < start:
 		return path, "not a range of lines"
 	}

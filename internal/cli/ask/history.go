@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"resident/internal/base/tokens"
-	"resident/internal/cli/usage"
 	"resident/internal/model/provider"
+	"resident/internal/model/usage"
 )
 
 // maxBreakpoints is the most that either provider writes in one request.

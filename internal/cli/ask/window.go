@@ -5,8 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/cli/usage"
+	"resident/internal/base/prose"
 	"resident/internal/model/provider"
+	"resident/internal/model/usage"
 )
 
 const (
@@ -56,7 +57,7 @@ func (c *Conversation) measure(billed usage.Count, a *Answer) {
 	if a.Provider == provider.OpenAI && !a.Truncated && (ratio < tersestRatio || shrank) {
 		a.Truncated = true
 		c.notice(fmt.Sprintf("the server counted %s tokens in a prompt of about %s, so it has probably truncated the prompt and the answer may not rest on the residency; "+
-			"raise its context window (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower --budget", billed, usage.Of(int64(sent))))
+			"raise its context window (for Ollama, OLLAMA_CONTEXT_LENGTH) or lower --budget", billed, prose.Number(sent)))
 	}
 }
 
@@ -71,7 +72,7 @@ func (c *Conversation) fit() error {
 			return nil // a short answer may still fit
 		}
 		return fmt.Errorf("%w: about %s tokens for a window of %s; lower --budget, raise --window if the model has more, or start a new conversation",
-			provider.ErrTooLong, usage.Of(int64(c.estimate())), usage.Of(int64(c.cfg.Window)))
+			provider.ErrTooLong, prose.Number(c.estimate()), prose.Number(c.cfg.Window))
 	}
 	return nil
 }
@@ -99,7 +100,7 @@ func (c *Conversation) shrink() bool {
 	switch {
 	case folded > 0:
 		h.folded += folded
-		c.notice(fmt.Sprintf("the window is nearly full: folded %s back to refs, which the model can page again", plural(folded, "earlier recall")))
+		c.notice(fmt.Sprintf("the window is nearly full: folded %s back to refs, which the model can page again", prose.PlainCount(folded, "earlier recall")))
 	case largest >= 0:
 		c.notice("no room in the window for the result of " + describe(h.entries[largest].call))
 		h.replace(largest, "This result is too large for the context window. Ask for fewer lines.", true)

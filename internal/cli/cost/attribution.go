@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 // Split says what input was spent on. Its shares add up to the billed input.

@@ -4,7 +4,7 @@ import (
 	"math"
 	"strconv"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 // Money is an amount in US dollars.

@@ -13,7 +13,7 @@ import (
 	"slices"
 	"time"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 // reportVersion is the format of the JSON report.

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"resident/internal/cli/cost"
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 func tiers(fresh, write, read, output int64) usage.Usage {

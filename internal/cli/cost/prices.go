@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 // pricesVersion is the format of a price table.

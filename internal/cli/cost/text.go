@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
+
+	"resident/internal/base/prose"
 )
 
 // damagedShown is how many damaged lines a note lists.
@@ -104,16 +105,10 @@ func (c Conversation) writeText(b *bytes.Buffer) {
 
 // writeTable writes rows aligned to the right, with a blank line after them.
 func writeTable(b *bytes.Buffer, rows [][]string) {
-	var aligned strings.Builder
-	w := tabwriter.NewWriter(&aligned, 0, 0, 2, ' ', tabwriter.AlignRight)
-	for _, row := range rows {
-		fmt.Fprintln(w, strings.Join(row, "\t")+"\t")
+	for i, row := range rows {
+		rows[i] = append([]string{""}, row...) // only a first column is aligned to the left
 	}
-	_ = w.Flush() // a Builder cannot fail
-	for line := range strings.Lines(aligned.String()) {
-		fmt.Fprintln(b, strings.TrimRight(line, " \n"))
-	}
-	fmt.Fprintln(b)
+	fmt.Fprintln(b, prose.Table(rows))
 }
 
 func (b Bill) cells() []string {

@@ -8,7 +8,7 @@ import (
 	"net/http"
 	"strings"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 // anthropicVersion is not the latest, 2026-10-21, but the one that gateways

@@ -4,7 +4,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 // Request is one call to a model.

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 type openAIUsage struct {

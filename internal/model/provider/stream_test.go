@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/cli/usage"
 	"resident/internal/model/provider/providertest"
+	"resident/internal/model/usage"
 )
 
 // events is a step that sends each line of text as an event.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"resident/internal/base/prose"
 )
 
 // A pattern is the lines that differ only in their numbers and ids.
@@ -48,7 +50,7 @@ func Log(text string) string {
 		}
 		return b.count - a.count
 	})
-	lines := []string{fmt.Sprintf("log, %s, %d with errors", count(number, "line"), errors)}
+	lines := []string{fmt.Sprintf("log, %s, %d with errors", prose.PlainCount(number, "line"), errors)}
 	for _, p := range patterns[:min(len(patterns), shown)] {
 		label := fmt.Sprintf("line %d", p.first)
 		if p.count > 1 {

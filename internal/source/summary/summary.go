@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
 )
 
@@ -28,7 +29,7 @@ const (
 // Text summarises lines of any form with the first and a middle one.
 func Text(text string) string {
 	_, middle, _ := strings.Cut(text[len(text)/2:], "\n")
-	return join(count(lineCount(text), "line"), labelled("first", firstLine(text)), labelled("middle", firstLine(middle)))
+	return join(prose.PlainCount(lineCount(text), "line"), labelled("first", firstLine(text)), labelled("middle", firstLine(middle)))
 }
 
 func firstLine(text string) string {
@@ -37,13 +38,6 @@ func firstLine(text string) string {
 }
 
 func lineCount(text string) int { return strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1 }
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
 
 func labelled(label, text string) string {
 	if text = clip(text, maxLine); text == "" {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"resident/internal/base/prose"
 )
 
 // Table summarises delimited text as its columns and first rows. The delimiter and
@@ -25,7 +27,7 @@ func Table(text string) string {
 	if best == nil {
 		return Text(text)
 	}
-	size := fmt.Sprintf("table, %s, %s", count(lineCount(text), "line"), count(len(best[0]), "column"))
+	size := fmt.Sprintf("table, %s, %s", prose.PlainCount(lineCount(text), "line"), prose.PlainCount(len(best[0]), "column"))
 	columns := ""
 	if slices.ContainsFunc(best[0], isLabel) {
 		columns, best = list("columns", best[0]), best[1:]

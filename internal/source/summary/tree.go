@@ -6,6 +6,8 @@ import (
 	"io"
 	"slices"
 	"strings"
+
+	"resident/internal/base/prose"
 )
 
 // keys collects distinct names, each at the least depth at which it occurs.
@@ -45,7 +47,7 @@ func (k *keys) list(label string) string {
 
 // heading says what a file is, and admits it when only its start was read for keys.
 func heading(format, text string) string {
-	line := format + ", " + count(lineCount(text), "line")
+	line := format + ", " + prose.PlainCount(lineCount(text), "line")
 	if len(text) > maxParsed {
 		line += ", keys from its start"
 	}

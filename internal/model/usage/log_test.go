@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"resident/internal/cli/usage"
+	"resident/internal/model/usage"
 )
 
 const recordsPerWriter = 25

@@ -7,7 +7,8 @@ package usage
 import (
 	"encoding/json"
 	"fmt"
-	"strconv"
+
+	"resident/internal/base/prose"
 )
 
 // Count is a number of tokens that a provider may not have reported. The zero
@@ -30,11 +31,7 @@ func (c Count) String() string {
 	if !c.Known {
 		return "unknown"
 	}
-	s := strconv.FormatInt(c.N, 10)
-	for i := len(s) - 3; i > 0; i -= 3 {
-		s = s[:i] + "," + s[i:]
-	}
-	return s
+	return prose.Number(c.N)
 }
 
 // MarshalJSON writes the number, or null.
