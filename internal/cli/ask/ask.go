@@ -1,8 +1,10 @@
 // Package ask holds a conversation with a model about a residency.
 //
 // The conversation only ever grows at its end, so that each request starts
-// with the one before and the provider's cache serves the rest. The exceptions
-// are a fold, and a question that fails, which is taken back whole.
+// with the one before and the provider's cache serves the rest. There are two
+// exceptions. A question that fails is taken back whole. And when the window
+// fills, recalls (the results of tool calls) are folded: each is replaced by a
+// line that says how to get it again.
 package ask
 
 import (
@@ -19,6 +21,7 @@ import (
 	"time"
 
 	"resident/internal/base/prose"
+	"resident/internal/base/tokens"
 	"resident/internal/model/provider"
 	"resident/internal/model/usage"
 )
@@ -26,6 +29,9 @@ import (
 // DefaultMaxTurns leaves room to look a name up, page it, and follow it to its
 // callers more than once. Every turn pays for the residency again.
 const DefaultMaxTurns = 8
+
+// idLength gives a conversation's id 60 random bits, which no log will see twice.
+const idLength = 12
 
 // Tool is a function that the model may call.
 type Tool struct {
@@ -99,17 +105,17 @@ func New(cfg Config) (*Conversation, error) {
 	}
 	cfg.MaxTurns = cmp.Or(cfg.MaxTurns, DefaultMaxTurns)
 	cfg.Window = cmp.Or(cfg.Window, cfg.Provider.Window())
-	c := &Conversation{cfg: cfg, id: strings.ToLower(rand.Text()[:12]), out: printer{w: cfg.Out}, ratio: 1}
+	c := &Conversation{cfg: cfg, id: strings.ToLower(rand.Text()[:idLength]), out: printer{w: cfg.Out}, ratio: 1}
 
 	digest := sha256.Sum256([]byte(cfg.Residency))
 	c.request = provider.Request{System: systemPrompt, MaxTokens: replyRoom(cfg.Window), CacheKey: fmt.Sprintf("resident-%x", digest[:8])}
-	c.fixed = size(systemPrompt)
+	c.fixed = tokens.Count(systemPrompt)
 	for _, t := range cfg.Tools {
 		if !json.Valid(t.Schema) || t.Call == nil {
 			return nil, fmt.Errorf("the tool %q needs a schema and a function", t.Name)
 		}
 		c.request.Tools = append(c.request.Tools, provider.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema})
-		c.fixed += size(t.Name + t.Description + string(t.Schema))
+		c.fixed += tokens.Count(t.Name + t.Description + string(t.Schema))
 	}
 	c.history.add(usage.Part{Kind: usage.Residency}, provider.User, provider.Block{Text: cfg.Residency})
 	return c, nil
@@ -178,7 +184,10 @@ func (c *Conversation) turn(ctx context.Context, a *Answer) (provider.Reply, err
 	for {
 		reply, err := c.call(ctx, a)
 		// The window may be unknown, or smaller than was thought.
-		if !errors.Is(err, provider.ErrTooLong) || !c.shrink() {
+		if !errors.Is(err, provider.ErrTooLong) {
+			return reply, err
+		}
+		if shrunk := c.shrink(); !shrunk {
 			return reply, err
 		}
 	}
@@ -225,7 +234,8 @@ func (c *Conversation) runTools(ctx context.Context, blocks []provider.Block, a 
 		}
 		c.recalls++
 		a.Recalls++
-		c.history.add(usage.Part{Kind: usage.Recalled, Recall: c.recalls, Tool: call.Name}, provider.User, result).call = call
+		recall := c.history.add(usage.Part{Kind: usage.Recalled, Recall: c.recalls, Tool: call.Name}, provider.User, result)
+		recall.call = call
 	}
 }
 

@@ -54,8 +54,8 @@ func flagCitations(text string, lines func(string) (int, bool)) []Citation {
 	return flagged
 }
 
-// check judges the citation whose path ends before. The reason is empty if it
-// is sound, or is no citation at all.
+// check judges a citation, given the text before its colon. The reason is
+// empty if it is sound, or is no citation at all.
 func check(before, first, last string, lines func(string) (int, bool)) (path, reason string) {
 	before = strings.TrimRight(before, "`*")
 	path, n, ok := findFile(before, lines)

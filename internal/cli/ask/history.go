@@ -28,19 +28,19 @@ type history struct {
 	folded  int // recalls folded since the last request
 
 	// last is the request that the next one extends; zero if there is none.
-	last struct {
-		turn   int
-		length int // in entries
-		billed usage.Count
-	}
+	last sentRequest
 }
 
-func size(text string) int { return tokens.Count(text) }
+type sentRequest struct {
+	turn   int
+	length int // in entries
+	billed usage.Count
+}
 
 func sizeOf(blocks []provider.Block) int {
 	n := 0
 	for _, b := range blocks {
-		n += size(b.Name + b.Text)
+		n += tokens.Count(b.Name + b.Text)
 	}
 	return n
 }
@@ -51,6 +51,7 @@ func (h *history) add(part usage.Part, role provider.Role, blocks ...provider.Bl
 	return &h.entries[len(h.entries)-1]
 }
 
+// say adds an entry that is neither the residency nor a recall.
 func (h *history) say(role provider.Role, blocks ...provider.Block) {
 	h.add(usage.Part{Kind: usage.History}, role, blocks...)
 }
@@ -114,5 +115,5 @@ func (h *history) markSent(turn int, billed usage.Count) {
 	n := len(h.entries)
 	h.entries[n-1].ended = h.read > 0
 	h.read, h.folded = n, 0
-	h.last.turn, h.last.length, h.last.billed = turn, n, billed
+	h.last = sentRequest{turn: turn, length: n, billed: billed}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"resident/internal/base/prose"
+	"resident/internal/base/tokens"
 	"resident/internal/model/provider"
 	"resident/internal/model/usage"
 )
@@ -23,7 +24,8 @@ const (
 	longestCall = 300
 )
 
-// replyRoom returns how much of a window is set aside for the reply.
+// replyRoom returns how much of a window is set aside for the reply: a quarter
+// at most, so that a small window is left mostly to the residency.
 func replyRoom(window int) int {
 	if window == 0 {
 		return longestReply
@@ -89,7 +91,7 @@ func (c *Conversation) shrink() bool {
 		case e.part.Kind != usage.Recalled:
 		case i < h.read:
 			stub := "Folded to make room. To read it again, call " + describe(e.call)
-			if size(stub) < e.part.Size {
+			if tokens.Count(stub) < e.part.Size {
 				h.replace(i, stub, false)
 				folded++
 			}
@@ -113,11 +115,11 @@ func (c *Conversation) shrink() bool {
 func (h *history) replace(i int, text string, isError bool) {
 	e := &h.entries[i]
 	e.blocks = []provider.Block{{Kind: provider.Result, ID: e.call.ID, Text: text, IsError: isError}}
-	e.part = usage.Part{Kind: usage.History, Size: size(text)}
+	e.part = usage.Part{Kind: usage.History, Size: tokens.Count(text)}
 	if i >= h.read {
 		return
 	}
-	h.last.turn, h.last.length, h.last.billed = 0, 0, usage.Count{}
+	h.last = sentRequest{}
 	isThinking := func(b provider.Block) bool { return b.Kind == provider.Thinking }
 	for j := i; j < len(h.entries); j++ {
 		later := &h.entries[j]

@@ -37,7 +37,7 @@ type Share struct {
 }
 
 func (s *Share) add(o Share) {
-	*s = Share{s.Tokens.Add(o.Tokens), plus(s.Dollars, o.Dollars), s.Estimated || o.Estimated}
+	*s = Share{s.Tokens.Add(o.Tokens), addMoney(s.Dollars, o.Dollars), s.Estimated || o.Estimated}
 }
 
 // Cache says how a turn fared with the provider's cache.

@@ -16,8 +16,8 @@ func (m Money) MarshalJSON() ([]byte, error) {
 	return strconv.AppendFloat(nil, math.Round(float64(m)*1e12)/1e12, 'f', -1, 64), nil
 }
 
-// plus adds two amounts, of which nil is unknown.
-func plus(a, b *Money) *Money {
+// addMoney adds two amounts, of which nil is unknown.
+func addMoney(a, b *Money) *Money {
 	switch {
 	case a == nil:
 		return b
@@ -62,10 +62,10 @@ func (b *Bill) add(o Bill) {
 	b.Dollars.Total += o.Dollars.Total
 }
 
-// stretch returns what n input tokens cost, starting at the given offset in
+// inputCost returns what n input tokens cost, starting at the given offset in
 // one call's prompt. A cache holds prefixes, so the prompt is billed as a read,
 // then a write, then fresh input.
-func (b Bill) stretch(offset, n int64) *Money {
+func (b Bill) inputCost(offset, n int64) *Money {
 	if b.Dollars == nil {
 		return nil
 	}

@@ -134,20 +134,20 @@ func newConversation(records []usage.Record, prices table) Conversation {
 			t.Unpriced = 1
 		}
 		if r.Usage.InputTotal.Known { // a turn without recalls spent nothing on them, which is not unknown
-			t.Input.Recalled = Share{Tokens: usage.Of(0), Dollars: t.stretch(0, 0)}
+			t.Input.Recalled = Share{Tokens: usage.Of(0), Dollars: t.inputCost(0, 0)}
 			c.Input.Recalled.add(t.Input.Recalled)
 		} else {
 			for _, p := range r.Parts {
-				c.carry(p, r.Turn, Share{})
+				c.chargeRecall(p, r.Turn, Share{})
 			}
 		}
 		offset := int64(0)
 		for _, s := range a.divide(r) {
-			share := Share{Tokens: usage.Of(s.tokens), Dollars: t.stretch(offset, s.tokens), Estimated: s.estimated}
+			share := Share{Tokens: usage.Of(s.tokens), Dollars: t.inputCost(offset, s.tokens), Estimated: s.estimated}
 			t.Input.of(s.Kind).add(share)
 			c.Input.of(s.Kind).add(share)
 			share.Estimated = s.estimated || s.shared
-			c.carry(s.Part, r.Turn, share)
+			c.chargeRecall(s.Part, r.Turn, share)
 			offset += s.tokens
 		}
 		t.Cumulative = c.Input
@@ -160,8 +160,8 @@ func newConversation(records []usage.Record, prices table) Conversation {
 	return c
 }
 
-// carry charges p, if it is a recall, for one more turn.
-func (c *Conversation) carry(p usage.Part, turn int, share Share) {
+// chargeRecall charges p, if it is a recall, for one more turn.
+func (c *Conversation) chargeRecall(p usage.Part, turn int, share Share) {
 	if p.Kind != usage.Recalled {
 		return
 	}

@@ -24,8 +24,8 @@ const pricesVersion = 1
 //go:embed prices.json
 var builtIn []byte
 
-// snapshot matches the date that providers append to a model's name.
-var snapshot = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
+// dateSuffix matches the date that providers append to a model's name.
+var dateSuffix = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
 
 // table is a price list.
 type table struct {
@@ -102,7 +102,7 @@ func (t table) find(model string) (price, bool) {
 	if p, ok := t.Models[model]; ok {
 		return p, true
 	}
-	p, ok := t.Models[snapshot.ReplaceAllString(model, "")]
+	p, ok := t.Models[dateSuffix.ReplaceAllString(model, "")]
 	return p, ok
 }
 
@@ -117,9 +117,10 @@ func (t table) charge(model string, u usage.Usage) *Dollars {
 	if p.Long != nil && u.InputTotal.N > p.Long.Above {
 		in, out = p.Long.Input, p.Long.Output
 	}
+	lacksRate := false
 	at := func(rate *float64, factor float64, tokens int64) Money {
 		if rate == nil {
-			ok = ok && tokens == 0
+			lacksRate = lacksRate || tokens != 0
 			return 0
 		}
 		return Money(*rate * factor * float64(tokens) / 1e6)
@@ -130,7 +131,7 @@ func (t table) charge(model string, u usage.Usage) *Dollars {
 		CacheRead:  at(p.CacheRead, in, u.CacheRead.N),
 		Output:     at(p.Output, out, u.Output.N),
 	}
-	if !ok {
+	if lacksRate {
 		return nil
 	}
 	d.Total = d.InputFresh + d.CacheWrite + d.CacheRead + d.Output

@@ -63,7 +63,7 @@ func (c Config) arguments(client setup.Client, e *setup.Entry, runSetup string) 
 	if err := c.CheckArgs(e); err != nil && !strings.Contains(err.Error(), "${") {
 		return failed(fmt.Sprintf("the arguments in %s are wrong: %v", client.File, err), "correct them; `resident serve --help` lists the flags"), false
 	}
-	if e.LostRoot(c.Project) {
+	if e.RootIsMissing(c.Project) {
 		return failed("--root in "+client.File+" names a folder that is not there", "correct it, or remove it and "+runSetup), false
 	}
 	if shortfall, err := client.Shortfall(c.Project, e); err != nil {

@@ -77,7 +77,8 @@ func Run(ctx context.Context, c Config) iter.Seq[Result] {
 	return func(yield func(Result) bool) {
 		for _, check := range checks {
 			r := check.run()
-			if r.Check = check.name; ctx.Err() != nil || !yield(r) {
+			r.Check = check.name
+			if ctx.Err() != nil || !yield(r) {
 				return
 			}
 		}

@@ -39,6 +39,8 @@ const (
 
 	// callSeconds lets a model judge finish on a large tree. It is Gemini CLI's default.
 	callSeconds = 600
+	// geminiPartBytes leaves room for Gemini CLI's own tags under its cut at 40,000 characters.
+	geminiPartBytes = 39_000
 )
 
 func workspaceFolder(string) string { return "${workspaceFolder}" }
@@ -68,7 +70,7 @@ func Clients() []Client {
 		next: "Start Codex in this folder and trust the project: until then it ignores this file. /mcp shows the server.",
 	}, {
 		Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json",
-		syntax: jsonSyntax{comments: true}, servers: "mcpServers", partBytes: 39_000,
+		syntax: jsonSyntax{comments: true}, servers: "mcpServers", partBytes: geminiPartBytes,
 		why:  []string{"Gemini CLI cuts a result at 40,000 characters, counting tags that it adds itself; --part-bytes leaves room for them."},
 		next: "Start Gemini CLI in this folder and trust the folder: until then it starts no server. /mcp shows its state.",
 	}}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -72,7 +73,8 @@ func load(project, name string, s syntax) (*config, error) {
 }
 
 func (c *config) read() (data []byte, err error) {
-	if c.path, err = filepath.EvalSymlinks(c.path); errors.Is(err, fs.ErrNotExist) {
+	c.path, err = filepath.EvalSymlinks(c.path)
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, errors.New("it is a link to a file that does not exist")
 	} else if err != nil {
 		return nil, err
@@ -94,8 +96,8 @@ func (c *config) table(key []string) (map[string]any, error) {
 	table := c.values
 	for i, name := range key {
 		value := table[name]
-		var ok bool
-		if table, ok = value.(map[string]any); !ok && value != nil {
+		table, _ = value.(map[string]any)
+		if table == nil && value != nil {
 			return nil, fmt.Errorf("in %s, %s is not a table of keys and values", c.name, strings.Join(key[:i+1], "."))
 		}
 	}
@@ -115,7 +117,7 @@ func (c *config) extend(key, old, values []string) {
 	case len(old) == 0:
 		c.set(key, values)
 	default:
-		c.accept(c.syntax.extend(c.text, key, values), key, append(old[:len(old):len(old)], values...))
+		c.accept(c.syntax.extend(c.text, key, values), key, slices.Concat(old, values))
 	}
 }
 
@@ -151,7 +153,8 @@ func (c *config) save() error {
 			return err
 		}
 		// A rename would go through although the file is marked read-only.
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+		mode = info.Mode().Perm()
+		if mode&0o200 == 0 {
 			return errors.New("it is read-only")
 		}
 	} else if err := os.MkdirAll(filepath.Dir(c.path), 0o777); err != nil {

@@ -49,7 +49,8 @@ func (c Client) entry(file *config) (*Entry, error) {
 		Disabled: fields["enabled"] == false || fields["disabled"] == true,
 	}
 	var ok bool
-	if e.Command, ok = fields["command"].(string); !ok && fields["command"] != nil {
+	e.Command, ok = fields["command"].(string)
+	if !ok && fields["command"] != nil {
 		return nil, fmt.Errorf("in %s, resident's command is not a string", c.File)
 	}
 	args, ok := fields["args"].([]any)
@@ -77,13 +78,8 @@ func (e *Entry) Direct(executable string) bool {
 
 // Flag returns the value that the entry gives a flag, by argument or by variable.
 func (e *Entry) Flag(name string) (value string, ok bool) {
-	for i, arg := range slices.Backward(e.Args) {
-		if value, ok = strings.CutPrefix(arg, "--"+name+"="); ok {
-			return value, true
-		}
-		if arg == "--"+name && i+1 < len(e.Args) {
-			return e.Args[i+1], true
-		}
+	if i, prefix := e.findFlag(name); i >= 0 {
+		return e.Args[i][len(prefix):], true
 	}
 	value, ok = e.Env["RESIDENT_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))]
 	return value, ok
@@ -150,8 +146,8 @@ func (e *Entry) Program(project string) (path string, err error) {
 	return exec.LookPath(command)
 }
 
-// LostRoot reports whether the entry's --root names no folder here, as after a project is moved.
-func (e *Entry) LostRoot(project string) bool {
+// RootIsMissing reports whether the entry's --root names no folder here, as after a project is moved.
+func (e *Entry) RootIsMissing(project string) bool {
 	dir, given := e.Flag("root")
 	dir, known := expand(dir, project)
 	if !given || !known || len(filepath.SplitList(dir)) > 1 {
@@ -166,17 +162,25 @@ func (e *Entry) LostRoot(project string) bool {
 
 // setFlag changes the argument that Flag reads, or adds one.
 func (e *Entry) setFlag(name, value string) {
+	if i, prefix := e.findFlag(name); i >= 0 {
+		e.Args[i] = prefix + value
+	} else {
+		e.Args = append(e.Args, "--"+name, value)
+	}
+}
+
+// findFlag returns the index of the last argument that holds a flag's value, or
+// -1, and what comes before the value in that argument.
+func (e *Entry) findFlag(name string) (index int, prefix string) {
 	for i, arg := range slices.Backward(e.Args) {
 		if strings.HasPrefix(arg, "--"+name+"=") {
-			e.Args[i] = "--" + name + "=" + value
-			return
+			return i, "--" + name + "="
 		}
 		if arg == "--"+name && i+1 < len(e.Args) {
-			e.Args[i+1] = value
-			return
+			return i + 1, ""
 		}
 	}
-	e.Args = append(e.Args, "--"+name, value)
+	return -1, ""
 }
 
 // commandFor returns how a client should name the executable: plainly if that

@@ -131,12 +131,14 @@ type list struct {
 func listOf(v *hujson.Value) (l list, ok bool) {
 	switch c := v.Value.(type) {
 	case *hujson.Object:
-		if l.tail = c.AfterExtra; len(c.Members) > 0 {
+		l.tail = c.AfterExtra
+		if len(c.Members) > 0 {
 			m := &c.Members[len(c.Members)-1]
 			l.lastStart, l.last = m.Name.StartOffset, &m.Value
 		}
 	case *hujson.Array:
-		if l.tail = c.AfterExtra; len(c.Elements) > 0 {
+		l.tail = c.AfterExtra
+		if len(c.Elements) > 0 {
 			l.last = &c.Elements[len(c.Elements)-1]
 			l.lastStart = l.last.StartOffset
 		}

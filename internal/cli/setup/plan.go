@@ -128,7 +128,7 @@ func (p *Plan) completeArgs(r Request, e *Entry) error {
 	}
 	if _, ok := e.Flag("root"); c.root != nil && !ok {
 		e.setFlag("root", c.root(r.Project))
-	} else if c.root != nil && e.LostRoot(r.Project) {
+	} else if c.root != nil && e.RootIsMissing(r.Project) {
 		e.setFlag("root", c.root(r.Project))
 		p.notef("--root named a folder that is not there, and now names this project.")
 	}

@@ -153,14 +153,14 @@ func (d *anthropicDecoder) event(data []byte) (bool, error) {
 			return false, fmt.Errorf("malformed start of block %d", e.Index)
 		}
 		d.blocks = append(d.blocks, b)
-		d.grow(b, b.Text+b.Thinking)
+		d.appendText(b, b.Text+b.Thinking)
 	case "content_block_delta":
 		if e.Index < 0 || e.Index >= len(d.blocks) {
 			return false, fmt.Errorf("a delta for block %d, which never started", e.Index)
 		}
 		b := d.blocks[e.Index]
 		b.Signature += e.Delta.Signature
-		d.grow(b, e.Delta.Text+e.Delta.JSON+e.Delta.Thinking)
+		d.appendText(b, e.Delta.Text+e.Delta.JSON+e.Delta.Thinking)
 	case "message_delta":
 		d.usage.update(e.Usage)
 		if e.Delta.StopReason != "" {
@@ -174,7 +174,7 @@ func (d *anthropicDecoder) event(data []byte) (bool, error) {
 	return false, nil
 }
 
-func (d *anthropicDecoder) grow(b *openBlock, piece string) {
+func (d *anthropicDecoder) appendText(b *openBlock, piece string) {
 	b.body.WriteString(piece)
 	if b.Type == "text" && piece != "" {
 		d.text(piece)

@@ -93,7 +93,7 @@ func (d *openAIDecoder) event(data []byte) (bool, error) {
 		d.reasoning.WriteString(delta.ReasoningContent)
 		d.reasoned = d.reasoned || delta.Reasoning != "" || delta.ReasoningContent != ""
 		for _, call := range delta.Calls {
-			d.grow(call)
+			d.appendCall(call)
 		}
 		if choice.Finish != "" {
 			d.partial.Stop = stopFor(choice.Finish)
@@ -110,9 +110,9 @@ func (d *openAIDecoder) event(data []byte) (bool, error) {
 	return false, nil
 }
 
-// grow adds a delta to its call. Some servers give parallel calls the same
+// appendCall adds a delta to its call. Some servers give parallel calls the same
 // index, so a new id, or a name after whole arguments, also starts a call.
-func (d *openAIDecoder) grow(delta callDelta) {
+func (d *openAIDecoder) appendCall(delta callDelta) {
 	for _, call := range slices.Backward(d.calls) {
 		if call.Index != delta.Index {
 			continue
@@ -151,7 +151,8 @@ func (d *openAIDecoder) reply() Reply {
 		taken[call.ID] = true
 		r.Blocks = append(r.Blocks, Block{Kind: Call, ID: call.ID, Name: call.Function.Name, Text: call.args.String(), raw: call.Extra})
 	}
-	if r.Reason = d.refusal.String(); r.Reason != "" {
+	r.Reason = d.refusal.String()
+	if r.Reason != "" {
 		r.Stop = Refusal
 	}
 

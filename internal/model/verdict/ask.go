@@ -115,7 +115,7 @@ func (r *round) run(parent context.Context, jobs []*job) error {
 				return // cancelled, which says nothing about the server
 			}
 			j.answer = answer
-			if !r.record(answer, began) {
+			if goOn := r.record(answer, began); !goOn {
 				stop()
 			}
 		})

@@ -49,7 +49,8 @@ func newChat(model, promptDir string) (*chat, error) {
 	}
 	c := &chat{model: model}
 	var err error
-	if c.fileRead, err = readPrompt(filepath.Join(promptDir, "file_read.txt")); err == nil {
+	c.fileRead, err = readPrompt(filepath.Join(promptDir, "file_read.txt"))
+	if err == nil {
 		c.other, err = readPrompt(filepath.Join(promptDir, "other.txt"))
 	}
 	if err != nil {
@@ -171,7 +172,8 @@ func truncated(sent, read int) bool {
 	if read < sent*2/3 {
 		return true
 	}
-	// Ollama cuts to about its window, or half of it, and windows are powers of two.
+	// Ollama cuts to about its window, or half of it, and windows are powers of two
+	// from 2,048 up. Its count may be one under the size, or two over.
 	for window := 2048; window <= read+1; window *= 2 {
 		if read <= window+2 {
 			return true
