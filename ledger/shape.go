@@ -96,6 +96,8 @@ func nameKind(name string) Kind {
 	return Identifier
 }
 
+// extensions make a path of a word. They are not all that filetype knows, since
+// "a.m" or "self.config" is more often something else.
 var extensions = wordset.Of(`bash bat c cc cfg cjs conf cpp cs css csv cxx env go gradle h hpp htm html ini
 	ipynb java js json jsx kt lock log lua md mjs php png proto py pyi rb rs rst scala scss sh sql svg
 	swift toml ts tsx txt vue xml yaml yml`)

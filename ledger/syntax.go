@@ -1,10 +1,9 @@
 package ledger
 
 import (
-	"path"
 	"strings"
 
-	"resident/segment"
+	"resident/internal/parse/filetype"
 )
 
 // A mode says how to read a region of text. "Request" is a name in code and
@@ -19,61 +18,16 @@ const (
 	config              // configuration, scripts, and code blocks in a document
 )
 
-// A syntax is just enough of a language to tell its modes apart. Walking the
-// syntax tree's leaves would more than double the cost of parsing. A wrong
-// guess can only change whether a plain capitalised or hyphenated word counts.
+// A syntax tells the modes of a text apart. Walking the syntax tree's leaves
+// would more than double the cost of parsing.
 type syntax struct {
-	base      mode
-	line      []string // these open a comment that ends with the line
-	block     bool     // has /* */ comments
-	quotes    string   // these delimit a string within one line
-	multiline []string // these delimit a string of any length
+	*filetype.Marks
+	base mode
 }
 
-var (
-	slashes = []string{"//"}
-	hash    = []string{"#"}
-	triple  = []string{`"""`}
-
-	cLike        = syntax{base: code, line: slashes, block: true, quotes: `"'`, multiline: triple}
-	backticked   = syntax{base: code, line: slashes, block: true, quotes: `"'`, multiline: []string{"`"}}
-	document     = syntax{base: prose}
-	settings     = syntax{base: config, line: hash, quotes: `"`}
-	unknownCode  = syntax{base: code, line: []string{"//", "#", "-- "}, block: true, quotes: `"'`}
-	unknownNamed = map[string]syntax{
-		"makefile": settings, "dockerfile": settings, "justfile": settings, "procfile": settings,
-		"cmakelists.txt": settings, "requirements.txt": settings, "go.mod": settings,
-	}
-)
-
-var languages = map[string]syntax{
-	"go": backticked, "javascript": backticked, "typescript": backticked, "tsx": backticked,
-	"java": cLike, "c": cLike, "cpp": cLike, "csharp": cLike, "kotlin": cLike, "swift": cLike, "scala": cLike,
-	"rust":     {base: code, line: slashes, block: true, quotes: `"`}, // ' also marks a lifetime
-	"php":      {base: code, line: []string{"//", "# "}, block: true, quotes: `"'`},
-	"python":   {base: code, line: hash, quotes: `"'`, multiline: []string{`"""`, `'''`}},
-	"ruby":     {base: code, line: hash, quotes: `"'`},
-	"lua":      {base: code, line: []string{"--"}, quotes: `"'`},
-	"bash":     {base: config, line: hash, quotes: `"'`},
-	"markdown": document,
-}
-
-func syntaxOf(name, text string) syntax {
-	if s, ok := languages[segment.Language(name, text)]; ok {
-		return s
-	}
-	base := strings.ToLower(path.Base(name))
-	if s, ok := unknownNamed[base]; ok {
-		return s
-	}
-	switch ext := path.Ext(base); ext {
-	case "", ".txt", ".text", ".rst", ".adoc", ".asciidoc", ".org", ".tex", ".rdoc", ".pod", ".1", ".out", ".log":
-		return document
-	case base, ".yml", ".yaml", ".toml", ".json", ".jsonc", ".ini", ".cfg", ".conf", ".properties", ".example",
-		".xml", ".html", ".htm", ".css", ".scss", ".less", ".mk", ".cmake", ".csv", ".tsv", ".in":
-		return settings
-	}
-	return unknownCode
+func syntaxOf(path, text string) syntax {
+	marks := filetype.MarksOf(path, text)
+	return syntax{marks, [...]mode{filetype.AsCode: code, filetype.AsConfig: config, filetype.AsProse: prose}[marks.Base]}
 }
 
 // regions calls visit on consecutive regions that cover text.
@@ -82,13 +36,13 @@ func (s syntax) regions(text string, visit func(start, end int, m mode)) {
 		documentRegions(text, visit)
 		return
 	}
-	var opens [256]bool
-	for _, marks := range [][]string{s.line, s.multiline} {
+	opens := [256]bool{'/': s.Block}
+	for _, marks := range [][]string{s.Line, s.Multiline} {
 		for _, mark := range marks {
 			opens[mark[0]] = true
 		}
 	}
-	for _, quote := range []byte(s.quotes) {
+	for _, quote := range []byte(s.Quotes) {
 		opens[quote] = true
 	}
 	// A quote that does not close is an apostrophe, and so are its like as far
@@ -101,7 +55,7 @@ func (s syntax) regions(text string, visit func(start, end int, m mode)) {
 			continue
 		}
 		end, m := s.markedAt(text, i)
-		if end == i && strings.IndexByte(s.quotes, c) >= 0 {
+		if end == i && strings.IndexByte(s.Quotes, c) >= 0 {
 			var closed bool
 			if end, closed = quoteEnd(text, i); !closed {
 				unclosed[c] = end
@@ -121,16 +75,16 @@ func (s syntax) regions(text string, visit func(start, end int, m mode)) {
 // markedAt returns the end of the comment or multi-line string that opens at i, or i.
 func (s syntax) markedAt(text string, i int) (int, mode) {
 	rest := text[i:]
-	for _, mark := range s.line {
+	for _, mark := range s.Line {
 		// The marks also stand inside addresses: "https://host/page#part".
 		if strings.HasPrefix(rest, mark) && (i == 0 || text[i-1] != ':' && !isWordByte[text[i-1]]) {
 			return after(text, i, "\n"), prose
 		}
 	}
-	if s.block && strings.HasPrefix(rest, "/*") {
+	if s.Block && strings.HasPrefix(rest, "/*") {
 		return after(text, i+2, "*/"), prose
 	}
-	for _, mark := range s.multiline {
+	for _, mark := range s.Multiline {
 		if strings.HasPrefix(rest, mark) {
 			end := after(text, i+len(mark), mark)
 			return end, stringMode(text[i:end])

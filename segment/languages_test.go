@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/parse/grammar"
+	"resident/internal/parse/filetype"
 	"resident/segment"
 )
 
@@ -64,8 +64,8 @@ func TestSamples(t *testing.T) {
 			}
 		})
 	}
-	for _, language := range grammar.All() {
-		if !slices.Contains(covered, language.Name) {
+	for _, language := range filetype.All() {
+		if language.Name != "" && !slices.Contains(covered, language.Name) {
 			t.Errorf("testdata has no sample of %s", language.Name)
 		}
 	}

@@ -6,9 +6,17 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
+	"resident/internal/parse/filetype"
 	"resident/internal/parse/grammar"
 	"resident/internal/parse/worker"
 )
+
+// Language names the language of a file, without parsing it: a lower-case word
+// such as go, cpp, csharp, markdown or diff, or "" for any other text.
+//
+// It goes by the extension in any case, or by names such as Rakefile, then by a
+// "#!" line. A ".h" file that is plainly C++ is cpp.
+func Language(path, text string) string { return filetype.Of(path, text).Name }
 
 // Split divides a file into segments and names its definitions. The path serves
 // only to tell the language. The same arguments always give the same result.
@@ -29,19 +37,19 @@ func Split(ctx context.Context, path, text string) (File, error) {
 	if err := ctx.Err(); err != nil {
 		return File{}, err
 	}
-	file := File{Language: Language(path, text)}
+	t := filetype.Of(path, text)
+	file := File{Language: t.Name}
 	if text == "" {
 		return file, nil
 	}
 	s := newSource(text)
 	var definitions []grammar.Definition
 	var starts []int
-	_, extension := fileName(path)
-	switch language := grammar.Named(file.Language); {
-	case language != nil && lines.EndInCR(text):
+	switch {
+	case t.Grammar != nil && lines.EndInCR(text):
 		file.Fallback, starts = "its lines end in CR alone", s.plain(0, s.lineCount())
-	case language != nil:
-		outline, err := worker.Outline(ctx, language, s.clean)
+	case t.Grammar != nil:
+		outline, err := worker.Outline(ctx, t.Name, s.clean)
 		if failure, ok := errors.AsType[worker.Failure](err); ok {
 			file.Fallback, starts = string(failure), s.plain(0, s.lineCount())
 		} else if err != nil {
@@ -49,11 +57,11 @@ func Split(ctx context.Context, path, text string) (File, error) {
 		} else {
 			definitions, starts = outline.Definitions, s.choose(outline.Cuts)
 		}
-	case file.Language == markdown:
+	case t.Sections == filetype.MarkdownHeadings:
 		starts = s.choose(s.markdownCuts())
-	case file.Language == diff:
+	case t.Sections == filetype.DiffHunks:
 		starts = s.choose(s.diffCuts())
-	case extension == ".rst":
+	case t.Sections == filetype.UnderlinedHeadings:
 		starts = s.choose(s.restructuredCuts())
 	default:
 		starts = s.plain(0, s.lineCount())
@@ -62,7 +70,7 @@ func Split(ctx context.Context, path, text string) (File, error) {
 	return file, nil
 }
 
-var kinds = map[grammar.Kind]Kind{grammar.Value: Value, grammar.Function: Function, grammar.Type: Type}
+var kinds = map[grammar.Kind]Kind{grammar.KindValue: Value, grammar.KindFunction: Function, grammar.KindType: Type}
 
 // segments builds the segments that start at the given lines.
 func (s *source) segments(starts []int, found []grammar.Definition) []Segment {

@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"resident/internal/parse/grammar"
+	"resident/internal/parse/filetype"
 	"resident/internal/parse/worker"
 	"resident/internal/snapshot"
 )
@@ -28,8 +28,8 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 // leavesOf returns a file's distinct identifiers, numbers and one-word strings.
 // A file without a grammar, or that defeats its grammar, has none.
 func leavesOf(ctx context.Context, f *snapshot.File) ([]string, error) {
-	language := grammar.Named(f.Split().Language)
-	if language == nil {
+	language := f.Split().Language
+	if filetype.Named(language).Grammar == nil {
 		return nil, nil
 	}
 	leaves, err := worker.Leaves(ctx, language, strings.ReplaceAll(f.Text, "\r\n", "\n"))

@@ -3,6 +3,7 @@ package rank
 import (
 	"slices"
 
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/terms"
 	"resident/segment"
 )
@@ -11,15 +12,15 @@ import (
 func (e *Evidence) describe() {
 	bytesByExt, sourceBytes := map[string]float32{}, float32(1)
 	for i := range e.files {
-		if f := &e.files[i]; f.role == Source {
+		if f := &e.files[i]; f.role == filetype.Source {
 			bytesByExt[f.ext] += float32(f.bytes)
 			sourceBytes += float32(f.bytes)
 		}
 	}
 	wanted := e.query.wanted
 	e.eachFile(func(_ int, f *file) {
-		if f.role != Source {
-			f.row[isTest+feature(f.role-Test)] = 1
+		if f.role != filetype.Source {
+			f.row[isTest+feature(f.role-filetype.Test)] = 1
 		}
 		f.row[roleWanted] = flag(wanted[f.role])
 		f.row[otherRoleWanted] = flag(!wanted[f.role] && wanted != [len(wanted)]bool{})

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/terms"
 	"resident/segment"
 )
@@ -17,7 +18,7 @@ import (
 type Doc struct {
 	path     string
 	dir      string
-	role     Role
+	role     filetype.Role
 	ext      string
 	bytes    int
 	length   int // in terms
@@ -66,7 +67,7 @@ func nameOf(s string) name {
 
 // NewDoc indexes a file.
 func NewDoc(file string, segments []segment.Segment) *Doc {
-	d := &Doc{path: file, dir: path.Dir(file), role: RoleOf(file), ext: strings.ToLower(path.Ext(file))}
+	d := &Doc{path: file, dir: path.Dir(file), role: filetype.RoleOf(file), ext: strings.ToLower(path.Ext(file))}
 	d.indexPath()
 	d.units = make([]unit, len(segments))
 	var open []segment.Definition // functions and types that reach past their segment
@@ -117,7 +118,7 @@ func (d *Doc) indexPath() {
 		}
 	}
 	stem, folders := names[len(names)-1], names[:len(names)-1]
-	d.stem, d.subject = nameOf(stem), nameOf(subject(stem)).key
+	d.stem, d.subject = nameOf(stem), nameOf(filetype.Subject(stem)).key
 	for _, folder := range folders {
 		n := nameOf(folder)
 		d.folder, d.folders = n.key, append(d.folders, n.parts...)

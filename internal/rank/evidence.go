@@ -5,6 +5,7 @@ import (
 	"math/bits"
 
 	"resident/internal/base/parallel"
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/terms"
 )
 
@@ -125,7 +126,7 @@ func (e *Evidence) countHolders(f *file) {
 }
 
 func (e *Evidence) countDefiners(f *file) {
-	if f.role != Source {
+	if f.role != filetype.Source {
 		return
 	}
 	for j := range f.units {

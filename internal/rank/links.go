@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"resident/internal/base/parallel"
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/terms"
 )
 
@@ -49,7 +50,7 @@ func (e *Evidence) order() []ranked {
 }
 
 // leads reports whether a file is of the sort that the intent is after.
-func (e *Evidence) leads(f *file) bool { return f.role == Source || e.query.wanted[f.role] }
+func (e *Evidence) leads(f *file) bool { return f.role == filetype.Source || e.query.wanted[f.role] }
 
 // matchPhrases rereads the best segments for runs of words that the intent has too.
 func (e *Evidence) matchPhrases(order []ranked) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/intent"
 	"resident/internal/rank/terms"
 )
@@ -18,7 +19,7 @@ type query struct {
 	qualified terms.Table
 	// phrases holds each three neighbouring words.
 	phrases terms.Table
-	wanted  [History + 1]bool
+	wanted  [filetype.History + 1]bool
 }
 
 // A queryTerm says how strongly the intent holds a term, from 0 to about 2.

@@ -6,37 +6,21 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/parse/filetype"
 	"resident/segment"
 )
 
-func TestRoleOf(t *testing.T) {
-	for want, paths := range map[Role]string{
-		Source:  "src/app.py build/make.go lib/latest.rb src/main/java/com/example/App.java internal/changes/set.go bin/run",
-		Test:    "tests/helper.py a_test.go src/App.test.tsx spec/a_spec.rb src/test/java/A.java conftest.py tests/data/a.json",
-		Docs:    "README.md docs/conf.py guide/intro.rst LICENSE examples/README.md",
-		Config:  "pyproject.toml .github/workflows/ci.yml Makefile CMakeLists.txt .eslintrc.js go.mod",
-		Example: "examples/basic/main.go benches/sort.rs",
-		History: "CHANGELOG.md doc/whatsnew/2.0.rst changelog/fix_a.md",
-	} {
-		for path := range strings.FieldsSeq(paths) {
-			if got := RoleOf(path); got != want {
-				t.Errorf("%s has role %d, want %d", path, got, want)
-			}
-		}
-	}
-}
-
 func TestWants(t *testing.T) {
 	body := "\n" + strings.Repeat("More detail. ", 40)
-	for intent, want := range map[string]Role{
-		"which tests cover redirects?":              Test,
-		"what do the docs say about proxies":        Docs,
-		"where is the CI matrix":                    Config,
-		"why is the header dropped":                 Source,
-		"who calls send outside of the tests?":      Source,
-		"markers are lost on config reload":         Source,
-		"Flaky test on Windows" + body:              Test,
-		"Runner crashes after the last test" + body: Source,
+	for intent, want := range map[string]filetype.Role{
+		"which tests cover redirects?":              filetype.Test,
+		"what do the docs say about proxies":        filetype.Docs,
+		"where is the CI matrix":                    filetype.Config,
+		"why is the header dropped":                 filetype.Source,
+		"who calls send outside of the tests?":      filetype.Source,
+		"markers are lost on config reload":         filetype.Source,
+		"Flaky test on Windows" + body:              filetype.Test,
+		"Runner crashes after the last test" + body: filetype.Source,
 	} {
 		if got := Wants(intent); got != want {
 			t.Errorf("%.40q wants role %d, want %d", intent, got, want)

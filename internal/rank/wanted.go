@@ -5,16 +5,17 @@ import (
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/intent"
 )
 
 // cues are the words by which a title asks for a role.
-var cues = map[Role]wordset.Set{
-	Test:    wordset.Of(`test tests tested testcase specs fixtures flaky`),
-	Docs:    wordset.Of(`doc docs documentation documented readme guide tutorial manual faq`),
-	Config:  wordset.Of(`config configuration configured ci workflow workflows dockerfile makefile dependency dependencies pinned`),
-	Example: wordset.Of(`example examples benchmark benchmarks demo`),
-	History: wordset.Of(`changelog released`),
+var cues = map[filetype.Role]wordset.Set{
+	filetype.Test:    wordset.Of(`test tests tested testcase specs fixtures flaky`),
+	filetype.Docs:    wordset.Of(`doc docs documentation documented readme guide tutorial manual faq`),
+	filetype.Config:  wordset.Of(`config configuration configured ci workflow workflows dockerfile makefile dependency dependencies pinned`),
+	filetype.Example: wordset.Of(`example examples benchmark benchmarks demo`),
+	filetype.History: wordset.Of(`changelog released`),
 }
 
 var (
@@ -26,7 +27,7 @@ var (
 
 // wantedRoles reads from a title whether it is about tests, docs or config. A
 // report on the product often has such a word in passing, so there it must lead.
-func wantedRoles(in intent.Intent) (wanted [History + 1]bool) {
+func wantedRoles(in intent.Intent) (wanted [filetype.History + 1]bool) {
 	const lead, negated = 3, 3 // words
 	words := strings.Fields(strings.ToLower(in.Title))
 	for i, word := range words {
@@ -47,7 +48,7 @@ func wantedRoles(in intent.Intent) (wanted [History + 1]bool) {
 }
 
 // Wants returns the role that an intent is about: Source, unless it says otherwise.
-func Wants(text string) Role {
+func Wants(text string) filetype.Role {
 	wanted := wantedRoles(intent.Parse(text))
-	return Role(max(0, slices.Index(wanted[:], true)))
+	return filetype.Role(max(0, slices.Index(wanted[:], true)))
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
-	"resident/internal/rank"
+	"resident/internal/parse/filetype"
 	"resident/internal/source/walk"
 	"resident/segment"
 )
@@ -37,8 +37,7 @@ func IsFix(message string) bool {
 
 // IsSource reports whether a path is the product's own code, in a language with a grammar.
 func IsSource(path string) bool {
-	language := segment.Language(path, "")
-	return rank.RoleOf(path) == rank.Source && language != "" && language != "markdown" && language != "diff"
+	return filetype.RoleOf(path) == filetype.Source && filetype.ByPath(path).Grammar != nil
 }
 
 // FromGit makes up to n tasks from a clone's newest fix commits. The intent is

@@ -10,6 +10,7 @@ import (
 	"resident/internal/base/parallel"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
+	"resident/internal/parse/filetype"
 	"resident/internal/rank"
 	"resident/internal/rank/train"
 	"resident/internal/snapshot"
@@ -26,10 +27,10 @@ func pick(message string) func(path string) bool {
 	subject, _, _ := strings.Cut(strings.ToLower(message), "\n")
 	const short, fewestWords = 200, 6
 	switch role := rank.Wants(message); {
-	case role == rank.Source && task.IsFix(message) && (len(message) > short || len(message)%2 == 0):
+	case role == filetype.Source && task.IsFix(message) && (len(message) > short || len(message)%2 == 0):
 		return task.IsSource
-	case role != rank.Source && len(strings.Fields(subject)) >= fewestWords && !strings.Contains(subject, "bump") && len(message)%3 == 0:
-		return func(path string) bool { return rank.RoleOf(path) == role }
+	case role != filetype.Source && len(strings.Fields(subject)) >= fewestWords && !strings.Contains(subject, "bump") && len(message)%3 == 0:
+		return func(path string) bool { return filetype.RoleOf(path) == role }
 	}
 	return nil
 }

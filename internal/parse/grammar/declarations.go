@@ -9,15 +9,15 @@ import (
 func (w *walk) function(n *treesitter.Node, t *nodeType, it item, in scope) {
 	children := n.Children()
 	names := w.names(children, t.name)
-	w.define(names, Function, it, in.under(w.firstName(children, t.owner)))
+	w.define(names, KindFunction, it, in.under(w.firstName(children, t.owner)))
 	if t.special == nil {
-		w.define(w.names(children, t.fields), Value, item{}, in)
+		w.define(w.names(children, t.fields), KindValue, item{}, in)
 	}
 	w.code(n, children, in.under(first(names)))
 	switch {
-	case t.role == function && (t.body == nil || w.find(children, t.body) != nil),
-		t.role == macro && it.tall(),
-		t.role == lambda && it.multiline() && !in.code:
+	case t.role == Function && (t.body == nil || w.find(children, t.body) != nil),
+		t.role == Macro && it.tall(),
+		t.role == Lambda && it.multiline() && !in.code:
 		w.isolate(it, in)
 	}
 }
@@ -36,18 +36,18 @@ func (w *walk) class(n *treesitter.Node, t *nodeType, it item, in scope) {
 		return
 	}
 	names := w.names(children, t.name)
-	w.define(names, Type, it, in)
+	w.define(names, KindType, it, in)
 	inner := in.under(w.firstName(children, t.owner)).under(first(names))
 	inner.local, inner.code, inner.data = false, false, false
-	w.define(w.names(children, t.fields), Value, item{}, inner)
-	if t.role == class {
+	w.define(w.names(children, t.fields), KindValue, item{}, inner)
+	if t.role == Class {
 		inner = inner.together()
 	}
 	w.members(n, children, inner)
 	w.carried = noCut // a label may have had no member after it
-	// A module's opening line may join the imports before it. A cut is owed if
+	// A module's opening line may join the imports before it. A firm cut is pending if
 	// the last member was a function.
-	if t.role == class && (it.tall() || w.owed <= in.firm) {
+	if t.role == Class && (it.tall() || w.pendingFirm <= in.firm) {
 		w.isolate(it, in)
 	}
 }
@@ -59,7 +59,7 @@ func (w *walk) group(n *treesitter.Node, it item, in scope) {
 	for i := range children {
 		child := &children[i]
 		start, _ := w.bounds(child)
-		if role := w.typeOf(child).role; role != leading && w.line(start) == it.first {
+		if role := w.typeOf(child).role; role != Leading && w.line(start) == it.first {
 			w.visit(child, it, in)
 		} else {
 			w.member(child, in.together())
@@ -74,17 +74,17 @@ func (w *walk) variable(n *treesitter.Node, t *nodeType, it item, in scope) {
 	if t.body != nil && w.find(children, t.body) == nil || string(w.spelling(first(names))) == "exports" {
 		names = nil
 	}
-	var given role
+	var given Role
 	if values := w.find(children, t.value); len(values) == 1 {
 		given = w.typeOf(w.unwrap(values[0])).role
 	}
 	switch {
-	case given == lambda:
-		w.define(names, Function, it, in)
-	case given == class:
-		w.define(names, Type, it, in)
+	case given == Lambda:
+		w.define(names, KindFunction, it, in)
+	case given == Class:
+		w.define(names, KindType, it, in)
 	case !in.local:
-		w.define(names, Value, it, in)
+		w.define(names, KindValue, it, in)
 	case in.code:
 		w.enter(n, in)
 		return
@@ -92,22 +92,22 @@ func (w *walk) variable(n *treesitter.Node, t *nodeType, it item, in scope) {
 	inner := in.under(first(names))
 	for i := range children {
 		// In "a = b = 1" the second name is no member of the first.
-		if child := &children[i]; w.typeOf(child).role == variable {
+		if child := &children[i]; w.typeOf(child).role == Variable {
 			w.visit(child, it, in)
 		} else {
 			w.visit(child, it, inner)
 		}
 	}
-	if given == lambda {
+	if given == Lambda {
 		w.isolate(it, in)
 	}
 }
 
 // unwrap returns the expression inside any parentheses and casts.
 func (w *walk) unwrap(n *treesitter.Node) *treesitter.Node {
-	for w.typeOf(n).role == parens {
+	for w.typeOf(n).role == Parens {
 		children := n.Children()
-		i := slices.IndexFunc(children, func(c treesitter.Node) bool { return w.typeOf(&c).role != leading })
+		i := slices.IndexFunc(children, func(c treesitter.Node) bool { return w.typeOf(&c).role != Leading })
 		if i < 0 {
 			break
 		}
@@ -136,18 +136,18 @@ func (w *walk) call(n *treesitter.Node, t *nodeType, it item, in scope) {
 	for i, operand := range operands {
 		operands[i] = w.unwrap(operand)
 	}
-	if !slices.ContainsFunc(operands, func(o *treesitter.Node) bool { return w.typeOf(o).role >= function }) {
+	if !slices.ContainsFunc(operands, func(o *treesitter.Node) bool { return w.typeOf(o).role >= Function }) {
 		w.enter(n, in)
 		return
 	}
 	suite := slices.ContainsFunc(w.names(children, t.name), func(callee name) bool {
-		return listed(w.language.suites, string(w.spelling(callee.Span))) || listed(w.language.suites, string(w.spelling(callee.owner)))
+		return listed(w.spec.Suites, string(w.spelling(callee.Span))) || listed(w.spec.Suites, string(w.spelling(callee.owner)))
 	})
-	immediate := w.typeOf(operands[0]).role == lambda && operands[0].Start() < children[0].End()
+	immediate := w.typeOf(operands[0]).role == Lambda && operands[0].Start() < children[0].End()
 	for _, operand := range operands {
 		inner := in
 		inner.local = in.local || !immediate
-		if w.typeOf(operand).role != lambda || !suite && !immediate {
+		if w.typeOf(operand).role != Lambda || !suite && !immediate {
 			w.visit(operand, it, inner)
 			continue
 		}

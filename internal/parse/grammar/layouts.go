@@ -5,64 +5,67 @@ import (
 	"strings"
 )
 
-var goLayout = &layout{starts: startsWith("func "), nests: startsWith("type ")}
+// The layouts of the languages whose bodies can be told from their indentation.
+var (
+	GoLayout = &Layout{starts: startsWith("func "), nests: startsWith("type ")}
 
-var pythonLayout = &layout{starts: startsWith("def ", "async def "), nests: startsWith("def ", "async def ", "class "), offside: true}
+	PythonLayout = &Layout{starts: startsWith("def ", "async def "), nests: startsWith("def ", "async def ", "class "), offside: true}
 
-var rustLayout = &layout{
-	starts: startsWith("fn ", "pub fn ", "pub(crate) fn ", "pub(super) fn ", "async fn ", "pub async fn ", "pub const fn "),
-	nests:  holds("fn ", "struct ", "enum ", "trait ", "type ", "macro_rules"),
-}
+	RustLayout = &Layout{
+		starts: startsWith("fn ", "pub fn ", "pub(crate) fn ", "pub(super) fn ", "async fn ", "pub async fn ", "pub const fn "),
+		nests:  holds("fn ", "struct ", "enum ", "trait ", "type ", "macro_rules"),
+	}
 
-var phpLayout = &layout{
-	starts: func(line string) bool { return isWordByte(line[0]) && strings.Contains(line, "function ") },
-	nests:  holds("function ", "function(", "class ", "?>", "<<<"),
-}
+	PHPLayout = &Layout{
+		starts: func(line string) bool { return isWordByte(line[0]) && strings.Contains(line, "function ") },
+		nests:  holds("function ", "function(", "class ", "?>", "<<<"),
+	}
 
-var cLayout = &layout{
-	starts: startsSignature,
-	confirms: func(header string) bool {
-		// "struct tag *f()" is a function, unlike "struct tag : base<sizeof(T)>".
-		returnsTag := strings.Contains(header, "*") && !strings.ContainsAny(header, ":<")
-		return !strings.ContainsAny(header, `="#`) && !hasWord(header, "typedef", "namespace", "class") &&
-			(returnsTag || !hasWord(header, "struct", "union", "enum"))
-	},
-	nests: func(line string) bool {
-		if line[0] == '#' && strings.Contains(line, "define") || strings.HasPrefix(line, "using ") {
-			return true
-		}
-		return (line[len(line)-1] != ';' || strings.Contains(line, "{") || strings.HasPrefix(line, "typedef")) &&
-			isWordByte(line[0]) && hasWord(leadingWords(line), "struct", "union", "enum", "class", "typedef")
-	},
-}
+	CLayout = &Layout{
+		starts: startsSignature,
+		confirms: func(header string) bool {
+			// "struct tag *f()" is a function, unlike "struct tag : base<sizeof(T)>".
+			returnsTag := strings.Contains(header, "*") && !strings.ContainsAny(header, ":<")
+			return !strings.ContainsAny(header, `="#`) && !hasWord(header, "typedef", "namespace", "class") &&
+				(returnsTag || !hasWord(header, "struct", "union", "enum"))
+		},
+		nests: func(line string) bool {
+			if line[0] == '#' && strings.Contains(line, "define") || strings.HasPrefix(line, "using ") {
+				return true
+			}
+			return (line[len(line)-1] != ';' || strings.Contains(line, "{") || strings.HasPrefix(line, "typedef")) &&
+				isWordByte(line[0]) && hasWord(leadingWords(line), "struct", "union", "enum", "class", "typedef")
+		},
+	}
 
-var javaLayout = &layout{
-	starts: startsSignature,
-	confirms: func(header string) bool {
-		return !strings.Contains(header, "=") && !hasWord(header, "class", "record", "enum", "interface", "new")
-	},
-	// Any brace but a statement's may open a class.
-	nests: func(line string) bool {
-		return strings.Contains(line, "{") && (!isControl(line) || strings.Contains(line, "new "))
-	},
-}
+	JavaLayout = &Layout{
+		starts: startsSignature,
+		confirms: func(header string) bool {
+			return !strings.Contains(header, "=") && !hasWord(header, "class", "record", "enum", "interface", "new")
+		},
+		// Any brace but a statement's may open a class.
+		nests: func(line string) bool {
+			return strings.Contains(line, "{") && (!isControl(line) || strings.Contains(line, "new "))
+		},
+	}
 
-var ecmascriptLayout = &layout{
-	starts: startsSignature,
-	confirms: func(header string) bool {
-		arrow := strings.HasSuffix(header, "=> { ") || hasWord(header, "function")
-		return (arrow || !strings.ContainsAny(header, "=,|&?")) &&
-			!hasWord(header, "class", "interface", "type", "enum", "namespace", "module", "declare", "import")
-	},
-	nests: func(line string) bool {
-		if before, _, arrow := strings.Cut(line, "=>"); arrow && (strings.ContainsAny(before, "=:") || line[0] == ')') {
-			return true
-		}
-		// A method of an object literal has no keyword.
-		method := strings.Contains(line, ") {") || strings.Contains(line, "):")
-		return method && !isControl(line) || hasWord(line, "function", "class", "interface", "type", "enum")
-	},
-}
+	ECMAScriptLayout = &Layout{
+		starts: startsSignature,
+		confirms: func(header string) bool {
+			arrow := strings.HasSuffix(header, "=> { ") || hasWord(header, "function")
+			return (arrow || !strings.ContainsAny(header, "=,|&?")) &&
+				!hasWord(header, "class", "interface", "type", "enum", "namespace", "module", "declare", "import")
+		},
+		nests: func(line string) bool {
+			if before, _, arrow := strings.Cut(line, "=>"); arrow && (strings.ContainsAny(before, "=:") || line[0] == ')') {
+				return true
+			}
+			// A method of an object literal has no keyword.
+			method := strings.Contains(line, ") {") || strings.Contains(line, "):")
+			return method && !isControl(line) || hasWord(line, "function", "class", "interface", "type", "enum")
+		},
+	}
+)
 
 // startsSignature reports whether a line may start a function that has no keyword.
 func startsSignature(line string) bool {

@@ -23,9 +23,9 @@ func isAnyOf(id string, parts []string) bool {
 }
 
 // Leaves returns the first place of each distinct identifier and literal that
-// is a leaf of text's whole syntax tree. It can end the process, as [Language.Outline] can.
-func (l *Language) Leaves(text []byte, limit int) []Span {
-	t := l.compiled()
+// is a leaf of text's whole syntax tree. It can end the process, as [Grammar.Outline] can.
+func (g *Grammar) Leaves(text []byte, limit int) []Span {
+	t := g.compiled()
 	type class struct{ leaf, other bool }
 	classes := map[*nodeType]class{}
 	seen := map[string]bool{}

@@ -115,9 +115,9 @@ func (w *walk) salvage(n *treesitter.Node, in scope) bool {
 	var kind Kind
 	switch string(before[len(rest):]) {
 	case "def", "fn", "fun", "func", "function":
-		kind = Function
+		kind = KindFunction
 	case "class", "enum", "interface", "module", "namespace", "struct", "trait":
-		kind = Type
+		kind = KindType
 	default:
 		return false
 	}
@@ -126,7 +126,7 @@ func (w *walk) salvage(n *treesitter.Node, in scope) bool {
 		return false
 	}
 	it := w.begin(w.lines[w.line(start)-1], end, in)
-	w.harden(it.cut, in.firm)
+	w.makeFirm(it.cut, in.firm)
 	w.define(w.resolve(nil, n, 0), kind, it, in)
 	return true
 }
@@ -136,7 +136,7 @@ func (w *walk) salvage(n *treesitter.Node, in scope) bool {
 func (w *walk) salvageWithin(n *treesitter.Node, in scope, nesting int) {
 	// Deeper names lie in code that was parsed soundly.
 	const deepest = 4
-	if nesting == deepest || w.typeOf(n).role != opaque {
+	if nesting == deepest || w.typeOf(n).role != Opaque {
 		return
 	}
 	if children := n.Children(); len(children) > 0 && !w.salvage(&children[0], in) {
@@ -144,9 +144,9 @@ func (w *walk) salvageWithin(n *treesitter.Node, in scope, nesting int) {
 	}
 }
 
-// spellInASCII serves the grammars that reject some scripts in names: it
+// SpellInASCII serves the grammars that reject some scripts in names: it
 // overwrites each byte of a letter beyond ASCII with "x".
-func spellInASCII(text []byte) {
+func SpellInASCII(text []byte) {
 	for at := 0; at < len(text); {
 		r, size := utf8.DecodeRune(text[at:])
 		end := at + size

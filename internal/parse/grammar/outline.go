@@ -45,24 +45,24 @@ type Kind uint8
 
 // The kinds of definition.
 const (
-	Value Kind = iota
-	Function
-	Type
+	KindValue Kind = iota
+	KindFunction
+	KindType
 )
 
 // Outline parses text, which it may overwrite. Lines end in "\n" alone.
 //
 // It ends the process if the tree takes more than limit bytes, and some texts
-// crash a grammar: package parser runs it where that does no harm.
-func (l *Language) Outline(text []byte, limit int) Outline {
-	if l.prepare != nil {
-		l.prepare(text)
+// crash a grammar: package worker runs it where that does no harm.
+func (g *Grammar) Outline(text []byte, limit int) Outline {
+	if g.Prepare != nil {
+		g.Prepare(text)
 	}
-	if l.layout == nil {
-		return l.outline(text, limit)
+	if g.Layout == nil {
+		return g.outline(text, limit)
 	}
-	hollowed, gaps := l.layout.hollow(string(text))
-	outline := l.outline(hollowed, limit)
+	elided, gaps := g.Layout.elideBodies(string(text))
+	outline := g.outline(elided, limit)
 	for i := range outline.Definitions {
 		d := &outline.Definitions[i]
 		d.Name, d.Parent = restore(d.Name, gaps), restore(d.Parent, gaps)
@@ -70,12 +70,12 @@ func (l *Language) Outline(text []byte, limit int) Outline {
 	return outline
 }
 
-func (l *Language) outline(text []byte, limit int) Outline {
-	w := &walk{table: l.compiled(), language: l, text: text, lines: []int{0}, carried: noCut, owed: noDepth}
+func (g *Grammar) outline(text []byte, limit int) Outline {
+	w := &walk{table: g.compiled(), spec: g, text: text, lines: []int{0}, carried: noCut, pendingFirm: noDepth}
 	for at := range occurrences(text, "\n") {
 		w.lines = append(w.lines, at+1)
 	}
-	for _, hint := range l.hints {
+	for _, hint := range g.Hints {
 		w.hints = slices.AppendSeq(w.hints, occurrences(text, hint))
 	}
 	slices.Sort(w.hints)

@@ -2,10 +2,10 @@ package grammar
 
 import "bytes"
 
-// The C and C++ grammars read text that no preprocessor has seen. One macro such
-// as API in "class API Widget {" can cost them the rest of the file, so what they
-// cannot place is blanked first. Every byte keeps its offset.
-func prepareC(text []byte) {
+// PrepareC blanks what the C and C++ grammars cannot place, since they read text
+// that no preprocessor has seen. One macro such as API in "class API Widget {"
+// can cost them the rest of the file. Every byte keeps its offset.
+func PrepareC(text []byte) {
 	tokens := flattenConditionals(text, lexC(text))
 	blankMacros(text, tokens)
 }

@@ -20,7 +20,7 @@ type table struct {
 
 type nodeType struct {
 	id                       string
-	role                     role
+	role                     Role
 	name, owner, value, body path
 	special                  func(w *walk, n *treesitter.Node, it item, in scope) bool
 	fields                   path
@@ -39,7 +39,7 @@ type step struct {
 
 // errorType makes a stretch that failed to parse a region like any other, so
 // that the declarations in it are still found.
-var errorType = &nodeType{id: "ERROR", role: region}
+var errorType = &nodeType{id: "ERROR", role: Region}
 
 func (t *table) typeOf(n *treesitter.Node) *nodeType {
 	if symbol := int(n.Symbol()); symbol < len(t.types) {
@@ -48,9 +48,9 @@ func (t *table) typeOf(n *treesitter.Node) *nodeType {
 	return errorType
 }
 
-func (l *Language) compiled() *table {
-	l.once.Do(func() { l.table = compile(l) })
-	return l.table
+func (g *Grammar) compiled() *table {
+	g.once.Do(func() { g.table = compile(g) })
+	return g.table
 }
 
 type compiler struct {
@@ -58,8 +58,8 @@ type compiler struct {
 	named map[string]*nodeType
 }
 
-func compile(l *Language) *table {
-	c := compiler{&table{grammar: l.grammar()}, map[string]*nodeType{}}
+func compile(g *Grammar) *table {
+	c := compiler{&table{grammar: g.Load()}, map[string]*nodeType{}}
 	for symbol := range c.grammar.SymbolCount() {
 		id := c.grammar.SymbolName(sitter.Symbol(symbol))
 		if c.named[id] == nil {
@@ -67,24 +67,24 @@ func compile(l *Language) *table {
 		}
 		c.types = append(c.types, c.named[id])
 	}
-	for list, r := range l.rules {
+	for list, r := range g.Rules {
 		for _, t := range c.lookup(list) {
-			t.role, t.special = r.role, r.special
-			t.owner, t.value, t.body, t.fields = c.path(r.owner), c.path(r.value), c.path(r.body), c.path(r.fields)
-			if r.role >= function && r.name != "-" {
-				t.name = c.path(cmp.Or(r.name, "name"))
+			t.role, t.special = r.Role, r.Special
+			t.owner, t.value, t.body, t.fields = c.path(r.Owner), c.path(r.Value), c.path(r.Body), c.path(r.Fields)
+			if r.Role >= Function && r.Name != "-" {
+				t.name = c.path(cmp.Or(r.Name, "name"))
 			}
 		}
 	}
-	for list, to := range l.binders {
+	for list, to := range g.Binders {
 		for _, t := range c.lookup(list) {
 			t.binder = c.path(to)
 		}
 	}
-	for _, t := range c.lookup(l.identifiers) {
+	for _, t := range c.lookup(g.Identifiers) {
 		t.identifier = true
 	}
-	for _, t := range c.lookup(l.qualified) {
+	for _, t := range c.lookup(g.Qualified) {
 		t.qualified = true
 	}
 	return c.table

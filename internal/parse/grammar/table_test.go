@@ -1,11 +1,15 @@
-package grammar
+package grammar_test
 
-import "testing"
+import (
+	"testing"
+
+	"resident/internal/parse/filetype"
+)
 
 func TestEntriesNameOnlyWhatTheirGrammarHas(t *testing.T) {
-	for _, l := range languages {
-		if unknown := l.compiled().unknown; len(unknown) > 0 {
-			t.Errorf("the %s grammar has no %q", l.Name, unknown)
+	for _, entry := range filetype.All() {
+		if entry.Grammar != nil && len(entry.Grammar.Unknown()) > 0 {
+			t.Errorf("the %s grammar has no %q", entry.Name, entry.Grammar.Unknown())
 		}
 	}
 }

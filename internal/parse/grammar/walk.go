@@ -27,18 +27,18 @@ const (
 type walk struct {
 	Outline
 	*table
-	language *Language
-	text     []byte
-	lines    []int // the offset of each line
-	hints    []int // the offset of each of the language's hints
-	nesting  int
+	spec    *Grammar
+	text    []byte
+	lines   []int // the offset of each line
+	hints   []int // the offset of each of the language's hints
+	nesting int
 
 	lead lead
 	// carried is the cut of a line such as "#if" or "public:", which the next
 	// member at carriedDepth takes for its own.
 	carried, carriedDepth int
-	// owed is the depth of the firm cut that must follow a function.
-	owed int
+	// pendingFirm is the depth of the firm cut that must follow a function.
+	pendingFirm int
 }
 
 // A lead is the run of comments and attributes last seen, as offsets.
@@ -110,10 +110,10 @@ func (w *walk) members(n *treesitter.Node, children []treesitter.Node, in scope)
 
 func (w *walk) member(n *treesitter.Node, in scope) {
 	switch w.typeOf(n).role {
-	case ignored:
-	case leading:
+	case Ignored:
+	case Leading:
 		w.noteLead(n)
-	case body:
+	case Body:
 		w.visit(n, item{cut: noCut}, in)
 	default:
 		start, end := w.bounds(n)
@@ -125,7 +125,7 @@ func (w *walk) member(n *treesitter.Node, in scope) {
 func (w *walk) visit(n *treesitter.Node, it item, in scope) {
 	t := w.typeOf(n)
 	// The hint that led to these may stand outside them, as "new" and "type" do.
-	declares := t.role == body || t.role == function || t.role == class
+	declares := t.role == Body || t.role == Function || t.role == Class
 	if w.nesting >= maxNesting || in.code && !declares && !w.worthEntering(n) {
 		return
 	}
@@ -138,30 +138,30 @@ func (w *walk) visit(n *treesitter.Node, it item, in scope) {
 
 func (w *walk) read(n *treesitter.Node, t *nodeType, it item, in scope) {
 	switch t.role {
-	case ignored, leading:
-	case opaque:
+	case Ignored, Leading:
+	case Opaque:
 		w.enter(n, in)
-	case label:
+	case Label:
 		w.carried, w.carriedDepth = it.cut, in.firm
-	case body:
+	case Body:
 		w.members(n, n.Children(), in)
-	case region:
+	case Region:
 		w.open(n, it, in)
-	case branch:
+	case Branch:
 		w.open(n, it, in.together())
-	case wrapper, parens:
+	case Wrapper, Parens:
 		w.parts(n.Children(), it, in)
-	case group:
+	case Group:
 		w.group(n, it, in)
-	case function, prototype, macro, lambda:
+	case Function, Prototype, Macro, Lambda:
 		w.function(n, t, it, in)
-	case class, module:
+	case Class, Module:
 		w.class(n, t, it, in)
-	case variable:
+	case Variable:
 		w.variable(n, t, it, in)
-	case record:
+	case Record:
 		w.record(n, in)
-	case call:
+	case Call:
 		w.call(n, t, it, in)
 	}
 }
@@ -259,13 +259,13 @@ func (w *walk) cut(offset int, in scope) int {
 		return noCut
 	}
 	w.Cuts = append(w.Cuts, Cut{Line: line, Depth: uint16(in.soft)})
-	w.harden(last+1, w.owed)
-	w.owed = noDepth
+	w.makeFirm(last+1, w.pendingFirm)
+	w.pendingFirm = noDepth
 	return last + 1
 }
 
-// harden makes a cut firm at depth, unless it is already shallower.
-func (w *walk) harden(cut, depth int) {
+// makeFirm makes a cut firm at depth, unless it is already shallower.
+func (w *walk) makeFirm(cut, depth int) {
 	if cut != noCut && depth <= int(w.Cuts[cut].Depth) {
 		w.Cuts[cut].Depth, w.Cuts[cut].Firm = uint16(depth), true
 	}
@@ -273,8 +273,8 @@ func (w *walk) harden(cut, depth int) {
 
 // isolate parts an item, already visited, from what is before and after it.
 func (w *walk) isolate(it item, in scope) {
-	w.harden(it.cut, in.firm)
-	w.owed = min(w.owed, in.firm)
+	w.makeFirm(it.cut, in.firm)
+	w.pendingFirm = min(w.pendingFirm, in.firm)
 }
 
 // bounds returns n's offsets without the white space that some grammars include.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"strings"
 
+	"resident/internal/parse/filetype"
 	"resident/internal/parse/grammar"
 )
 
@@ -13,8 +14,8 @@ const leavesOf = "leaves of "
 
 // Leaves returns the distinct identifiers and literals of text, which is parsed
 // whole in a child. Its errors are those of [Outline].
-func Leaves(ctx context.Context, language *grammar.Language, text string) ([]string, error) {
-	outline, err := shared().outline(ctx, &grammar.Language{Name: leavesOf + language.Name}, text)
+func Leaves(ctx context.Context, language, text string) ([]string, error) {
+	outline, err := shared().outline(ctx, leavesOf+language, text)
 	var leaves []string
 	for _, d := range outline.Definitions {
 		leaves = append(leaves, text[d.Name.Start:d.Name.End])
@@ -25,7 +26,7 @@ func Leaves(ctx context.Context, language *grammar.Language, text string) ([]str
 // answer does in a child what a request's name asks for.
 func answer(name string, text []byte) grammar.Outline {
 	name, wantsLeaves := strings.CutPrefix(name, leavesOf)
-	language, limit := grammar.Named(name), memoryLimit(len(text))
+	language, limit := filetype.Named(name).Grammar, memoryLimit(len(text))
 	if !wantsLeaves {
 		return language.Outline(text, limit)
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"strings"
 	"testing"
-
-	"resident/internal/parse/grammar"
 )
 
 func TestLeaves(t *testing.T) {
@@ -31,17 +29,16 @@ func TestLeaves(t *testing.T) {
 		"bash":       {"# note\nrun() { send \"key\" 404 $arg; }\n", "run send key 404 arg"},
 		"lua":        {"-- note\nfunction run(arg) send('key', 404, true, arg.size) end\n", "run arg send 'key' 404 size"},
 	}
-	for _, language := range grammar.All() {
-		c, ok := cases[language.Name]
+	for language, c := range cases {
 		leaves, err := Leaves(t.Context(), language, c[0])
-		if got := strings.Join(strings.Fields(strings.Join(leaves, " ")), " "); !ok || err != nil || got != c[1] {
-			t.Errorf("%s: got %q, %v; want %q", language.Name, got, err, c[1])
+		if got := strings.Join(strings.Fields(strings.Join(leaves, " ")), " "); err != nil || got != c[1] {
+			t.Errorf("%s: got %q, %v; want %q", language, got, err, c[1])
 		}
 	}
 }
 
 func TestLeavesOfATextThatEndsTheChild(t *testing.T) {
-	_, err := Leaves(t.Context(), grammar.Named("ruby"), "x = <<"+strings.Repeat("A", 300)+"\ntext\n")
+	_, err := Leaves(t.Context(), "ruby", "x = <<"+strings.Repeat("A", 300)+"\ntext\n")
 	if _, ok := errors.AsType[Failure](err); !ok {
 		t.Errorf("got %v, want a Failure", err)
 	}

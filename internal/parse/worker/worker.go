@@ -18,6 +18,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"resident/internal/parse/filetype"
 	"resident/internal/parse/grammar"
 )
 
@@ -35,7 +36,7 @@ const (
 	ErrUnavailable Failure = "the parser could not be started"
 )
 
-// A pool lends out children and the memory that they may use.
+// A pool hands out children and the memory that they may use.
 type pool struct {
 	slots, memory *semaphore.Weighted
 	idleAfter     time.Duration
@@ -50,9 +51,9 @@ func newPool(size int, idleAfter time.Duration) *pool {
 
 var shared = sync.OnceValue(func() *pool { return newPool(runtime.GOMAXPROCS(0), idleAfter) })
 
-// Outline parses text, whose lines end in "\n" alone, in a child. An error is
-// the context's, or wraps a [Failure].
-func Outline(ctx context.Context, language *grammar.Language, text string) (grammar.Outline, error) {
+// Outline parses text, whose lines end in "\n" alone, in a child. The language
+// must have a grammar. An error is the context's, or wraps a [Failure].
+func Outline(ctx context.Context, language, text string) (grammar.Outline, error) {
 	return shared().outline(ctx, language, text)
 }
 
@@ -63,19 +64,23 @@ func StopIdle() { shared().stopIdle() }
 // Check parses a sample of every language in a child, and reports the first
 // that does not give the expected outline.
 func Check(ctx context.Context) error {
-	for _, language := range grammar.All() {
-		outline, err := Outline(ctx, language, language.Sample)
+	for _, language := range filetype.All() {
+		if language.Grammar == nil {
+			continue
+		}
+		sample := language.Grammar.Sample
+		outline, err := Outline(ctx, language.Name, sample)
 		if err != nil {
 			return fmt.Errorf("parse a sample of %s: %w", language.Name, err)
 		}
-		if d := outline.Definitions; len(d) != 1 || language.Sample[d[0].Name.Start:d[0].Name.End] != "sample" {
+		if d := outline.Definitions; len(d) != 1 || sample[d[0].Name.Start:d[0].Name.End] != "sample" {
 			return fmt.Errorf("the %s grammar misread its sample: reinstall Resident", language.Name)
 		}
 	}
 	return nil
 }
 
-func (p *pool) outline(ctx context.Context, language *grammar.Language, text string) (grammar.Outline, error) {
+func (p *pool) outline(ctx context.Context, language, text string) (grammar.Outline, error) {
 	if len(text) > maxText {
 		return grammar.Outline{}, ErrTooLarge
 	}
@@ -99,13 +104,13 @@ func (p *pool) outline(ctx context.Context, language *grammar.Language, text str
 }
 
 // attempt parses text in c, or in a new child if c is nil.
-func (p *pool) attempt(ctx context.Context, c *child, language *grammar.Language, text string) (outline grammar.Outline, err error) {
+func (p *pool) attempt(ctx context.Context, c *child, language, text string) (outline grammar.Outline, err error) {
 	if c == nil {
 		if c, err = startChild(); err != nil {
 			return outline, fmt.Errorf("%w: %w", ErrUnavailable, err)
 		}
 	}
-	if outline, err = c.outline(ctx, language.Name, text); err != nil {
+	if outline, err = c.outline(ctx, language, text); err != nil {
 		return outline, cmp.Or(ctx.Err(), err)
 	}
 	p.put(c)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/parse/filetype"
 )
 
 var (
@@ -30,7 +31,7 @@ func IsFileName(name string) bool {
 		return !strings.Contains(base, "pub")
 	}
 	// A module such as .env.js or config.env.ts reads the environment; it does not hold it.
-	return isEnvName(base) && !codeExtensions.Has(ext) && ext != ".md"
+	return isEnvName(base) && filetype.ByPath(base).Kind != filetype.Code && ext != ".md"
 }
 
 // isTemplateName is true of ".env.example" and "app.example.env", but not of "sample-service.env".
@@ -69,28 +70,22 @@ const (
 	config               // bare or in quotes
 )
 
-var (
-	codeExtensions = wordset.Of(`.go .py .pyi .pyx .ipynb .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte
-		.rb .rake .php .java .kt .kts .scala .groovy .gradle .cs .fs .vb .c .h .cc .cpp .cxx .hpp .hh .m .mm .s
-		.rs .swift .dart .zig .lua .pl .pm .r .jl .ex .exs .erl .hs .ml .clj .tcl .sql .proto .graphql
-		.tf .hcl .nix .css .scss .ps1`)
-	configExtensions = wordset.Of(`.yml .yaml .toml .ini .cfg .conf .cnf .config .properties .json .jsonc .json5
-		.jsonl .ndjson .xml .plist .env .tfvars .tfstate .service .sh .bash .zsh .bat .cmd .mk .dockerfile
-		.envrc .flaskenv .npmrc .yarnrc .pypirc .netrc .s3cfg .boto .gitconfig .bashrc .zshrc .profile`)
-	configNames = wordset.Of(`dockerfile containerfile makefile credentials config _netrc netrc`)
-	// Translations give words, not values, for keys such as "password".
-	translationFolders = wordset.Of(`locale locales lang langs languages i18n l10n translations messages _locales`)
-)
+// Translations give words, not values, for keys such as "password".
+var translationFolders = wordset.Of(`locale locales lang langs languages i18n l10n translations messages _locales`)
 
 func syntaxOf(name string) syntax {
-	name = strings.ToLower(name)
-	base := path.Base(name)
-	if codeExtensions.Has(path.Ext(base)) {
+	base := strings.ToLower(path.Base(name))
+	if filetype.ByPath(base).Kind == filetype.Code {
 		return code
 	}
 	// Any suffix counts, so that app.yml.example and Dockerfile.dev read as their originals.
 	for i, part := range strings.Split(base, ".") {
-		if i == 0 && configNames.Has(part) && path.Ext(base) != ".md" || i > 0 && configExtensions.Has("."+part) {
+		if i > 0 {
+			part = "." + part
+		} else if path.Ext(base) == ".md" {
+			continue // config.md is about configuration
+		}
+		if kind := filetype.ByPath(part).Kind; kind == filetype.Settings || kind == filetype.Script {
 			return config
 		}
 	}

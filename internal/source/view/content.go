@@ -50,10 +50,10 @@ func byContent(in Input, n fileName, text string) (skip, brief string) {
 		}
 	}
 	// At this size even a file with a source's extension can be a program's input.
-	if len(text) > maxConfiguration && (n.ext == ".sql" && isDump(text) || n.isSource() && n.under(fixtureFolders)) {
+	if len(text) > maxConfiguration && (n.ext == ".sql" && isDump(text) || n.kind.IsSource() && n.under(fixtureFolders)) {
 		return Data, summary.Text(text)
 	}
-	if n.isSource() || strings.HasPrefix(text, "#!") {
+	if n.kind.IsSource() || strings.HasPrefix(text, "#!") {
 		return "", ""
 	}
 	if isEncoded(text) {

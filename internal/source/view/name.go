@@ -6,22 +6,12 @@ import (
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/parse/filetype"
 	"resident/internal/source/secrets"
 	"resident/internal/source/walk"
 )
 
 var (
-	// Extensions that are also used for text (.obj, .dat, .bin, .ts) are left to the content.
-	binaryExtensions = wordset.Of(`.png .jpg .jpeg .gif .bmp .ico .icns .webp .avif .heic .tif .tiff .psd .ai .pdf
-		.mp3 .mp4 .m4a .wav .ogg .flac .mov .avi .mkv .webm .woff .woff2 .ttf .otf .eot
-		.zip .gz .tgz .bz2 .xz .zst .7z .rar .tar .jar .war .whl .apk .dmg .iso .deb .rpm
-		.exe .dll .so .dylib .o .a .syso .class .pyc .pyo .wasm .mo
-		.docx .xlsx .xls .pptx .odt .ods .sqlite .sqlite3 .parquet .npy .npz .h5 .hdf5 .fits .onnx .safetensors`)
-	sourceExtensions = wordset.Of(`.go .py .pyi .pyx .pxd .ipynb .js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro
-		.rb .rake .php .java .kt .kts .scala .groovy .gradle .cs .fs .vb .c .h .cc .cpp .cxx .hpp .hh .inc .m .mm .cu
-		.s .asm .f .f90 .rs .swift .dart .zig .nim .lua .pl .pm .r .jl .ex .exs .erl .hs .ml .mli .elm .clj .el .lisp
-		.tcl .sh .bash .zsh .fish .ps1 .bat .sql .proto .graphql .tf .hcl .cue .nix .cmake .mk .y .l .v .sv .vhd .sol
-		.css .scss .less .md .mdx .rst .adoc .tex .diff .patch`)
 	lockNames = wordset.Of(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum
 		packages.lock.json package.resolved .terraform.lock.hcl pylock.toml conda-lock.yml`)
 	vendorFolders = wordset.Of(`vendor _vendor vendored _vendored node_modules bower_components jspm_packages
@@ -33,15 +23,14 @@ var (
 type fileName struct {
 	folders   []string
 	base, ext string
+	kind      filetype.Kind
 }
 
 func nameOf(p string) fileName {
 	parts := strings.Split(strings.ToLower(p), "/")
 	base := parts[len(parts)-1]
-	return fileName{folders: parts[:len(parts)-1], base: base, ext: path.Ext(base)}
+	return fileName{folders: parts[:len(parts)-1], base: base, ext: path.Ext(base), kind: filetype.ByPath(base).Kind}
 }
-
-func (n fileName) isSource() bool { return sourceExtensions.Has(n.ext) }
 
 func (n fileName) under(folders wordset.Set) bool { return slices.ContainsFunc(n.folders, folders.Has) }
 
@@ -61,7 +50,7 @@ func byName(in Input, n fileName) string {
 	switch {
 	case !in.Unmasked && secrets.IsFileName(in.Path):
 		return SecretFile
-	case binaryExtensions.Has(n.ext):
+	case n.kind == filetype.Binary:
 		return Binary
 	case in.Named:
 		return ""

@@ -127,5 +127,5 @@ func isBinary(data []byte, name fileName) bool {
 		}
 	}
 	// One random byte in eleven is such a control; text has next to none.
-	return controls > 2+len(head)/20 || !name.isSource() && bytes.IndexByte(head, 0) >= 0
+	return controls > 2+len(head)/20 || !name.kind.IsSource() && bytes.IndexByte(head, 0) >= 0
 }

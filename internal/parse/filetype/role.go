@@ -1,10 +1,9 @@
-package rank
+package filetype
 
 import (
+	"cmp"
 	"path"
 	"strings"
-
-	"resident/internal/base/wordset"
 )
 
 // A Role is what a file is for, as far as its path tells.
@@ -12,7 +11,7 @@ type Role uint8
 
 // The roles.
 const (
-	Source Role = iota
+	Source Role = iota // the zero value, so that cmp.Or prefers any other
 	Test
 	Docs
 	Config
@@ -36,8 +35,6 @@ var folderRoles = func() map[string]Role {
 	return roles
 }()
 
-var codeExtensions = wordset.Of(`.go .py .js .ts .rb .rs .java .php`)
-
 // RoleOf classifies a slash-separated path.
 func RoleOf(name string) Role {
 	dir, base := path.Split(name)
@@ -52,47 +49,39 @@ func RoleOf(name string) Role {
 			role = r
 		}
 	}
-	switch ext {
-	case ".md", ".mdx", ".markdown", ".rst", ".txt", ".adoc", ".rdoc", ".1", "":
+	t := ByPath(base)
+	switch {
+	case t.Role == Config:
+		return cmp.Or(role, Config)
+	case t.Role == Docs, ext == "":
 		switch strings.ToLower(stem) {
 		case "changelog", "changes", "history", "news", "releases":
 			return History
-		case "cmakelists", "requirements", "makefile", "dockerfile":
-			return or(role, Config)
 		}
 		if role == Example {
 			return Docs
 		}
 		if ext != "" || stem == strings.ToUpper(stem) {
-			return or(role, Docs)
+			return cmp.Or(role, Docs)
 		}
-	case ".yml", ".yaml", ".toml", ".json", ".ini", ".cfg", ".conf", ".xml", ".properties", ".gradle", ".mod", ".cmake", ".mk":
-		return or(role, Config)
 	}
 	switch {
 	case isTestName(stem):
 		return Test
-	case role == History && !strings.HasPrefix(name, ".") && codeExtensions.Has(ext):
+	case role == History && !strings.HasPrefix(name, ".") && (t.Kind == Code || t.Kind == Script):
 		return Source // a package named "changes"
 	case stem == "" || strings.HasPrefix(name, "."):
-		return or(role, Config)
-	}
-	return role
-}
-
-func or(role, otherwise Role) Role {
-	if role == Source {
-		return otherwise
+		return cmp.Or(role, Config)
 	}
 	return role
 }
 
 var testSuffixes = [...]string{"_test", "-test", ".test", "_spec", "-spec", ".spec", "Test", "Tests", "_unittest"}
 
-func isTestName(stem string) bool { return subject(stem) != stem || stem == "conftest" }
+func isTestName(stem string) bool { return Subject(stem) != stem || stem == "conftest" }
 
-// subject returns what a test file's stem says it tests: "url" for "test_url".
-func subject(stem string) string {
+// Subject returns what a test file's stem says it tests: "url" for "test_url".
+func Subject(stem string) string {
 	for _, suffix := range testSuffixes {
 		if rest, ok := strings.CutSuffix(stem, suffix); ok && rest != "" {
 			return rest

@@ -12,9 +12,9 @@ import (
 // A body is known by its layout alone, and whatever is in doubt is left in.
 // Package segment's samples must split alike with and without this.
 
-// A layout says how a language's functions look when conventionally indented.
+// A Layout says how a language's functions look when conventionally indented.
 // Its functions are given lines without their indentation.
-type layout struct {
+type Layout struct {
 	// starts reports whether a line may be the first of a function's header.
 	starts func(line string) bool
 	// confirms, if set, judges the whole header, of which it is given what stands
@@ -31,14 +31,14 @@ const maxHeaderLines = 24
 
 // A gap records that text was left out.
 type gap struct {
-	at int // an offset in the hollowed text
+	at int // an offset in the elided text
 	// shift is how much was left out before at, in all.
 	shift int
 }
 
-// hollow returns text with only the line breaks of each plain function body.
-func (y *layout) hollow(text string) (hollowed []byte, gaps []gap) {
-	hollowed = make([]byte, 0, len(text))
+// elideBodies returns text with only the line breaks of each plain function body.
+func (y *Layout) elideBodies(text string) (elided []byte, gaps []gap) {
+	elided = make([]byte, 0, len(text))
 	copied := 0
 	for at := 0; at < len(text); {
 		line, indent, next := lineAt(text, at)
@@ -53,14 +53,14 @@ func (y *layout) hollow(text string) (hollowed []byte, gaps []gap) {
 		if at = end; !plain || end-start > smallCode || !balanced(text[start:end]) {
 			continue
 		}
-		hollowed = y.appendStub(append(hollowed, text[copied:start]...), text[start:end])
+		elided = y.appendStub(append(elided, text[copied:start]...), text[start:end])
 		copied = end
-		gaps = append(gaps, gap{len(hollowed), end - len(hollowed)})
+		gaps = append(gaps, gap{len(elided), end - len(elided)})
 	}
-	return append(hollowed, text[copied:]...), gaps
+	return append(elided, text[copied:]...), gaps
 }
 
-// restore turns a span of the hollowed text into one of the text.
+// restore turns a span of the elided text into one of the text.
 func restore(s Span, gaps []gap) Span {
 	i, _ := slices.BinarySearchFunc(gaps, int(s.Start)+1, func(g gap, at int) int { return g.at - at })
 	if i == 0 {
@@ -85,7 +85,7 @@ func lineAt(text string, at int) (line string, indent, next int) {
 
 // bodyStart returns the offset of the line after the header that starts at
 // from, or 0 if no body follows it.
-func (y *layout) bodyStart(text string, from int) int {
+func (y *Layout) bodyStart(text string, from int) int {
 	opener := byte('{')
 	if y.offside {
 		opener = ':'
@@ -130,7 +130,7 @@ func isTestCase(line string) bool {
 
 // bodyEnd returns the offset after the last line of a body whose header has the
 // given indentation, and whether the body ends as expected and defines nothing.
-func (y *layout) bodyEnd(text string, start, headerIndent int) (end int, plain bool) {
+func (y *Layout) bodyEnd(text string, start, headerIndent int) (end int, plain bool) {
 	end, plain = start, true
 	for at := start; at < len(text); {
 		line, indent, next := lineAt(text, at)
@@ -158,7 +158,7 @@ func balanced(body string) bool {
 
 // appendStub appends as many lines as body has. Where indentation alone ends a
 // function, they hold one expression, so that it ends on the same line.
-func (y *layout) appendStub(out []byte, body string) []byte {
+func (y *Layout) appendStub(out []byte, body string) []byte {
 	lines := strings.Count(body, "\n")
 	if y.offside {
 		line, indent, next := lineAt(body, 0)

@@ -1,0 +1,100 @@
+package filetype
+
+import (
+	"strings"
+
+	"github.com/smacker/go-tree-sitter/c"
+	"github.com/smacker/go-tree-sitter/cpp"
+
+	"resident/internal/parse/grammar"
+)
+
+var cFamily = []*Type{{
+	Name: "c", Kind: Code, files: ".c .h", Marks: cLike,
+	Grammar: &grammar.Grammar{
+		Load: c.GetLanguage, Layout: grammar.CLayout, Prepare: grammar.PrepareC,
+		Sample:      "void sample(void) {}\n",
+		Rules:       cRules,
+		Identifiers: "identifier field_identifier type_identifier primitive_type",
+		Binders:     cBinders,
+		Hints:       []string{"define ", "struct ", "enum "},
+	},
+}, {
+	Name: "cpp", Kind: Code, claims: isCPPHeader,
+	files: ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .inl .cppm .cu .cuh .ino",
+	Marks: cLike,
+	Grammar: &grammar.Grammar{
+		Load: cpp.GetLanguage, Layout: grammar.CLayout, Prepare: grammar.PrepareC,
+		Sample: "class sample {};\n",
+		Rules: merged(cRules, map[string]grammar.Rule{
+			"access_specifier":                        {Role: grammar.Label},
+			"template_parameter_list":                 {Role: grammar.Ignored},
+			"template_declaration friend_declaration": {Role: grammar.Wrapper},
+			"class_specifier":                         {Role: grammar.Class, Body: "body"},
+			"alias_declaration concept_definition":    {Role: grammar.Class},
+			"namespace_definition":                    {Role: grammar.Module},
+		}),
+		Identifiers: "identifier field_identifier type_identifier primitive_type namespace_identifier operator_name destructor_name",
+		Binders: merged(cBinders, map[string]string{
+			"reference_declarator":                            "*",
+			"template_type template_function template_method": "name",
+		}),
+		Qualified: "qualified_identifier nested_namespace_specifier",
+		Hints:     []string{"define ", "struct ", "enum ", "class ", "using "},
+	},
+}}
+
+var cRules = map[string]grammar.Rule{
+	"comment": {Role: grammar.Leading},
+	"declaration_list field_declaration_list enumerator_list":                                  {Role: grammar.Body},
+	"preproc_if preproc_ifdef preproc_elif preproc_elifdef preproc_else linkage_specification": {Role: grammar.Region},
+	"function_definition":  {Role: grammar.Function, Name: "declarator", Body: "body", Special: grammar.CFunction},
+	"function_declarator":  {Role: grammar.Prototype, Name: "declarator"},
+	"preproc_function_def": {Role: grammar.Macro},
+	"preproc_def":          {Role: grammar.Variable, Special: grammar.CMacro},
+	"struct_specifier union_specifier enum_specifier": {Role: grammar.Class, Body: "body"},
+	"type_definition declaration field_declaration":   {Role: grammar.Variable, Name: "declarator", Special: grammar.CDeclaration},
+	"enumerator": {Role: grammar.Variable},
+}
+
+var cBinders = map[string]string{
+	"pointer_declarator array_declarator function_declarator init_declarator": "declarator",
+	"parenthesized_declarator attributed_declarator":                          "*",
+}
+
+// isCPPHeader reports whether a ".h" file has a line that starts as only C++ does.
+func isCPPHeader(extension, text string) bool {
+	if extension != ".h" {
+		return false
+	}
+	for line := range strings.Lines(text) {
+		line = strings.TrimSpace(line)
+		word, rest, _ := strings.Cut(line, " ")
+		switch word {
+		case "public:", "private:", "protected:":
+			return true
+		case "template":
+			if strings.HasPrefix(rest, "<") {
+				return true
+			}
+		case "using":
+			if strings.HasSuffix(rest, ";") {
+				return true
+			}
+		case "class", "namespace":
+			// Prose in a comment may start with these words too.
+			if strings.HasSuffix(rest, "{") || rest != "" && !strings.ContainsAny(rest, " .,=") {
+				return true
+			}
+		case "#include":
+			// Only the standard headers of C++ have no extension.
+			if strings.HasPrefix(rest, "<") && !strings.Contains(rest, ".") {
+				return true
+			}
+		}
+		if strings.HasPrefix(word, "template<") {
+			return true
+		}
+	}
+	return false
+}
