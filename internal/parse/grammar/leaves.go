@@ -22,14 +22,14 @@ func isAnyOf(id string, parts []string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(id, part) })
 }
 
-// Leaves returns the first place of each distinct identifier and literal that
-// is a leaf of text's whole syntax tree. It can end the process, as [Grammar.Outline] can.
-func (g *Grammar) Leaves(text []byte, limit int) []Span {
+// Leaves returns an outline whose names are the distinct identifiers and literals
+// among the leaves of text's whole tree. It can end the process, as [Grammar.Outline] can.
+func (g *Grammar) Leaves(text []byte, limit int) Outline {
 	t := g.compiled()
 	type class struct{ leaf, other bool }
 	classes := map[*nodeType]class{}
 	seen := map[string]bool{}
-	var leaves []Span
+	var leaves []Definition
 	var visit func(n *treesitter.Node)
 	visit = func(n *treesitter.Node) {
 		nodeType := t.typeOf(n)
@@ -47,9 +47,9 @@ func (g *Grammar) Leaves(text []byte, limit int) []Span {
 		}
 		if spelling := text[n.Start():n.End()]; c.leaf && len(children) == 0 && len(spelling) > 0 && !seen[string(spelling)] {
 			seen[string(spelling)] = true
-			leaves = append(leaves, Span{uint32(n.Start()), uint32(n.End())})
+			leaves = append(leaves, Definition{Name: Span{uint32(n.Start()), uint32(n.End())}})
 		}
 	}
 	treesitter.Parse(t.grammar, text, limit, visit)
-	return leaves
+	return Outline{Definitions: leaves}
 }

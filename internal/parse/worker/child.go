@@ -73,13 +73,13 @@ func environment() []string {
 	return env
 }
 
-// outline has the child parse text. After an error the child is gone.
-func (c *child) outline(ctx context.Context, language, text string) (grammar.Outline, error) {
+// outline has the child answer a request. After an error the child is gone.
+func (c *child) outline(ctx context.Context, r request) (grammar.Outline, error) {
 	ctx, cancel := context.WithTimeout(ctx, frozenAfter)
 	defer cancel()
-	spare := context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })
-	outline, err := c.exchange(language, text)
-	if spare() && err == nil {
+	cancelKill := context.AfterFunc(ctx, func() { _ = c.cmd.Process.Kill() })
+	outline, err := c.exchange(r)
+	if cancelKill() && err == nil {
 		return outline, nil
 	}
 	switch status := c.stop(); {
@@ -95,7 +95,7 @@ func (c *child) outline(ctx context.Context, language, text string) (grammar.Out
 	return grammar.Outline{}, err
 }
 
-func (c *child) exchange(language, text string) (grammar.Outline, error) {
+func (c *child) exchange(r request) (grammar.Outline, error) {
 	// Another package may print something as it is initialised.
 	for !c.greeted {
 		line, err := c.out.ReadString('\n')
@@ -104,10 +104,10 @@ func (c *child) exchange(language, text string) (grammar.Outline, error) {
 		}
 		c.greeted = strings.HasSuffix(line, greeting)
 	}
-	if err := writeRequest(c.in, language, text); err != nil {
+	if err := writeRequest(c.in, r); err != nil {
 		return grammar.Outline{}, err
 	}
-	return readOutline(c.out, len(text))
+	return readOutline(c.out, len(r.text))
 }
 
 // stop ends the child, if it has not ended itself, and returns its exit status.

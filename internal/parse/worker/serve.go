@@ -6,6 +6,8 @@ import (
 	"os"
 	"sync/atomic"
 	"time"
+
+	"resident/internal/parse/filetype"
 )
 
 // childArgument makes any program that imports this package a parser child.
@@ -39,12 +41,16 @@ func serve(in io.Reader, out io.Writer) {
 	}()
 	_, err := io.WriteString(out, greeting)
 	for err == nil {
-		var name string
-		var text []byte
-		if name, text, err = readRequest(in); err != nil {
+		j, language, text, readErr := readRequest(in)
+		if readErr != nil {
 			return
 		}
 		deadline.Store(int64(processorTime() + timeLimit(len(text))))
-		err = writeOutline(out, answer(name, text))
+		g := filetype.Named(language).Grammar
+		parse := g.Outline
+		if j == leavesJob {
+			parse = g.Leaves
+		}
+		err = writeOutline(out, parse(text, memoryLimit(len(text))))
 	}
 }

@@ -11,13 +11,29 @@ import (
 // The protocol, in little-endian numbers:
 //
 //	child, once:    greeting
-//	parent, a file: request, the language's name, the text
+//	parent, a file: header, the language's name, the text
 //	child, a file:  reply, the cuts, the definitions
 //
 // Both ends are the same program, so it needs no version of its own.
 const greeting = "resident parser ready\n"
 
-type request struct{ NameBytes, TextBytes uint32 }
+// A job is what a request asks for.
+type job uint8
+
+const (
+	outlineJob job = iota
+	leavesJob      // the reply gives each leaf as the name of a definition
+)
+
+type request struct {
+	job            job
+	language, text string
+}
+
+type header struct {
+	Job                  job
+	NameBytes, TextBytes uint32
+}
 
 type reply struct{ Cuts, Definitions uint32 }
 
@@ -36,22 +52,22 @@ func send(w io.Writer, values ...any) error {
 	return err
 }
 
-func writeRequest(w io.Writer, language, text string) error {
-	if err := send(w, request{uint32(len(language)), uint32(len(text))}, []byte(language)); err != nil {
+func writeRequest(w io.Writer, r request) error {
+	if err := send(w, header{r.job, uint32(len(r.language)), uint32(len(r.text))}, []byte(r.language)); err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, text)
+	_, err := io.WriteString(w, r.text)
 	return err
 }
 
-func readRequest(r io.Reader) (language string, text []byte, err error) {
-	var head request
+func readRequest(r io.Reader) (j job, language string, text []byte, err error) {
+	var head header
 	if err := binary.Read(r, order, &head); err != nil {
-		return "", nil, err
+		return 0, "", nil, err
 	}
 	rest := make([]byte, head.NameBytes+head.TextBytes)
 	_, err = io.ReadFull(r, rest)
-	return string(rest[:head.NameBytes]), rest[head.NameBytes:], err
+	return head.Job, string(rest[:head.NameBytes]), rest[head.NameBytes:], err
 }
 
 func writeOutline(w io.Writer, o grammar.Outline) error {

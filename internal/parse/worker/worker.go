@@ -54,7 +54,17 @@ var shared = sync.OnceValue(func() *pool { return newPool(runtime.GOMAXPROCS(0),
 // Outline parses text, whose lines end in "\n" alone, in a child. The language
 // must have a grammar. An error is the context's, or wraps a [Failure].
 func Outline(ctx context.Context, language, text string) (grammar.Outline, error) {
-	return shared().outline(ctx, language, text)
+	return shared().outline(ctx, request{outlineJob, language, text})
+}
+
+// Leaves returns the distinct identifiers and literals of text, which is parsed
+// whole in a child. Its errors are those of [Outline].
+func Leaves(ctx context.Context, language, text string) (leaves []string, err error) {
+	outline, err := shared().outline(ctx, request{leavesJob, language, text})
+	for _, d := range outline.Definitions {
+		leaves = append(leaves, text[d.Name.Start:d.Name.End])
+	}
+	return leaves, err
 }
 
 // StopIdle stops every child that is not parsing, and waits for them to end.
@@ -80,37 +90,37 @@ func Check(ctx context.Context) error {
 	return nil
 }
 
-func (p *pool) outline(ctx context.Context, language, text string) (grammar.Outline, error) {
-	if len(text) > maxText {
+func (p *pool) outline(ctx context.Context, r request) (grammar.Outline, error) {
+	if len(r.text) > maxText {
 		return grammar.Outline{}, ErrTooLarge
 	}
 	if err := p.slots.Acquire(ctx, 1); err != nil {
 		return grammar.Outline{}, err
 	}
 	defer p.slots.Release(1)
-	memory := int64(memoryLimit(len(text)))
+	memory := int64(memoryLimit(len(r.text)))
 	if err := p.memory.Acquire(ctx, memory); err != nil {
 		return grammar.Outline{}, err
 	}
 	defer p.memory.Release(memory)
 
-	outline, err := p.attempt(ctx, p.take(), language, text)
+	outline, err := p.attempt(ctx, p.take(), r)
 	// A child may have been killed from outside, or hurt by an earlier text. Only
 	// a fresh one shows that this text is at fault.
 	if errors.Is(err, ErrCrashed) || errors.Is(err, ErrUnavailable) {
-		outline, err = p.attempt(ctx, nil, language, text)
+		outline, err = p.attempt(ctx, nil, r)
 	}
 	return outline, err
 }
 
-// attempt parses text in c, or in a new child if c is nil.
-func (p *pool) attempt(ctx context.Context, c *child, language, text string) (outline grammar.Outline, err error) {
+// attempt puts a request to c, or to a new child if c is nil.
+func (p *pool) attempt(ctx context.Context, c *child, r request) (outline grammar.Outline, err error) {
 	if c == nil {
 		if c, err = startChild(); err != nil {
 			return outline, fmt.Errorf("%w: %w", ErrUnavailable, err)
 		}
 	}
-	if outline, err = c.outline(ctx, language, text); err != nil {
+	if outline, err = c.outline(ctx, r); err != nil {
 		return outline, cmp.Or(ctx.Err(), err)
 	}
 	p.put(c)
