@@ -54,7 +54,7 @@ func FromGit(ctx context.Context, repoDir string, n int) ([]Task, error) {
 // FromHistory is like [FromGit], but pick decides from a commit's message which
 // of its files hold sites. It returns nil to pass the commit over.
 func FromHistory(ctx context.Context, repoDir string, n int, pick func(message string) func(path string) bool) ([]Task, error) {
-	history, err := walk.OpenHistory(ctx, repoDir)
+	history, err := walk.OpenClone(ctx, repoDir, "HEAD")
 	if err != nil {
 		return nil, err
 	}

@@ -5,14 +5,15 @@ import (
 	"fmt"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
+
+	"resident/internal/source/git"
 )
 
 // A Commit is one commit of a local clone, seen as a Root would see a checkout of
 // it. Its methods are safe for concurrent use.
 type Commit struct {
-	objects *objects
+	clone   *git.Clone
 	entries []Entry           // sorted by path
 	ids     map[string]string // the blob of each readable entry
 
@@ -21,23 +22,24 @@ type Commit struct {
 	scopes map[string]*scope
 }
 
-// A treeItem is a line of "git ls-tree".
-type treeItem struct {
-	fileType uint64
-	id       string
-	size     int64 // negative if the clone lacks the object
+// OpenClone opens the clone at repoDir, which may be bare. It needs git, but
+// fetches nothing and runs no program that the clone's config names.
+func OpenClone(ctx context.Context, repoDir, commit string) (*git.Clone, error) {
+	root, err := Open(repoDir)
+	if err != nil {
+		return nil, fmt.Errorf("open the clone: %w", err)
+	}
+	return git.OpenClone(ctx, root.resolved, commit)
 }
 
-// OpenCommit opens a commit, named as git would take it, in the clone at repoDir,
-// which may be bare. It needs git, but fetches nothing and runs no program that
-// the clone's config names.
+// OpenCommit opens a commit, named as git would take it, as [OpenClone] does.
 func OpenCommit(ctx context.Context, repoDir, commit string) (*Commit, error) {
-	objects, id, err := openObjects(ctx, repoDir, commit)
+	clone, err := OpenClone(ctx, repoDir, commit)
 	if err != nil {
 		return nil, err
 	}
-	c := &Commit{objects: objects, ids: map[string]string{}, scopes: map[string]*scope{}}
-	items, err := readTree(ctx, objects, id)
+	c := &Commit{clone: clone, ids: map[string]string{}, scopes: map[string]*scope{}}
+	items, err := clone.Tree(ctx)
 	if err == nil {
 		err = c.add(items)
 	}
@@ -48,60 +50,25 @@ func OpenCommit(ctx context.Context, repoDir, commit string) (*Commit, error) {
 	return c, nil
 }
 
-// readTree asks for sizes apart, since "ls-tree --long" may stop at a missing blob.
-func readTree(ctx context.Context, objects *objects, commit string) (map[string]treeItem, error) {
-	tree, err := output(objects.command(ctx, "ls-tree", "-r", "-z", commit))
-	if err != nil {
-		return nil, err
-	}
-	items := map[string]treeItem{}
-	var ids strings.Builder
-	for line := range strings.SplitSeq(tree, "\x00") {
-		head, name, _ := strings.Cut(line, "\t")
-		if fields := strings.Fields(head); len(fields) == 3 { // mode, type, id
-			mode, _ := strconv.ParseUint(fields[0], 8, 32)
-			items[name] = treeItem{fileType: mode & typeMask, id: fields[2]}
-			ids.WriteString(fields[2] + "\n")
-		}
-	}
-
-	check := objects.command(ctx, "cat-file", "--batch-check", "--buffer")
-	check.Stdin = strings.NewReader(ids.String())
-	headers, err := output(check)
-	if err != nil {
-		return nil, err
-	}
-	sizes := make(map[string]int64, len(items))
-	for header := range strings.Lines(headers) {
-		id, size := parseHeader(header)
-		sizes[id] = size
-	}
-	for name, item := range items {
-		item.size = sizes[item.id]
-		items[name] = item
-	}
-	return items, nil
-}
-
-func (c *Commit) add(items map[string]treeItem) error {
+func (c *Commit) add(items map[string]git.TreeItem) error {
 	for name, item := range items {
 		dir, file := path.Split(name)
 		s, err := c.scopeOf(dir, items)
 		if err != nil {
 			return err
 		}
-		if s == nil || s.hides(file, item.fileType == moduleType) {
+		if s == nil || s.hides(file, item.Submodule) {
 			continue
 		}
-		e := Entry{Path: name, Skip: string(item.skip())}
-		if item.fileType != moduleType {
+		e := Entry{Path: name, Skip: string(skipOf(item))}
+		if !item.Submodule {
 			s.attributes(&e, file)
 		}
 		if e.Skip == "" || e.Skip == string(tooLarge) {
-			e.Size = item.size
+			e.Size = item.Size
 		}
 		if e.Skip == "" {
-			e.Stamp, c.ids[name] = BlobStamp(item.id), item.id
+			e.Stamp, c.ids[name] = BlobStamp(item.ID), item.ID
 		}
 		c.entries = append(c.entries, e)
 	}
@@ -109,21 +76,21 @@ func (c *Commit) add(items map[string]treeItem) error {
 	return nil
 }
 
-func (item treeItem) skip() reason {
+func skipOf(item git.TreeItem) reason {
 	switch {
-	case item.fileType == moduleType:
+	case item.Submodule:
 		return absentSubmodule
-	case item.fileType == linkType:
+	case item.Symlink:
 		return symlink
-	case item.size < 0:
+	case item.Size < 0:
 		return absentBlob
-	case item.size > MaxFileBytes:
+	case item.Size > MaxFileBytes:
 		return tooLarge
 	}
 	return ""
 }
 
-func (c *Commit) scopeOf(dir string, items map[string]treeItem) (*scope, error) {
+func (c *Commit) scopeOf(dir string, items map[string]git.TreeItem) (*scope, error) {
 	if s, ok := c.scopes[dir]; ok {
 		return s, nil
 	}
@@ -141,8 +108,8 @@ func (c *Commit) scopeOf(dir string, items map[string]treeItem) (*scope, error) 
 	// All of a commit is tracked, so .gitignore has no say.
 	var texts ruleTexts
 	for _, kind := range []int{residentIgnore, gitAttributes} {
-		if item, ok := items[dir+ruleFiles[kind]]; ok && item.skip() == "" {
-			data, err := c.objects.read(item.id)
+		if item, ok := items[dir+ruleFiles[kind]]; ok && skipOf(item) == "" {
+			data, err := c.clone.Read(item.ID, MaxFileBytes)
 			if err != nil {
 				return nil, fmt.Errorf("read a %s: %w", ruleFiles[kind], err)
 			}
@@ -200,8 +167,8 @@ func (c *Commit) Read(e Entry) ([]byte, error) {
 	if !ok {
 		return nil, ErrNotFound
 	}
-	return c.objects.read(id)
+	return c.clone.Read(id, MaxFileBytes)
 }
 
 // Close ends the git process that Read uses.
-func (c *Commit) Close() error { return c.objects.close() }
+func (c *Commit) Close() error { return c.clone.Close() }

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"resident/internal/source/git"
 )
 
 // enclosing caches the scope that the root gets from its repository and from the
@@ -13,7 +15,7 @@ import (
 type enclosing struct {
 	mu     sync.Mutex
 	inputs *inputs
-	repo   *repository
+	repo   *git.Repository
 	steps  []step
 	scope  *scope
 }
@@ -40,12 +42,12 @@ func (e *enclosing) refresh(rootDir string, now time.Time) (*scope, error) {
 	// Whoever names an ignored folder as the root means to see it.
 	if s.ignored {
 		steps = nil
-		if repo, err = readRepository(in, rootDir, ""); err != nil {
+		if repo, err = git.ReadRepository(in, rootDir, ""); err != nil {
 			return nil, err
 		}
 		s = follow(repo, nil)
 	}
-	if !repo.equal(e.repo) || !slices.Equal(steps, e.steps) {
+	if !repo.Equal(e.repo) || !slices.Equal(steps, e.steps) {
 		e.repo, e.steps, e.scope = repo, steps, s
 	}
 	e.inputs = in
@@ -54,10 +56,10 @@ func (e *enclosing) refresh(rootDir string, now time.Time) (*scope, error) {
 
 // readEnclosing returns the nearest repository at or above the root, and the way
 // down from its top.
-func readEnclosing(in *inputs, rootDir string) (*repository, []step, error) {
+func readEnclosing(in *inputs, rootDir string) (*git.Repository, []step, error) {
 	var steps []step
-	top, gitDir := rootDir, findGitDir(in, rootDir)
-	for ; gitDir == ""; gitDir = findGitDir(in, top) {
+	top, gitDir := rootDir, git.FindDir(in, rootDir)
+	for ; gitDir == ""; gitDir = git.FindDir(in, top) {
 		if filepath.Dir(top) == top {
 			top, steps = rootDir, nil
 			break
@@ -75,7 +77,7 @@ func readEnclosing(in *inputs, rootDir string) (*repository, []step, error) {
 				in.stamps[path] = Stamp{} // A stamp would be that of a symlink's target.
 				continue
 			}
-			data, err := in.read(path, MaxFileBytes)
+			data, err := in.Read(path, MaxFileBytes)
 			if err != nil && kind != gitAttributes {
 				return nil, nil, unreadableRules
 			}
@@ -83,11 +85,11 @@ func readEnclosing(in *inputs, rootDir string) (*repository, []step, error) {
 		}
 		dir = filepath.Join(dir, steps[i].name)
 	}
-	repo, err := readRepository(in, top, gitDir)
+	repo, err := git.ReadRepository(in, top, gitDir)
 	return repo, steps, err
 }
 
-func follow(repo *repository, steps []step) *scope {
+func follow(repo *git.Repository, steps []step) *scope {
 	s := new(scope).inRepository(repo)
 	for _, step := range steps {
 		s = s.withRules(step.rules)

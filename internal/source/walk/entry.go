@@ -60,7 +60,6 @@ const (
 	unreadable       reason = "unreadable"
 	unreadableFolder reason = "unreadable folder"
 	unreadableRules  reason = "an ignore file is unreadable or over 8 MiB"
-	unreadableIndex  reason = "unreadable git index"
 	tooDeep          reason = "folder nested over 256 deep"
 	sparse           reason = "outside the sparse checkout"
 	absentSubmodule  reason = "submodule not checked out"

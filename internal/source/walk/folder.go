@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"resident/internal/source/git"
 )
 
 // A folder caches the plan of one folder. The plan holds while:
@@ -33,7 +35,7 @@ type folder struct {
 	rules      ruleTexts
 
 	inputs *inputs
-	repo   *repository
+	repo   *git.Repository
 }
 
 // A visit is one use of a folder.
@@ -136,18 +138,18 @@ func (f *folder) readRepository(rootDir string, v visit) error {
 		return nil
 	}
 	in, dir := newInputs(v.now), filepath.Join(rootDir, f.path)
-	gitDir := findGitDir(in, dir)
+	gitDir := git.FindDir(in, dir)
 	if gitDir == "" {
 		f.inputs, f.repo = in, nil
 		return nil
 	}
-	repo, err := readRepository(in, dir, gitDir)
+	repo, err := git.ReadRepository(in, dir, gitDir)
 	if err != nil {
 		return err
 	}
 	index, err := filepath.EvalSymlinks(filepath.Join(gitDir, "index"))
-	repo.foreign = err != nil || !strings.HasPrefix(index, rootDir+string(filepath.Separator))
-	if f.inputs = in; !repo.equal(f.repo) {
+	repo.Foreign = err != nil || !strings.HasPrefix(index, rootDir+string(filepath.Separator))
+	if f.inputs = in; !repo.Equal(f.repo) {
 		f.repo = repo
 	}
 	return nil

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"resident/internal/source/git"
 )
 
 func TestIndexFormats(t *testing.T) {
@@ -162,20 +164,27 @@ func TestRunsNoProgram(t *testing.T) {
 	}
 }
 
+// indexOnly is a git directory in which every index, split or shared, is data.
+type indexOnly struct {
+	git.Files
+	data []byte
+}
+
+func (f indexOnly) Read(string, int64) ([]byte, error) { return f.data, nil }
+func (indexOnly) Text(string) string                   { return "" }
+
 func FuzzIndex(f *testing.F) {
 	entry := strings.Repeat("\x00", 60) + "\x00\x03"
 	checksum := strings.Repeat("\x00", 20)
 	bitmap := "\x00\x00\x00\x01\x00\x00\x00\x02" + "\x00\x00\x00\x02\x00\x00\x00\x00" + "\x00\x00\x00\x00\x00\x00\x00\x01" + "\x00\x00\x00\x00"
 	f.Add([]byte("DIRC\x00\x00\x00\x02\x00\x00\x00\x01" + entry + "a/b\x00\x00\x00\x00\x00\x00\x00" + checksum))
 	f.Add([]byte("DIRC\x00\x00\x00\x04\x00\x00\x00\x02" + entry + "\x00../\x00" + entry + "\x01/.git\x00" +
-		"link\x00\x00\x00\x38" + bitmap + bitmap + checksum))
+		"link\x00\x00\x00\x4c" + strings.Repeat("\x01", 20) + bitmap + bitmap + checksum))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		tracked, link, _ := parseIndex(data, 20)
-		if merged, ok := mergeSplit(slices.Clone(tracked), tracked, link); ok {
-			tracked = merged
+		repo, err := git.ReadRepository(indexOnly{data: data}, "work", "git")
+		if err != nil {
+			return
 		}
-		repo := &repository{}
-		repo.track(tracked)
 		var check func(path string, s *scope)
 		check = func(path string, s *scope) {
 			for _, c := range newPlan(path, s, nil, nil).children {

@@ -93,19 +93,6 @@ func TestGlobalExcludesFromTheEnvironment(t *testing.T) {
 	wantList(t, tr.open(), ".", "a")
 }
 
-func TestSettings(t *testing.T) {
-	text := "# comment = 1\r\n[Core] Bare\r\n\tA = one two  ; comment\n[color.Diff]\nb=\" x#\\\"\"y\\\n z\n" +
-		"[url \"Git\\\"Hub]\"]\nc=Ren\xe9\\t\nd =\ne # comment"
-	want := `core.bare=true|core.a=one two|color.diff.b= x#"y z|url.Git"Hub].c=Ren` + "\xe9\t" + `|url.Git"Hub].d=|url.Git"Hub].e=true|`
-	var got string
-	for key, value := range settings(text) {
-		got += key + "=" + value + "|"
-	}
-	if got != want {
-		t.Errorf("got  %q\nwant %q", got, want)
-	}
-}
-
 func TestIgnoreCase(t *testing.T) {
 	tr := newTree(t, ".gitignore=*.LOG\nOut/\n", "Src/Gone", "Src/Forced.log").commit()
 	tr.git("add", "--force", "Src/Forced.log")

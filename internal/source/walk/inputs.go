@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// inputs reads git's own files, which may lie outside the root, and remembers
+// inputs is a [git.Files] for files that may lie outside the root. It remembers
 // their stamps: what was worked out from them holds for as long as fresh says.
 type inputs struct {
 	now    time.Time
@@ -43,9 +43,12 @@ func (in *inputs) stat(path string) Stamp {
 	return stamp
 }
 
-// read returns a file's content, or nothing if it is not a regular file.
-func (in *inputs) read(path string, limit int64) ([]byte, error) {
-	if stamp := in.stat(path); stamp == absentInput || stamp == folderInput {
+func (in *inputs) Exists(path string) bool   { return in.stat(path) != absentInput }
+func (in *inputs) IsFolder(path string) bool { return in.stat(path) == folderInput }
+
+// Read returns a file's content, or nothing if it is not a regular file.
+func (in *inputs) Read(path string, limit int64) ([]byte, error) {
+	if !in.Exists(path) || in.IsFolder(path) {
 		return nil, nil
 	}
 	data, err := readInput(path, limit)
@@ -55,9 +58,9 @@ func (in *inputs) read(path string, limit int64) ([]byte, error) {
 	return data, err
 }
 
-// text is read for the files that git, too, does without if it cannot read them.
-func (in *inputs) text(path string) string {
-	data, _ := in.read(path, MaxFileBytes)
+// Text is read for the files that git, too, does without if it cannot read them.
+func (in *inputs) Text(path string) string {
+	data, _ := in.Read(path, MaxFileBytes)
 	return decode(data)
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"resident/internal/source/git"
 )
 
 // A name is an entry of a folder on disk.
@@ -81,12 +83,12 @@ func newPlan(path string, s *scope, names []name, previous *plan) *plan {
 	for _, n := range names {
 		c := child{name: n, onDisk: true}
 		tracked := s.lookUp(n.text)
-		c.tracked = tracked != nil && (!n.isFolder || tracked.submodule)
+		c.tracked = tracked != nil && (!n.isFolder || tracked.Submodule)
 		if c.tracked {
-			present[tracked.key[s.keyLength:]] = true
+			present[tracked.Key[s.keyLength:]] = true
 		}
 		if n.isFolder {
-			present[s.fold.apply(n.text)+"/"] = true
+			present[s.fold.Apply(n.text)+"/"] = true
 			c.scope = s.enter(n.text)
 			c.scope.ignored = c.scope.ignored && !c.tracked
 		} else if !c.tracked {
@@ -132,10 +134,10 @@ func absentChild(s *scope, n name) child {
 	switch {
 	case n.isFolder:
 		c.scope = s.enter(n.text)
-		if !slices.ContainsFunc(c.scope.tracked, func(t trackedPath) bool { return !t.sparse }) {
+		if !slices.ContainsFunc(c.scope.tracked, func(t git.TrackedPath) bool { return !t.Sparse }) {
 			c.entry.Skip = string(sparse)
 		}
-	case s.lookUp(n.text).sparse:
+	case s.lookUp(n.text).Sparse:
 		c.entry.Skip = string(sparse)
 	default:
 		c.entry.Skip = string(deleted)

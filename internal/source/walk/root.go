@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"sync/atomic"
 	"time"
+
+	"resident/internal/source/git"
 )
 
 // A Root is a folder on disk, and the only part of the disk whose content its
@@ -188,7 +190,7 @@ func (p *plan) absence(text string) error {
 // withAdvice adds the next step to a reason that fails a whole call.
 func withAdvice(err error) error {
 	switch {
-	case errors.Is(err, unreadableIndex):
+	case errors.Is(err, git.ErrIndex):
 		return fmt.Errorf("%w: run git status there to see why", err)
 	case errors.Is(err, unreadableRules), errors.Is(err, unreadableFolder):
 		return fmt.Errorf("%w: check its permissions", err)

@@ -7,6 +7,8 @@ import (
 	"github.com/git-pkgs/gitignore"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"resident/internal/source/git"
 )
 
 // ruleFiles names the files whose patterns apply to their folder and below.
@@ -26,30 +28,14 @@ func decode(data []byte) string {
 	return string(text)
 }
 
-// compile returns a matcher that judges a path by its own name, as a file. The
-// library would also match the path's parents, which is wrong for attributes and
-// for a folder that a stronger file includes again; the last pattern prevents it.
-//
-// The empty root keeps the library from reading files and running "git config".
-func compile(patterns string) *gitignore.Matcher {
-	matcher := gitignore.New("")
-	matcher.AddPatterns([]byte(patterns+"\n!*/"), "")
-	return matcher
-}
-
-// wildmatch reports whether the whole of path matches a pattern of git's.
-func wildmatch(pattern, path string) bool {
-	return compile("/"+strings.TrimPrefix(pattern, "/")).MatchPath(strings.TrimPrefix(path, "/"), false)
-}
-
 // A base is the folder of a rule file. Paths are relative to the outermost folder
 // whose rules count.
 type base struct {
 	length int // of the folder's path, with its slash
-	fold   folding
+	fold   git.Folding
 }
 
-func (b base) relative(path string) string { return b.fold.apply(path[b.length:]) }
+func (b base) relative(path string) string { return b.fold.Apply(path[b.length:]) }
 
 // ignoreRules is an ignore file, linked to the weaker ones above it.
 type ignoreRules struct {
@@ -62,7 +48,7 @@ func (r *ignoreRules) with(text string, at base) *ignoreRules {
 	if strings.TrimSpace(text) == "" {
 		return r
 	}
-	text = at.fold.apply(text)
+	text = at.fold.Apply(text)
 
 	// A folder is judged as a file would be if no pattern ended in a slash.
 	lines := strings.Split(text, "\n")
@@ -74,7 +60,7 @@ func (r *ignoreRules) with(text string, at base) *ignoreRules {
 			lines[i] = pattern
 		}
 	}
-	return &ignoreRules{base: at, files: compile(text), folders: compile(strings.Join(lines, "\n")), weaker: r}
+	return &ignoreRules{base: at, files: git.Matcher(text), folders: git.Matcher(strings.Join(lines, "\n")), weaker: r}
 }
 
 func (r *ignoreRules) ignores(path string, isFolder bool) bool {
@@ -112,11 +98,11 @@ func (r *attributeRules) with(attribute, text string, at base) *attributeRules {
 		}
 		for assignment := range strings.FieldsSeq(assignments) {
 			if state, ok := stateOf(attribute, assignment); ok {
-				patterns, states = append(patterns, at.fold.apply(pattern)), append(states, state)
+				patterns, states = append(patterns, at.fold.Apply(pattern)), append(states, state)
 			}
 		}
 	}
-	return &attributeRules{base: at, matcher: compile(strings.Join(patterns, "\n")), states: states, weaker: r}
+	return &attributeRules{base: at, matcher: git.Matcher(strings.Join(patterns, "\n")), states: states, weaker: r}
 }
 
 // cutPattern splits a line of .gitattributes after its pattern, which may be

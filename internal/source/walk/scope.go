@@ -4,6 +4,8 @@ import (
 	"iter"
 	"sort"
 	"strings"
+
+	"resident/internal/source/git"
 )
 
 // A scope is all that decides what one folder shows. It is immutable, so a cache
@@ -12,13 +14,13 @@ type scope struct {
 	// path is the folder's, with a final slash, from the outermost folder whose
 	// rules count. That may lie above the root.
 	path string
-	fold folding
+	fold git.Folding
 
 	// tracked is the part of the index below the folder. Each key starts with
 	// the folder's own, of keyLength bytes, and each path with depth names.
-	tracked          []trackedPath
+	tracked          []git.TrackedPath
 	keyLength, depth int
-	foreign          bool // as in repository
+	foreign          bool // as in git.Repository
 
 	// ignored says that git ignores the folder, so only tracked files show.
 	ignored bool
@@ -29,9 +31,9 @@ type scope struct {
 
 // inRepository returns the scope of the same folder as the top of a work tree.
 // Of the rules from above, only those of .residentignore reach into it.
-func (s *scope) inRepository(repo *repository) *scope {
-	top := &scope{path: s.path, fold: repo.fold, tracked: repo.tracked, foreign: repo.foreign, resident: s.resident}
-	top.git = top.git.with(repo.excludes, top.base())
+func (s *scope) inRepository(repo *git.Repository) *scope {
+	top := &scope{path: s.path, fold: repo.Fold, tracked: repo.Tracked, foreign: repo.Foreign, resident: s.resident}
+	top.git = top.git.with(repo.Excludes, top.base())
 	return top
 }
 
@@ -52,7 +54,7 @@ func (s *scope) withRules(texts ruleTexts) *scope {
 
 // enter returns the scope of a subfolder, before its own rule files.
 func (s *scope) enter(name string) *scope {
-	key := s.fold.apply(name) + "/"
+	key := s.fold.Apply(name) + "/"
 	below := s.tracked[s.search(key):]
 	inner := *s
 	inner.path = s.path + name + "/"
@@ -64,18 +66,18 @@ func (s *scope) enter(name string) *scope {
 
 // search returns the place in s.tracked of the first key at or after key.
 func (s *scope) search(key string) int {
-	return sort.Search(len(s.tracked), func(i int) bool { return s.tracked[i].key[s.keyLength:] >= key })
+	return sort.Search(len(s.tracked), func(i int) bool { return s.tracked[i].Key[s.keyLength:] >= key })
 }
 
 // sharing counts the paths at the start of tracked whose keys go on with prefix.
-func (s *scope) sharing(tracked []trackedPath, prefix string) int {
-	return sort.Search(len(tracked), func(i int) bool { return !strings.HasPrefix(tracked[i].key[s.keyLength:], prefix) })
+func (s *scope) sharing(tracked []git.TrackedPath, prefix string) int {
+	return sort.Search(len(tracked), func(i int) bool { return !strings.HasPrefix(tracked[i].Key[s.keyLength:], prefix) })
 }
 
 // lookUp returns the index's entry for a file or submodule in the folder, or nil.
-func (s *scope) lookUp(name string) *trackedPath {
-	key := s.fold.apply(name)
-	if i := s.search(key); i < len(s.tracked) && s.tracked[i].key[s.keyLength:] == key {
+func (s *scope) lookUp(name string) *git.TrackedPath {
+	key := s.fold.Apply(name)
+	if i := s.search(key); i < len(s.tracked) && s.tracked[i].Key[s.keyLength:] == key {
 		return &s.tracked[i]
 	}
 	return nil
@@ -88,14 +90,14 @@ func (s *scope) trackedNames(except map[string]bool) iter.Seq2[string, bool] {
 	return func(yield func(string, bool) bool) {
 		for rest := s.tracked; len(rest) > 0; {
 			first := rest[0]
-			key, count := first.key[s.keyLength:], 1
+			key, count := first.Key[s.keyLength:], 1
 			slash := strings.IndexByte(key, '/')
 			if slash >= 0 {
 				key = key[:slash+1]
 				count = s.sharing(rest, key)
 			}
 			rest = rest[count:]
-			if !except[key] && !yield(strings.SplitN(first.path, "/", s.depth+2)[s.depth], slash >= 0) {
+			if !except[key] && !yield(strings.SplitN(first.Path, "/", s.depth+2)[s.depth], slash >= 0) {
 				return
 			}
 		}

@@ -1,4 +1,4 @@
-package walk
+package git
 
 import (
 	"cmp"
@@ -16,13 +16,13 @@ const maxConfigFiles = 64
 // Its values are only ever compared or opened as files, never run.
 type config struct {
 	values map[string]string
-	in     *inputs
+	in     Files
 	gitDir string // empty outside a repository
 	files  int
 }
 
 // readConfig reads the files that git would, weakest first.
-func readConfig(in *inputs, gitDir, commonDir string) *config {
+func readConfig(in Files, gitDir, commonDir string) *config {
 	c := &config{values: map[string]string{}, in: in, gitDir: gitDir}
 	if !isTrue(os.Getenv("GIT_CONFIG_NOSYSTEM")) {
 		c.include(cmp.Or(os.Getenv("GIT_CONFIG_SYSTEM"), "/etc/gitconfig"))
@@ -47,7 +47,7 @@ func (c *config) include(path string) {
 		return
 	}
 	dir := filepath.Dir(path)
-	for key, value := range settings(c.in.text(path)) {
+	for key, value := range settings(c.in.Text(path)) {
 		c.values[key] = value
 		condition, conditional := strings.CutPrefix(key, "includeif.")
 		condition, isPath := strings.CutSuffix(condition, ".path")
@@ -79,14 +79,14 @@ func (c *config) holds(condition, dir string) bool {
 				pattern = resolved + "/**"
 			}
 		}
-		fold := folding{ignoreCase: kind == "gitdir/i"}
-		return wildmatch(fold.apply(filepath.ToSlash(pattern)), fold.apply(filepath.ToSlash(c.gitDir)))
+		fold := Folding{ignoreCase: kind == "gitdir/i"}
+		return wildmatch(fold.Apply(filepath.ToSlash(pattern)), fold.Apply(filepath.ToSlash(c.gitDir)))
 	case "onbranch":
-		branch, ok := strings.CutPrefix(firstLine(c.in.text(filepath.Join(c.gitDir, "HEAD"))), "ref: refs/heads/")
+		branch, ok := strings.CutPrefix(firstLine(c.in.Text(filepath.Join(c.gitDir, "HEAD"))), "ref: refs/heads/")
 		return ok && wildmatch(pattern, branch)
 	case "hasconfig":
 		pattern, ok := strings.CutPrefix(pattern, "remote.*.url:")
-		for key, url := range settings(c.in.text(filepath.Join(commonDirOf(c.in, c.gitDir), "config"))) {
+		for key, url := range settings(c.in.Text(filepath.Join(commonDirOf(c.in, c.gitDir), "config"))) {
 			if ok && strings.HasPrefix(key, "remote.") && strings.HasSuffix(key, ".url") && wildmatch(pattern, url) {
 				return true
 			}

@@ -1,9 +1,10 @@
-package walk
+package git
 
 import (
 	"bytes"
 	"encoding/binary"
 	"encoding/hex"
+	"errors"
 	"path/filepath"
 	"slices"
 )
@@ -34,39 +35,42 @@ const (
 	skipWorktreeFlag = 0x4000 // among the extended flags
 )
 
-// A trackedPath is an entry of the index.
-type trackedPath struct {
-	path      string // ends in "/" for a folder of a sparse index
-	key       string // the path as the repository compares it; see folding
-	submodule bool
-	sparse    bool // git does not expect it in the work tree
+// ErrIndex is the one way in which reading a repository fails.
+var ErrIndex = errors.New("unreadable git index")
+
+// A TrackedPath is an entry of the index.
+type TrackedPath struct {
+	Path      string // ends in "/" for a folder of a sparse index
+	Key       string // the path as the repository compares it; see Folding
+	Submodule bool
+	Sparse    bool // git does not expect it in the work tree
 }
 
 // readIndex returns the tracked paths in no order, and a conflicted one
 // repeatedly. A repository to which nothing was ever added has no index.
-func readIndex(in *inputs, gitDir string, hashBytes int) ([]trackedPath, error) {
-	data, err := in.read(filepath.Join(gitDir, "index"), maxIndexBytes)
+func readIndex(in Files, gitDir string, hashBytes int) ([]TrackedPath, error) {
+	data, err := in.Read(filepath.Join(gitDir, "index"), maxIndexBytes)
 	if err != nil {
-		return nil, unreadableIndex
+		return nil, ErrIndex
 	}
 	if data == nil {
 		return nil, nil
 	}
 	paths, link, ok := parseIndex(data, hashBytes)
 	if !ok || link != nil && len(link) < hashBytes {
-		return nil, unreadableIndex
+		return nil, ErrIndex
 	}
 	if link == nil || bytes.Count(link[:hashBytes], []byte{0}) == hashBytes {
 		return paths, nil
 	}
 
-	data, err = in.read(filepath.Join(gitDir, "sharedindex."+hex.EncodeToString(link[:hashBytes])), maxIndexBytes)
+	data, err = in.Read(filepath.Join(gitDir, "sharedindex."+hex.EncodeToString(link[:hashBytes])), maxIndexBytes)
 	shared, _, ok := parseIndex(data, hashBytes)
 	if err == nil && ok {
 		paths, ok = mergeSplit(shared, paths, link[hashBytes:])
 	}
 	if !ok {
-		return nil, unreadableIndex
+		return nil, ErrIndex
 	}
 	return paths, nil
 }
@@ -106,22 +110,22 @@ func (c *cursor) offset() int {
 }
 
 // parseIndex returns the entries, and the "link" extension of a split index.
-func parseIndex(data []byte, hashBytes int) (paths []trackedPath, link []byte, ok bool) {
+func parseIndex(data []byte, hashBytes int) (paths []TrackedPath, link []byte, ok bool) {
 	c := cursor{rest: data[:max(len(data)-hashBytes, 0)]}
 	signature, version, count := c.take(4), c.number(4), c.number(4)
 	if string(signature) != "DIRC" || version < 2 || version > 4 || count > uint64(len(data)/statBytes) {
 		return nil, nil, false
 	}
 
-	paths = make([]trackedPath, count)
+	paths = make([]TrackedPath, count)
 	previous := ""
 	for i := range paths {
 		before := len(c.rest)
 		c.take(modeOffset)
-		paths[i].submodule = c.number(4)&typeMask == moduleType
+		paths[i].Submodule = c.number(4)&typeMask == moduleType
 		c.take(statBytes - modeOffset - 4 + hashBytes)
 		if c.number(2)&extendedFlag != 0 {
-			paths[i].sparse = c.number(2)&skipWorktreeFlag != 0
+			paths[i].Sparse = c.number(2)&skipWorktreeFlag != 0
 		}
 		kept := 0
 		if version == 4 {
@@ -137,7 +141,7 @@ func parseIndex(data []byte, hashBytes int) (paths []trackedPath, link []byte, o
 			return nil, nil, false
 		}
 		previous = previous[:kept] + string(suffix)
-		paths[i].path = previous
+		paths[i].Path = previous
 	}
 
 	for len(c.rest) > 0 {
@@ -156,7 +160,7 @@ func parseIndex(data []byte, hashBytes int) (paths []trackedPath, link []byte, o
 
 // mergeSplit applies a split index to its shared one. Two bitmaps mark the shared
 // entries to delete and to replace. The replacements lead changes, without paths.
-func mergeSplit(shared, changes []trackedPath, bitmaps []byte) ([]trackedPath, bool) {
+func mergeSplit(shared, changes []TrackedPath, bitmaps []byte) ([]TrackedPath, bool) {
 	if len(bitmaps) > 0 {
 		c := cursor{rest: bitmaps}
 		deletions, replacements := c.bitmap(len(shared)), c.bitmap(len(shared))
@@ -164,14 +168,14 @@ func mergeSplit(shared, changes []trackedPath, bitmaps []byte) ([]trackedPath, b
 			return nil, false
 		}
 		for i, at := range replacements {
-			shared[at].submodule, shared[at].sparse = changes[i].submodule, changes[i].sparse
+			shared[at].Submodule, shared[at].Sparse = changes[i].Submodule, changes[i].Sparse
 		}
 		changes = changes[len(replacements):]
 		for _, at := range deletions {
-			shared[at].path = ""
+			shared[at].Path = ""
 		}
 	}
-	shared = slices.DeleteFunc(shared, func(t trackedPath) bool { return t.path == "" })
+	shared = slices.DeleteFunc(shared, func(t TrackedPath) bool { return t.Path == "" })
 	return append(shared, changes...), true
 }
 

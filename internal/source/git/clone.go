@@ -1,4 +1,4 @@
-package walk
+package git
 
 import (
 	"bufio"
@@ -18,10 +18,11 @@ import (
 	"sync"
 )
 
-// objects reads a clone's objects through git. It runs git in an empty scratch
+// A Clone reads one commit and its history through git. It runs git in an empty scratch
 // repository that borrows them, so the clone's config has no say: there is no
 // program to run, and no remote to fetch a missing blob from.
-type objects struct {
+type Clone struct {
+	commit  string // the full id
 	scratch string
 	store   string // the clone's objects folder
 	env     []string
@@ -33,6 +34,9 @@ type objects struct {
 	replies  *bufio.Reader
 }
 
+// ErrObject is the error for an object that is missing, damaged or too large.
+var ErrObject = errors.New("unreadable")
+
 // gitEnv returns the environment without the variables that would redirect git,
 // as a hook's does, and with every transport forbidden.
 func gitEnv(extra ...string) []string {
@@ -42,31 +46,28 @@ func gitEnv(extra ...string) []string {
 	return slices.Concat(env, []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_NO_REPLACE_OBJECTS=1"}, extra)
 }
 
-// openObjects also returns the full id of commit.
-func openObjects(ctx context.Context, repoDir, commit string) (*objects, string, error) {
-	root, err := Open(repoDir)
-	if err != nil {
-		return nil, "", fmt.Errorf("open the clone: %w", err)
-	}
+// OpenClone opens the clone at dir, an absolute path without symlinks, at a commit
+// that is named as git would take it.
+func OpenClone(ctx context.Context, dir, commit string) (*Clone, error) {
 	revParse := func(args ...string) (string, error) {
 		cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "rev-parse"}, args...)...)
 		// The ceiling keeps a folder that is no clone from passing for the one around it.
-		cmd.Dir, cmd.Env = root.resolved, gitEnv("GIT_CEILING_DIRECTORIES="+filepath.Dir(root.resolved))
+		cmd.Dir, cmd.Env = dir, gitEnv("GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
 		text, err := output(cmd)
 		return strings.TrimSuffix(text, "\n"), err
 	}
 	store, err := revParse("--git-path", "objects")
 	if err != nil {
-		return nil, "", fmt.Errorf("open the clone: %w", err)
+		return nil, fmt.Errorf("open the clone: %w", err)
 	}
 	id, err := revParse("--verify", "--end-of-options", commit+"^{commit}")
 	if err != nil {
-		return nil, "", fmt.Errorf("find commit %q, which may need a fetch: %w", commit, err)
+		return nil, fmt.Errorf("find commit %q, which may need a fetch: %w", commit, err)
 	}
 
 	scratch, err := os.MkdirTemp("", "resident-commit-")
 	if err != nil {
-		return nil, "", fmt.Errorf("make a scratch repository: %w", err)
+		return nil, fmt.Errorf("make a scratch repository: %w", err)
 	}
 	config := "[core]\nbare = true\n"
 	if len(id) == 2*sha256.Size {
@@ -77,16 +78,16 @@ func openObjects(ctx context.Context, repoDir, commit string) (*objects, string,
 		os.WriteFile(filepath.Join(scratch, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
 		os.WriteFile(filepath.Join(scratch, "config"), []byte(config), 0o600),
 	); err != nil {
-		return nil, "", fmt.Errorf("make a scratch repository: %w", errors.Join(err, os.RemoveAll(scratch)))
+		return nil, fmt.Errorf("make a scratch repository: %w", errors.Join(err, os.RemoveAll(scratch)))
 	}
-	store = resolve(root.resolved, store)
+	store = resolve(dir, store)
 	env := gitEnv("GIT_DIR="+scratch, "GIT_OBJECT_DIRECTORY="+store)
-	return &objects{scratch: scratch, store: store, env: env}, id, nil
+	return &Clone{commit: id, scratch: scratch, store: store, env: env}, nil
 }
 
-func (o *objects) command(ctx context.Context, args ...string) *exec.Cmd {
+func (c *Clone) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env = o.scratch, o.env
+	cmd.Dir, cmd.Env = c.scratch, c.env
 	return cmd
 }
 
@@ -112,46 +113,47 @@ func parseHeader(header string) (id string, size int64) {
 	return id, size
 }
 
-func (o *objects) read(id string) ([]byte, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	if o.closed {
+// Read returns the content of an object of at most limit bytes.
+func (c *Clone) Read(id string, limit int64) ([]byte, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.closed {
 		return nil, fs.ErrClosed
 	}
-	data, err := o.request(id)
+	data, err := c.request(id, limit)
 	if err != nil {
 		// A damaged object ends git. The next read starts another.
-		o.stop()
-		return nil, unreadable
+		c.stop()
+		return nil, ErrObject
 	}
 	return data, nil
 }
 
-func (o *objects) request(id string) ([]byte, error) {
-	if o.batch == nil {
-		if err := o.start(); err != nil {
+func (c *Clone) request(id string, limit int64) ([]byte, error) {
+	if c.batch == nil {
+		if err := c.start(); err != nil {
 			return nil, err
 		}
 	}
-	if _, err := io.WriteString(o.requests, id+"\n"); err != nil {
+	if _, err := io.WriteString(c.requests, id+"\n"); err != nil {
 		return nil, err
 	}
-	header, err := o.replies.ReadString('\n')
+	header, err := c.replies.ReadString('\n')
 	if err != nil {
 		return nil, err
 	}
 	_, size := parseHeader(header)
-	if size < 0 || size > MaxFileBytes {
-		return nil, unreadable
+	if size < 0 || size > limit {
+		return nil, ErrObject
 	}
 	data := make([]byte, size+1) // A line break follows the content.
-	_, err = io.ReadFull(o.replies, data)
+	_, err = io.ReadFull(c.replies, data)
 	return data[:size], err
 }
 
-func (o *objects) start() error {
+func (c *Clone) start() error {
 	// The process outlives the call that opened the commit; stop ends it.
-	batch := o.command(context.Background(), "cat-file", "--batch")
+	batch := c.command(context.Background(), "cat-file", "--batch")
 	requests, err := batch.StdinPipe()
 	if err != nil {
 		return err
@@ -163,26 +165,27 @@ func (o *objects) start() error {
 	if err := batch.Start(); err != nil {
 		return err
 	}
-	o.batch, o.requests, o.replies = batch, requests, bufio.NewReader(replies)
+	c.batch, c.requests, c.replies = batch, requests, bufio.NewReader(replies)
 	return nil
 }
 
-func (o *objects) stop() {
-	if o.batch != nil {
+func (c *Clone) stop() {
+	if c.batch != nil {
 		// Git only reads here, so how it ends does not matter.
-		_ = o.requests.Close()
-		_ = o.batch.Process.Kill()
-		_ = o.batch.Wait()
-		o.batch = nil
+		_ = c.requests.Close()
+		_ = c.batch.Process.Kill()
+		_ = c.batch.Wait()
+		c.batch = nil
 	}
 }
 
-func (o *objects) close() error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	o.closed = true
-	o.stop()
-	if err := os.RemoveAll(o.scratch); err != nil {
+// Close ends the git process that Read uses, and removes the scratch repository.
+func (c *Clone) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.closed = true
+	c.stop()
+	if err := os.RemoveAll(c.scratch); err != nil {
 		return fmt.Errorf("remove the scratch repository: %w", err)
 	}
 	return nil
