@@ -48,8 +48,15 @@ func (c *Client) open(ctx context.Context, r Request, notice func(string)) (resp
 		accepted.Store(false)
 		return c.transient(rejection)
 	}
-	request.OnRetry = func(cause error, retry int, wait time.Duration) {
-		notice(fmt.Sprintf("%s: %s; retry %d of %d in %s", c.name, retryCause(cause), retry, maxRetries, wait.Round(time.Millisecond)))
+	request.OnRetry = func(err error, retry int, wait time.Duration) {
+		cause := "the connection failed"
+		if rejection, ok := errors.AsType[*transport.Rejection](err); ok {
+			cause = rejection.Error()
+			if rejection.Status == http.StatusTooManyRequests {
+				cause = "rate limit (" + cause + ")"
+			}
+		}
+		notice(fmt.Sprintf("%s: %s; retry %d of %d in %s", c.name, cause, retry, maxRetries, wait.Round(time.Millisecond)))
 	}
 	for {
 		request.Body, err = json.Marshal(c.dialect.encode(c.model, r))
@@ -61,7 +68,8 @@ func (c *Client) open(ctx context.Context, r Request, notice func(string)) (resp
 			return resp, true, nil
 		}
 		var change string
-		if rejection, ok := errors.AsType[*transport.Rejection](err); ok && isInvalidRequest(rejection.Status) {
+		rejection, ok := errors.AsType[*transport.Rejection](err)
+		if ok && (rejection.Status == http.StatusBadRequest || rejection.Status == http.StatusUnprocessableEntity) {
 			change = c.dialect.downgrade(string(rejection.Body))
 		}
 		if change == "" {
@@ -69,10 +77,6 @@ func (c *Client) open(ctx context.Context, r Request, notice func(string)) (resp
 		}
 		notice(c.model + " " + change)
 	}
-}
-
-func isInvalidRequest(status int) bool {
-	return status == http.StatusBadRequest || status == http.StatusUnprocessableEntity
 }
 
 func (c *Client) transient(r *transport.Rejection) bool {
@@ -83,15 +87,4 @@ func (c *Client) transient(r *transport.Rejection) bool {
 	}
 	wait, _ := r.RetryAfter()
 	return transient && wait <= longestWait
-}
-
-func retryCause(err error) string {
-	switch r, rejected := errors.AsType[*transport.Rejection](err); {
-	case !rejected:
-		return "the connection failed"
-	case r.Status == http.StatusTooManyRequests:
-		return "rate limit (HTTP 429)"
-	default:
-		return r.Error()
-	}
 }

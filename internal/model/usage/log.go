@@ -85,20 +85,16 @@ func Read(path string) (Contents, error) {
 		}
 		return nil
 	})
+	if err == nil && len(c.Records) == 0 && len(c.Damaged) > 1 { // one may be a torn first record
+		err = errors.New("no line is a usage record")
+	}
 	switch {
 	case newer != nil:
 		return Contents{}, newer
 	case errors.Is(err, fs.ErrNotExist):
 		return Contents{}, fmt.Errorf("no usage log yet (%w); run `resident ask` first, or name a log with --usage-log", err)
 	case err != nil:
-		return Contents{}, unreadable(path, err)
-	}
-	if len(c.Records) == 0 && len(c.Damaged) > 1 { // one may be a torn first record
-		return Contents{}, unreadable(path, errors.New("no line is a usage record"))
+		return Contents{}, fmt.Errorf("cannot read the usage log %s: %w; check --usage-log", path, err)
 	}
 	return c, nil
-}
-
-func unreadable(path string, err error) error {
-	return fmt.Errorf("cannot read the usage log %s: %w; check --usage-log", path, err)
 }

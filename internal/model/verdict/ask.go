@@ -52,12 +52,10 @@ func (c *Client) Ask(ctx context.Context, questions []Question, progress func(do
 		answers[i].IntentShortened = p.intentShortened
 		key := c.key(p)
 		if byKey[key] == nil {
-			j := &job{prompt: p, key: key}
-			j.answer, ok = c.recall(key)
-			if !ok {
-				unanswered = append(unanswered, j)
+			byKey[key] = &job{prompt: p, key: key, answer: c.recall(key)}
+			if !byKey[key].answer.Cached {
+				unanswered = append(unanswered, byKey[key])
 			}
-			byKey[key] = j
 		}
 		jobOf[i] = byKey[key]
 	}
@@ -103,11 +101,11 @@ func (r *round) run(parent context.Context, jobs []*job) error {
 
 	var wg sync.WaitGroup
 	for _, j := range jobs {
-		if !r.takeSlot(ctx) {
+		if r.client.slots.Acquire(ctx, 1) != nil {
 			break
 		}
 		wg.Go(func() {
-			defer func() { <-r.client.slots }()
+			defer r.client.slots.Release(1)
 			began := time.Now()
 			answer := r.client.send(ctx, j.prompt)
 			r.client.remember(j.key, answer)
@@ -138,18 +136,6 @@ func (r *round) run(parent context.Context, jobs []*job) error {
 	r.done = r.total
 	r.report()
 	return nil
-}
-
-func (r *round) takeSlot(ctx context.Context) bool {
-	select {
-	case r.client.slots <- struct{}{}:
-		if ctx.Err() == nil {
-			return true
-		}
-		<-r.client.slots
-	case <-ctx.Done():
-	}
-	return false
 }
 
 // record counts an answer, and reports whether more requests are worth sending.

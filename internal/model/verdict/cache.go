@@ -26,16 +26,17 @@ type storedVerdict struct {
 	Body    string `json:"body,omitempty"`
 }
 
-func (c *Client) recall(key cacheKey) (Answer, bool) {
+// recall returns the zero Answer if the cache has none.
+func (c *Client) recall(key cacheKey) Answer {
 	if c.cache == nil {
-		return Answer{}, false
+		return Answer{}
 	}
 	var stored storedVerdict
-	if value, ok := c.cache.get(key); !ok || json.Unmarshal(value, &stored) != nil {
-		return Answer{}, false
+	value, ok := c.cache.get(key)
+	if !ok || json.Unmarshal(value, &stored) != nil || !slices.Contains(outcomeNames[:], stored.Outcome) {
+		return Answer{}
 	}
-	outcome := slices.Index(outcomeNames[:], stored.Outcome)
-	return Answer{Outcome: Outcome(outcome), Body: stored.Body, Cached: true}, outcome >= 0
+	return Answer{Outcome: Outcome(slices.Index(outcomeNames[:], stored.Outcome)), Body: stored.Body, Cached: true}
 }
 
 func (c *Client) remember(key cacheKey, answer Answer) {

@@ -89,12 +89,6 @@ type chatMessage struct {
 	Content string `json:"content"`
 }
 
-func (*chat) path() string { return "/chat/completions" }
-
-func (c *chat) systemTokens() int {
-	return max(tokens.Count(c.fileRead), tokens.Count(c.other))
-}
-
 // encode suits Ollama, which ignores max_completion_tokens and samples at a
 // temperature of 1 unless it is told otherwise.
 func (c *chat) encode(p prompt) any {

@@ -9,15 +9,14 @@ import (
 	"net/url"
 	"strings"
 
+	"golang.org/x/sync/semaphore"
+
+	"resident/internal/base/tokens"
 	"resident/internal/model/transport"
 )
 
 // A protocol is one service's wire format.
 type protocol interface {
-	// path is what the service adds to its base URL.
-	path() string
-	// systemTokens is the size of the largest system prompt that the model is given.
-	systemTokens() int
 	// encode returns the JSON value to send.
 	encode(p prompt) any
 	// decode reads the body of a successful response. A Kept answer has yet to
@@ -29,12 +28,13 @@ type protocol interface {
 type Client struct {
 	config   Config
 	protocol protocol
+	path     string // what the protocol adds to the base URL
 	window   window
 	url      *url.URL
 	http     *http.Client
-	cache    *store            // nil if there is none
-	slots    chan struct{}     // bounds the requests in flight, over all calls to Ask
-	shared   map[cacheKey]*job // nil except under ShareAnswers
+	cache    *store              // nil if there is none
+	slots    *semaphore.Weighted // bounds the requests in flight, over all calls to Ask
+	shared   map[cacheKey]*job   // nil except under ShareAnswers
 }
 
 // New checks config and returns its client. It sends nothing.
@@ -46,19 +46,23 @@ func New(config Config) (*Client, error) {
 	c := &Client{
 		config:   config,
 		protocol: hosted{model: config.Model},
+		path:     "/compress",
 		http:     transport.NewClient(connectTimeout, config.Concurrency),
-		slots:    make(chan struct{}, config.Concurrency),
+		slots:    semaphore.NewWeighted(int64(config.Concurrency)),
 	}
+	systemTokens := hostedSystemTokens
 	if config.Kind == OpenAI {
-		c.protocol, err = newChat(config.Model, config.PromptDir)
+		chat, err := newChat(config.Model, config.PromptDir)
 		if err != nil {
 			return nil, err
 		}
+		c.protocol, c.path = chat, "/chat/completions"
+		systemTokens = max(tokens.Count(chat.fileRead), tokens.Count(chat.other))
 	}
-	if c.url, err = endpoint(config.URL, c.protocol.path()); err != nil {
+	if c.url, err = endpoint(config.URL, c.path); err != nil {
 		return nil, err
 	}
-	if c.window, err = newWindow(config.Window, c.protocol.systemTokens()); err != nil {
+	if c.window, err = newWindow(config.Window, systemTokens); err != nil {
 		return nil, err
 	}
 	if config.CacheDir != "" {

@@ -29,10 +29,6 @@ type hostedRequest struct {
 	Kind    *string `json:"kind"`
 }
 
-func (hosted) path() string { return "/compress" }
-
-func (hosted) systemTokens() int { return hostedSystemTokens }
-
 func (h hosted) encode(p prompt) any {
 	request := hostedRequest{Model: h.model, Content: p.content, Query: p.intent, Level: level}
 	if p.kind != "" {

@@ -92,7 +92,7 @@ func (c *Client) statusFailure(r *transport.Rejection) Answer {
 	case status == http.StatusPaymentRequired:
 		why = "the service wants payment: check the account's balance"
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
-		why = "the server has no such endpoint or model: check --judge-model, and that --judge-url is the base of " + c.protocol.path()
+		why = "the server has no such endpoint or model: check --judge-model, and that --judge-url is the base of " + c.path
 	case status < http.StatusBadRequest && status >= http.StatusMultipleChoices:
 		why = "the server redirects, and redirects are not followed: set --judge-url to the final address"
 	case status < http.StatusInternalServerError:
