@@ -1,9 +1,12 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 
+	"resident/internal/base/parallel"
 	"resident/internal/rank"
+	"resident/internal/rank/intent"
 )
 
 // Embedded is the default judge. It needs no key, model server or network, and
@@ -15,17 +18,20 @@ func (Embedded) Name() string { return "embedded" }
 
 // Judge keeps the segments that evidence ties to the intent and drops the rest.
 func (Embedded) Judge(ctx context.Context, req Request) (Ruling, error) {
-	if err := ctx.Err(); err != nil {
+	files := make([]rank.File, len(req.Files))
+	err := parallel.Each(ctx, len(files), nil, func(i int) error {
+		f := req.Files[i]
+		files[i] = f.index
+		if f.index.Index == nil { // it was not made by NewFile
+			files[i] = index(f.Path, f.Segments)
+		}
+		return nil
+	})
+	if err = cmp.Or(err, ctx.Err()); err != nil {
 		return Ruling{}, err
 	}
-	docs := make([]*rank.Doc, len(req.Files))
-	for i, f := range req.Files {
-		if docs[i] = f.doc; f.doc == nil {
-			docs[i] = rank.NewDoc(f.Path, f.Segments)
-		}
-	}
-	ruling := Ruling{Verdicts: make([][]Verdict, len(docs))}
-	for i, scores := range rank.Score(req.Intent, docs, rank.ModelFrom(ctx)) {
+	ruling := Ruling{Verdicts: make([][]Verdict, len(files))}
+	for i, scores := range (rank.Ranker{}).Rank(intent.Parse(req.Intent), files) {
 		ruling.Verdicts[i] = make([]Verdict, len(scores))
 		for j, s := range scores {
 			v := Verdict{Outcome: Dropped, Score: s.Worth}

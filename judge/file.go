@@ -1,6 +1,8 @@
 package judge
 
 import (
+	"strings"
+
 	"resident/internal/rank"
 	"resident/segment"
 )
@@ -13,10 +15,18 @@ type File struct {
 	// Segments cover the file's text, in order.
 	Segments []segment.Segment
 
-	doc *rank.Doc
+	index rank.File
 }
 
 // NewFile indexes a file by its segments.
 func NewFile(path string, segments []segment.Segment) *File {
-	return &File{Path: path, Segments: segments, doc: rank.NewDoc(path, segments)}
+	return &File{Path: path, Segments: segments, index: index(path, segments)}
+}
+
+func index(path string, segments []segment.Segment) rank.File {
+	var text strings.Builder
+	for _, s := range segments {
+		text.WriteString(s.Text)
+	}
+	return rank.File{Index: rank.NewIndex(path, segments), Text: text.String()}
 }

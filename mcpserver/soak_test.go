@@ -24,7 +24,7 @@ import (
 
 	"resident/internal/engine"
 	"resident/internal/engine/tools"
-	"resident/internal/residency/fence"
+	"resident/internal/residency/format"
 )
 
 var soakFor = flag.Duration("soak", 2*time.Second, "how long TestSoak runs")
@@ -222,7 +222,7 @@ func (c *soakClient) allParts(ctx context.Context, session *mcp.ClientSession, t
 		if err != nil {
 			return "", err
 		}
-		_, body, _, err := fence.Unwrap(text)
+		_, body, _, err := format.Unwrap(text)
 		if isError || err != nil {
 			return "", fmt.Errorf("part %d: %s", part, text)
 		}

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"resident/internal/residency/fence"
+	"resident/internal/residency/format"
 )
 
 // longCalls each need several parts on longTree.
@@ -39,7 +39,7 @@ func TestPartsHoldTheWholeResult(t *testing.T) {
 			for k := 1; k <= count; k++ {
 				part := c.ok(tool, args{"build": build, "part": k})
 				wantText(t, part, fmt.Sprintf("part %d of %d", k, count))
-				if _, _, _, err := fence.Unwrap(part); err != nil || len(part) > 40_000 {
+				if _, _, _, err := format.Unwrap(part); err != nil || len(part) > 40_000 {
 					t.Errorf("%s, part %d: %d bytes, %v", tool, k, len(part), err)
 				}
 				if c.ok(tool, plus(call, args{"part": k})) != part {

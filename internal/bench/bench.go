@@ -12,6 +12,7 @@ import (
 	"resident/internal/bench/task"
 	"resident/internal/engine"
 	"resident/internal/model/verdict"
+	"resident/internal/rank"
 	"resident/judge"
 )
 
@@ -22,6 +23,8 @@ type Config struct {
 	Guard, Unmasked  bool
 	// Model is the model judge, or nil for the embedded one.
 	Model *verdict.Config
+	// Ranker is the embedded judge.
+	Ranker rank.Ranker
 	// Compare runs all eight strategies and both scorers of fidelity.
 	Compare bool
 	// Repeat, if not 0, measures that many times without the verdict cache.
@@ -161,7 +164,7 @@ func (b *Bench) Intent(ctx context.Context, log *Log, dir, intent string) (Done,
 	defer e.Close() //nolint:errcheck // nothing was written
 	req := b.request(intent)
 	req.Progress = b.Progress
-	s, err := e.Snapshot(ctx, req)
+	s, err := e.Read(ctx, req)
 	if err != nil {
 		return Done{}, err
 	}

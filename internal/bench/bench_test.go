@@ -218,13 +218,13 @@ func TestOnlyRepeatBypassesTheVerdictCache(t *testing.T) {
 	}
 }
 
-func TestOnlyAComparisonCompressesTheBestEvidence(t *testing.T) {
+func TestTheBestEvidenceStaysVerbatimInAComparisonToo(t *testing.T) {
 	f := newFixture(t)
 	f.tasks = f.tasks[:1]
 	f.tasks[0].Intent = "the upload is retried for ever"
 	model := modelAt(t, verdicttest.Start(t, verdicttest.Shorten))
-	for compare, want := range map[bool]int{false: 1, true: 0} {
-		if got := f.run(newBench(Config{Model: model, Compare: compare}, 5000)).Records[0].Results[0].Found; len(got) != want {
+	for _, compare := range []bool{false, true} {
+		if got := f.run(newBench(Config{Model: model, Compare: compare}, 5000)).Records[0].Results[0].Found; len(got) != 1 {
 			t.Errorf("compare %t: found %v", compare, got)
 		}
 	}

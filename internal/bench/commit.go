@@ -14,39 +14,39 @@ import (
 )
 
 // read takes a snapshot of a task's commit, or says why the task cannot be scored.
-func (b *Bench) read(ctx context.Context, e *engine.Engine, t task.Task, clone func(string) (string, error)) (*snapshot.Snapshot, error) {
+func (b *Bench) read(ctx context.Context, e *engine.Engine, t task.Task, clone func(string) (string, error)) (none engine.Input, _ error) {
 	dir, err := clone(t.Repo)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	commit, err := walk.OpenCommit(ctx, dir, t.Commit)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	defer commit.Close() //nolint:errcheck // only scratch files
 	entries, err := commit.List(ctx, ".")
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	if err := checkSiteFiles(t.Sites, entries); err != nil {
-		return nil, err
+		return none, err
 	}
 	source := &watched{Source: commit}
-	s, err := e.SnapshotOf(ctx, snapshot.Tree{Source: source, Name: dir}, b.request(t.Intent))
+	s, err := e.ReadTree(ctx, snapshot.Tree{Source: source, Name: dir}, b.request(t.Intent))
 	switch failure, isFailure := errors.AsType[*engine.Error](err); {
 	case isFailure:
-		return nil, errors.New(failure.Document.Header) // the rest is for an agent
+		return none, errors.New(failure.Document.Header) // the rest is for an agent
 	case err != nil:
-		return nil, err
+		return none, err
 	case source.failure.Load() != nil:
-		return nil, fmt.Errorf("%w; check the clone with git fsck", *source.failure.Load())
+		return none, fmt.Errorf("%w; check the clone with git fsck", *source.failure.Load())
 	case s.Tokens() == 0:
-		return nil, errNoSource
+		return none, errNoSource
 	}
 	for _, site := range t.Sites {
 		// Where Resident's view of a file has other lines, as a notebook's has, the miss is its own.
-		if f := find(s.Resident, site.Path); f != nil && len(f.Altered) == 0 && site.End > f.Lines.Count() {
-			return nil, fmt.Errorf("a site ends on line %d, but %q has %d lines", site.End, site.Path, f.Lines.Count())
+		if f := s.Find(site.Path); f != nil && len(f.Altered) == 0 && site.End > f.Lines.Count() {
+			return none, fmt.Errorf("a site ends on line %d, but %q has %d lines", site.End, site.Path, f.Lines.Count())
 		}
 	}
 	return s, nil

@@ -27,8 +27,8 @@ func isWordRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 
 // leavesOf returns a file's distinct identifiers, numbers and one-word strings.
 // A file without a grammar, or that defeats its grammar, has none.
-func leavesOf(ctx context.Context, f *snapshot.File) ([]string, error) {
-	language := f.Split().Language
+func leavesOf(ctx context.Context, f *snapshot.Analysed) ([]string, error) {
+	language := f.Language
 	if filetype.Named(language).Grammar == nil {
 		return nil, nil
 	}

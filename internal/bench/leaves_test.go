@@ -21,7 +21,7 @@ func TestLeavesOf(t *testing.T) {
 	}
 	e := must(engine.New(engine.Config{Roots: []string{dir}}))
 	t.Cleanup(func() { _ = e.Close() })
-	files := must(e.Snapshot(t.Context(), engine.BuildRequest{})).Resident
+	files := must(e.Read(t.Context(), engine.BuildRequest{})).Resident
 	for i, want := range [][]string{{"404", "api/v2", "int", "job", "run", "send"}, nil} {
 		if got := must(leavesOf(t.Context(), files[i])); !slices.Equal(got, want) {
 			t.Errorf("%s: got %q, want %q", files[i].Path, got, want)

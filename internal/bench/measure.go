@@ -9,13 +9,12 @@ import (
 	"resident/internal/bench/strategy"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
-	"resident/internal/snapshot"
 )
 
 // measure fills in records, with one ruling for each repetition, and logs each
 // repetition as it ends.
-func (b *Bench) measure(ctx context.Context, log *Log, s *snapshot.Snapshot, t task.Task, req engine.BuildRequest, todo []*Record) error {
-	sheet, err := b.scorer.prepare(ctx, s, t, b.Compare)
+func (b *Bench) measure(ctx context.Context, log *Log, s engine.Input, t task.Task, req engine.BuildRequest, todo []*Record) error {
+	sheet, err := b.scorer.prepare(ctx, s.Snapshot, t, b.Compare)
 	if err != nil {
 		return err
 	}
@@ -55,13 +54,13 @@ type round struct {
 	unplanned []Result
 }
 
-func (b *Bench) rule(ctx context.Context, s *snapshot.Snapshot, req engine.BuildRequest, sheet *sheet) (*round, error) {
+func (b *Bench) rule(ctx context.Context, s engine.Input, req engine.BuildRequest, sheet *sheet) (*round, error) {
 	r := &round{sheet: sheet}
-	config := engine.Config{Judge: b.judge, Guard: b.Guard}
+	config := engine.Config{Judge: b.judge, Ranker: b.Ranker, Guard: b.Guard}
 	var verdicts *strategy.Verdicts
 	var err error
 	if b.Compare && b.Model != nil {
-		verdicts, err = strategy.Ask(ctx, b.judge, s, req.Intent, func(done, total int) {
+		verdicts, err = strategy.Ask(ctx, b.judge, s, func(done, total int) {
 			if req.Progress != nil {
 				req.Progress("asking the judge", done, total)
 			}
@@ -75,17 +74,17 @@ func (b *Bench) rule(ctx context.Context, s *snapshot.Snapshot, req engine.Build
 	if err != nil {
 		return nil, err
 	}
-	if r.judged, err = e.Judge(ctx, s, req); err != nil {
+	if r.judged, err = e.Judge(ctx, s, req.Progress); err != nil {
 		return nil, err
 	}
-	if r.counts.Outcomes, r.counts.Asked = r.judged.Outcomes(); r.judged.IntentShortened() {
+	r.counts.Outcomes, r.counts.Asked = r.judged.Outcomes.ByName(), r.judged.Asked.ByName()
+	if r.judged.IntentShortened {
 		r.counts.Shortened = 1
 	}
 	if !b.Compare {
 		r.planned = strategy.All()[:1]
 		return r, nil
 	}
-	r.judged.CompressBest()
 	for _, st := range strategy.All() {
 		switch {
 		case st.Plans:

@@ -2,8 +2,6 @@ package bench
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"resident/internal/base/lines"
 	"resident/internal/bench/strategy"
@@ -15,13 +13,13 @@ import (
 // A scorer carries what it derives from files from one task to the next.
 type scorer struct {
 	index  strategy.Index
-	atoms  snapshot.Memo[[]ledger.Atom]
-	leaves snapshot.Memo[[]string]
+	atoms  strategy.Memo[[]ledger.Atom]
+	leaves strategy.Memo[[]string]
 }
 
 // A sheet scores any number of outputs for one task.
 type sheet struct {
-	files   []*snapshot.File
+	tree    *snapshot.Snapshot
 	sites   []task.Site
 	ranking *strategy.Ranking
 	atoms   [][]ledger.Atom
@@ -30,21 +28,21 @@ type sheet struct {
 
 // prepare finds leaves only on request, since that parses every file again, and whole.
 func (c *scorer) prepare(ctx context.Context, s *snapshot.Snapshot, t task.Task, withLeaves bool) (*sheet, error) {
-	sh := &sheet{files: s.Resident, sites: t.Sites, leaves: make([][]string, len(s.Resident))}
+	sh := &sheet{tree: s, sites: t.Sites, leaves: make([][]string, len(s.Resident))}
 	var err error
 	if sh.ranking, err = c.index.Rank(ctx, s, t.Intent); err != nil {
 		return nil, err
 	}
-	sh.atoms, err = c.atoms.Of(ctx, s, func(f *snapshot.File) ([]ledger.Atom, error) { return f.Ledger().Atoms, nil })
+	sh.atoms, err = c.atoms.Of(ctx, s, func(f *snapshot.Analysed) ([]ledger.Atom, error) { return f.Ledger().Atoms, nil })
 	if err == nil && withLeaves {
-		sh.leaves, err = c.leaves.Of(ctx, s, func(f *snapshot.File) ([]string, error) { return leavesOf(ctx, f) })
+		sh.leaves, err = c.leaves.Of(ctx, s, func(f *snapshot.Analysed) ([]string, error) { return leavesOf(ctx, f) })
 	}
 	return sh, err
 }
 
 func (s *sheet) score(name string, out *strategy.Output) Result {
 	r := Result{Strategy: name, Status: Answered, Tokens: out.Tokens}
-	for i, f := range s.files {
+	for i, f := range s.tree.Resident {
 		r.Atoms.Of += len(s.atoms[i])
 		r.Leaves.Of += len(s.leaves[i])
 		if text := out.Text[f.Path]; text != "" {
@@ -61,16 +59,8 @@ func (s *sheet) score(name string, out *strategy.Output) Result {
 }
 
 func (s *sheet) lines(path string) lines.Text {
-	if f := find(s.files, path); f != nil {
+	if f := s.tree.Find(path); f != nil {
 		return f.Lines
 	}
 	return lines.Text{}
-}
-
-// find returns the file with that path among files in path order, or nil.
-func find(files []*snapshot.File, path string) *snapshot.File {
-	if i, found := slices.BinarySearchFunc(files, path, func(f *snapshot.File, path string) int { return strings.Compare(f.Path, path) }); found {
-		return files[i]
-	}
-	return nil
 }

@@ -82,6 +82,9 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused.`,
 	root.AddCommand(serveCommand(), scanCommand(), pageCommand(), atomsCommand(), benchCommand(), askCommand(), costCommand(), setupCommand(), doctorCommand())
 
 	cmd, err := root.ExecuteContextC(ctx)
+	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {
+		err = refusal.Explain(asFlags)
+	}
 	if failure, ok := errors.AsType[*engine.Error](err); ok && ctx.Err() == nil {
 		fmt.Fprintln(stderr, failure)
 		return [...]int{engine.Failed: exitFailed, engine.Usage: exitUsage, engine.Refused: exitRefused}[failure.Kind]

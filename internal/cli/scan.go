@@ -74,7 +74,7 @@ func build(cmd *cobra.Command, flags *buildFlags, dir, intent string) (*engine.R
 	}
 	bar := newProgress(cmd.ErrOrStderr())
 	defer bar.clear()
-	req.Progress, req.CommandLine = bar.update, true
+	req.Progress = bar.update
 	r, err := e.Build(cmd.Context(), req)
 	if err != nil {
 		_ = e.Close() // the build's error is the one to report

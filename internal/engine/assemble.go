@@ -11,9 +11,6 @@ import (
 	"resident/internal/residency/verify"
 )
 
-// headerTokens is about what a residency's header and fence cost.
-const headerTokens = 280
-
 // A graded build gives the full guarantee when that leaves room for the
 // evidence that matters, or at least this much of the budget.
 const fullEvidencePercent = 50
@@ -27,9 +24,11 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 	if err != nil {
 		return nil, err
 	}
-	if r.Shown, err = verify.Residency(ctx, r.Text, r.Snapshot); ctx.Err() != nil {
+	r.Shown, err = verify.Residency(ctx, r.Text, r.Snapshot)
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		e := failure(Failed, "The residency failed verification and was withheld. This is a fault in Resident: "+
 			"please report it, and meanwhile exclude the file that it names.")
 		e.Document.Blocks = []format.Block{{Items: []format.Item{{Label: format.Path(shorten(err.Error()))}}}}
@@ -52,7 +51,7 @@ func (j *Judged) choose(ctx context.Context, req BuildRequest) (*Residency, erro
 		if ledger <= limit {
 			full = j.fit(plan.CoverAtoms, req.Budget)
 		}
-		roomy := ledger <= req.Budget-headerTokens-min(j.planner.Evidence(), req.Budget*fullEvidencePercent/100)
+		roomy := ledger <= req.Budget-format.HeaderTokens-min(j.planner.Evidence(), req.Budget*fullEvidencePercent/100)
 		if full != nil && (coverage == plan.CoverAtoms || roomy || !full.Plan.Tight) {
 			return full, nil
 		}
@@ -74,7 +73,7 @@ func (j *Judged) choose(ctx context.Context, req BuildRequest) (*Residency, erro
 
 func (j *Judged) render(coverage plan.Coverage, room int) *Residency {
 	p := j.planner.Plan(coverage, room)
-	return &Residency{Residency: render.Whole(p, j.facts), Plan: p, Snapshot: j.facts.Snapshot, Outcomes: j.outcomes}
+	return &Residency{Residency: render.Whole(p, j.Facts), Plan: p, Facts: j.Facts}
 }
 
 // fit returns the fullest residency that it finds within the budget, or nil if
@@ -83,7 +82,7 @@ func (j *Judged) fit(coverage plan.Coverage, budget int) *Residency {
 	const rounds = 6
 	slack := budget / 50 // not worth another round
 	var best *Residency
-	room := budget - headerTokens
+	room := budget - format.HeaderTokens
 	for round := range rounds {
 		r := j.render(coverage, room)
 		spare := budget - r.Tokens
@@ -92,13 +91,16 @@ func (j *Judged) fit(coverage plan.Coverage, budget int) *Residency {
 				return r
 			}
 			best = r
-			room += spare - slack/2
+			room += spare - slack/2 // aim for the middle of the slack
 			continue
 		}
 		if best != nil {
 			return best
 		}
-		room = min(room, r.Plan.Spent) + (spare-slack/4-8)<<round
+		// Give up the excess, and enough more to drop at least one label. The step
+		// doubles each round, since a plan shrinks by whole passages and may not move at all.
+		excess := -spare + slack/4 + format.VerbatimTokens
+		room = min(room, r.Plan.Spent) - excess<<round
 	}
 	if best != nil {
 		return best

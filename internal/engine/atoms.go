@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"resident/internal/base/search"
+	"resident/internal/rank/intent"
 	"resident/internal/residency/format"
 	"resident/internal/snapshot"
-	"resident/judge"
 	"resident/ledger"
 )
 
@@ -48,7 +48,7 @@ func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (*format.Document,
 	}
 	ranked := strings.TrimSpace(req.Intent) != ""
 	if ranked {
-		if err := checkIntent(req.Intent); err != nil {
+		if err := CheckIntent(req.Intent); err != nil {
 			return nil, err
 		}
 	}
@@ -56,22 +56,26 @@ func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (*format.Document,
 	if err != nil {
 		return nil, err
 	}
-	s, err := e.take(ctx, at.tree(), req.Include, e.hidden, snapshot.Options{
-		Folder: at.folder, Analyse: ranked || req.Query == "", ReadSkipped: req.Query != "", Progress: req.Progress.stage("reading files"),
+	listing, err := e.list(ctx, at.tree(), req.Include, e.hidden, snapshot.Options{
+		Folder: at.folder, ReadSkipped: req.Query != "", Progress: req.Progress.stage("reading files"),
 	})
 	if err != nil {
 		return nil, err
 	}
-	files := s.Resident
+	if !ranked && req.Query != "" {
+		return occurrences(ctx, slices.Concat(listing.Resident, listing.Skipped), query, req)
+	}
+	s, err := listing.Analyse(ctx, req.Progress.stage("parsing files"))
+	if err != nil {
+		return nil, err
+	}
 	if ranked {
-		if files, err = byRelevance(ctx, s, req.Intent); err != nil {
-			return nil, err
-		}
+		e.sortByRelevance(Input{s, intent.Parse(req.Intent)})
 	}
 	if req.Query == "" {
-		return inventory(ctx, files, req.Kind, ranked)
+		return inventory(ctx, s.Resident, req.Kind, ranked)
 	}
-	return occurrences(ctx, slices.Concat(files, s.Skipped), query, req)
+	return occurrences(ctx, s.Files(), query, req)
 }
 
 func (req AtomsRequest) query() (search.Query, error) {
@@ -99,16 +103,10 @@ func (req AtomsRequest) query() (search.Query, error) {
 	return search.Query{}, failure(Usage, "Unknown match. Use word, substring or regex.")
 }
 
-func byRelevance(ctx context.Context, s *snapshot.Snapshot, intent string) ([]*snapshot.File, error) {
-	ruling, err := judge.Embedded{}.Judge(ctx, judge.Request{Intent: intent, Files: s.Judged()})
-	if err != nil {
-		return nil, err
+func (e *Engine) sortByRelevance(in Input) {
+	shares := make(map[*snapshot.Analysed]float64, len(in.Resident))
+	for i, ruling := range e.rank(in) {
+		shares[in.Resident[i]] = ruling.Share(in.Resident[i])
 	}
-	shares := make(map[*snapshot.File]float64, len(s.Resident))
-	for i, f := range s.Resident {
-		shares[f] = f.Share(ruling.Verdicts[i])
-	}
-	files := slices.Clone(s.Resident)
-	slices.SortStableFunc(files, func(a, b *snapshot.File) int { return cmp.Compare(shares[b], shares[a]) })
-	return files, nil
+	slices.SortStableFunc(in.Resident, func(a, b *snapshot.Analysed) int { return cmp.Compare(shares[b], shares[a]) })
 }

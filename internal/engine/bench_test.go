@@ -8,9 +8,10 @@ import (
 	"testing"
 
 	"resident/internal/engine"
+	"resident/internal/rank"
+	"resident/internal/rank/intent"
 	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
-	"resident/judge"
 	"resident/ledger"
 )
 
@@ -35,7 +36,8 @@ func BenchmarkStages(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	judged, err := e.Judge(ctx, r.Snapshot, benchRequest)
+	in := engine.Input{Snapshot: r.Snapshot, Intent: intent.Parse(benchRequest.Intent)}
+	judged, err := e.Judge(ctx, in, nil)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -43,7 +45,7 @@ func BenchmarkStages(b *testing.B) {
 	for _, f := range r.Snapshot.Resident {
 		bytes += len(f.Text)
 	}
-	eachFile := func(work func(*snapshot.File)) func() error {
+	eachFile := func(work func(*snapshot.Analysed)) func() error {
 		return func() error {
 			for _, f := range r.Snapshot.Resident {
 				work(f)
@@ -58,10 +60,10 @@ func BenchmarkStages(b *testing.B) {
 		run  func() error
 	}{
 		{"cold build", func() error { return failure(benchEngine(b).Build(ctx, benchRequest)) }},
-		{"index", eachFile(func(f *snapshot.File) { judge.NewFile(f.Path, f.Split().Segments) })},
-		{"atoms", eachFile(func(f *snapshot.File) { ledger.Compact(ledger.Extract(ledger.Source{Path: f.Path, Text: f.Text})) })},
-		{"warm snapshot", func() error { return failure(e.Snapshot(ctx, benchRequest)) }},
-		{"judge", func() error { return failure(e.Judge(ctx, r.Snapshot, benchRequest)) }},
+		{"index", eachFile(func(f *snapshot.Analysed) { rank.NewIndex(f.Path, f.WithText(f.Lines)) })},
+		{"atoms", eachFile(func(f *snapshot.Analysed) { ledger.Compact(ledger.Extract(ledger.Source{Path: f.Path, Text: f.Text})) })},
+		{"warm snapshot", func() error { return failure(e.Read(ctx, benchRequest)) }},
+		{"judge", func() error { return failure(e.Judge(ctx, in, nil)) }},
 		{"assemble and verify", func() error { return failure(judged.Assemble(ctx, benchRequest)) }},
 		{"verify", func() error { return failure(verify.Residency(ctx, r.Text, r.Snapshot)) }},
 		{"warm build", func() error {

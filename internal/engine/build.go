@@ -3,18 +3,18 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
 	"resident/internal/base/prose"
+	"resident/internal/base/tokens"
 	"resident/internal/rank/intent"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
 	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
-	"resident/judge"
 )
 
 // Progress is told how far a stage of a call has come. Calls to it do not overlap.
@@ -35,16 +35,13 @@ type BuildRequest struct {
 	Coverage         string
 	Include, Exclude []string
 	Progress         Progress
-	// CommandLine makes a refusal suggest flags instead of tool arguments.
-	CommandLine bool
 }
 
 // A Residency is a verified build. Callers share it and must not change it.
 type Residency struct {
 	render.Residency
-	Plan     *plan.Plan
-	Snapshot *snapshot.Snapshot
-	Outcomes render.Outcomes
+	Plan *plan.Plan
+	render.Facts
 	// Shown is what the verifier found to be verbatim.
 	Shown verify.Shown
 }
@@ -63,7 +60,8 @@ func (r *BuildRequest) Check() error {
 	return err
 }
 
-func checkIntent(text string) error {
+// CheckIntent reports what [Engine.Build] would hold against an intent.
+func CheckIntent(text string) error {
 	if len(text) > MaxIntentBytes {
 		return overLimit("bytes in the intent", len(text), MaxIntentBytes, "Keep the title, the symptoms and one stack trace.")
 	}
@@ -92,18 +90,17 @@ func newFilter(folder string, include, exclude []string) (snapshot.Filter, error
 
 // Build makes a residency, or refuses.
 func (e *Engine) Build(ctx context.Context, req BuildRequest) (*Residency, error) {
-	if err := cmp.Or(checkIntent(req.Intent), req.Check()); err != nil {
+	if err := cmp.Or(CheckIntent(req.Intent), req.Check()); err != nil {
 		return nil, err
 	}
-	s, err := e.Snapshot(ctx, req)
+	in, err := e.Read(ctx, req)
 	if err != nil {
 		return nil, err
 	}
 	// Builds are joined only once each has read the tree, so none is stale.
-	key := fmt.Sprintf("%x %d %s %t %q %q %q %q", s.Fingerprint(), req.Budget, req.Coverage, req.CommandLine,
-		req.Path, req.Include, req.Exclude, req.Intent)
+	key := fmt.Sprintf("%x %d %s %q %q %q %q", in.Fingerprint(), req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent)
 	return e.join(ctx, key, func() (*Residency, error) {
-		j, err := e.Judge(ctx, s, req)
+		j, err := e.Judge(ctx, in, req.Progress)
 		if err != nil {
 			return nil, err
 		}
@@ -111,31 +108,43 @@ func (e *Engine) Build(ctx context.Context, req BuildRequest) (*Residency, error
 	})
 }
 
-// Snapshot reads and analyses the files that a request is about.
-func (e *Engine) Snapshot(ctx context.Context, req BuildRequest) (*snapshot.Snapshot, error) {
+// An Input is what a build works from: the files, and the intent as it was read.
+type Input struct {
+	*snapshot.Snapshot
+	Intent *intent.Intent
+}
+
+// Read reads and analyses the files that a request is about.
+func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 	at, err := e.locate(req.Path)
 	if err != nil {
-		return nil, err
+		return Input{}, err
 	}
 	req.Path = at.folder
-	return e.SnapshotOf(ctx, at.tree(), req)
+	return e.ReadTree(ctx, at.tree(), req)
 }
 
-// SnapshotOf is like Snapshot for a tree that is not a root, such as a commit.
-func (e *Engine) SnapshotOf(ctx context.Context, tree snapshot.Tree, req BuildRequest) (*snapshot.Snapshot, error) {
-	// "Every line that holds X" must count those in generated and vendored files too.
-	mentions := len(intent.Parse(req.Intent).Names()) > 0
-	return e.take(ctx, tree, req.Include, req.Exclude, snapshot.Options{
-		Folder: cmp.Or(req.Path, "."), Analyse: true, ReadSkipped: mentions, Progress: req.Progress.stage("reading files"),
+// ReadTree is like Read for any tree, such as a commit.
+func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequest) (Input, error) {
+	go tokens.Load() // meanwhile, since reading counts nothing
+	in := Input{Intent: intent.Parse(req.Intent)}
+	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
+		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage("reading files"),
+		// "Every line that holds X" must count those in generated and vendored files too.
+		ReadSkipped: len(in.Intent.Names) > 0,
 	})
+	if err == nil {
+		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage("parsing files"))
+	}
+	return in, err
 }
 
-func (e *Engine) take(ctx context.Context, tree snapshot.Tree, include, exclude []string, o snapshot.Options) (*snapshot.Snapshot, error) {
+func (e *Engine) list(ctx context.Context, tree snapshot.Tree, include, exclude []string, o snapshot.Options) (*snapshot.Listing, error) {
 	var err error
 	if o.Filter, err = newFilter(o.Folder, include, exclude); err != nil {
 		return nil, err
 	}
-	s, err := e.cache.Take(ctx, tree, o)
+	s, err := e.cache.Read(ctx, tree, o)
 	switch {
 	case err != nil:
 		return nil, pathError(err, o.Folder)
@@ -151,62 +160,20 @@ func (e *Engine) take(ctx context.Context, tree snapshot.Tree, include, exclude 
 
 // Warm analyses the first root, so that the first call finds the work done.
 func (e *Engine) Warm(ctx context.Context, include, exclude []string) error {
-	_, err := e.Snapshot(ctx, BuildRequest{Include: include, Exclude: exclude})
+	_, err := e.Read(ctx, BuildRequest{Include: include, Exclude: exclude})
 	return err
 }
 
-// Judged is a snapshot with its verdicts. It can be assembled at any budget,
-// but by one goroutine at a time.
-type Judged struct {
-	engine   *Engine
-	planner  *plan.Planner
-	facts    render.Facts
-	outcomes render.Outcomes
-}
-
-// Judge asks the judge about every resident segment of a snapshot.
-func (e *Engine) Judge(ctx context.Context, s *snapshot.Snapshot, req BuildRequest) (*Judged, error) {
-	files := s.Judged()
-	ruling, err := e.judge.Judge(ctx, judge.Request{Intent: req.Intent, Files: files, Progress: req.Progress.stage("asking the judge")})
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if err == nil {
-		err = checkRuling(ruling, files)
-	}
+// AtomTokens estimates what listing every atom of a request's files would cost,
+// whatever the intent.
+func (e *Engine) AtomTokens(ctx context.Context, req BuildRequest) (int, error) {
+	in, err := e.Read(ctx, req)
 	if err != nil {
-		return nil, failure(Failed, fmt.Sprintf("The judge failed: %v", err))
+		return 0, err
 	}
-	j := &Judged{engine: e, facts: render.Facts{Snapshot: s, Judge: e.judge.Name(), IntentShortened: ruling.IntentShortened}}
-	for _, verdicts := range ruling.Verdicts {
-		for _, v := range verdicts {
-			j.outcomes[v.Outcome]++
-			if v.Prior != judge.Failed || v.Outcome.IsFailure() {
-				j.facts.Asked[v.Outcome]++
-			}
-		}
+	j, err := e.Judge(ctx, in, nil)
+	if err != nil {
+		return 0, err
 	}
-	j.planner, err = plan.New(ctx, plan.Input{Snapshot: s, Intent: req.Intent, Verdicts: ruling.Verdicts, Guard: e.guard})
-	return j, err
-}
-
-// checkRuling guards the planner against a judge from outside this module.
-func checkRuling(r judge.Ruling, files []*judge.File) error {
-	if len(r.Verdicts) != len(files) {
-		return errors.New("it did not rule on every file")
-	}
-	for i, f := range files {
-		if len(r.Verdicts[i]) != len(f.Segments) {
-			return errors.New("it did not give one verdict on every segment")
-		}
-		for j, v := range r.Verdicts[i] {
-			s, c := f.Segments[j], v.Compressed
-			outside := func(p judge.Passage) bool { return p.Start < s.Start || p.End > s.End || p.End < p.Start }
-			if v.Outcome > judge.Transport || slices.ContainsFunc(v.Passages, outside) ||
-				c != nil && (c.Start < 1 || c.Start > s.Start || c.End < s.End || c.End > f.Segments[len(f.Segments)-1].End) {
-				return errors.New("a verdict has an unknown outcome, or lines that are not its segment's")
-			}
-		}
-	}
-	return nil
+	return j.planner.Ledger(ctx, math.MaxInt)
 }

@@ -9,14 +9,14 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"resident/internal/residency/fence"
+	"resident/internal/residency/format"
 	"resident/judge"
 	"resident/segment"
 )
 
 func body(t *testing.T, text string) string {
 	t.Helper()
-	_, body, _, err := fence.Unwrap(text)
+	_, body, _, err := format.Unwrap(text)
 	if err != nil {
 		t.Fatal(err)
 	}

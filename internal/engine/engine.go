@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"resident/internal/rank"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
 	"resident/judge"
@@ -38,8 +39,9 @@ const (
 type Config struct {
 	// Roots are the folders that calls may read. The first is the default.
 	Roots []string
-	// Judge defaults to the embedded one.
-	Judge judge.Judge
+	// Judge defaults to the embedded one, which is Ranker.
+	Judge  judge.Judge
+	Ranker rank.Ranker
 	// Guard keeps whole every segment that shares an atom with the intent.
 	Guard bool
 	// Unmasked turns secret masking off.
@@ -50,10 +52,11 @@ type Config struct {
 
 // An Engine answers calls. It is safe for concurrent use.
 type Engine struct {
-	judge judge.Judge
-	guard bool
-	roots []*walk.Root
-	cache *snapshot.Cache
+	judge  judge.Judge // nil for the embedded one
+	ranker rank.Ranker
+	guard  bool
+	roots  []*walk.Root
+	cache  *snapshot.Cache
 	// visible admits what hidden does not match.
 	hidden  []string
 	visible snapshot.Filter
@@ -62,9 +65,9 @@ type Engine struct {
 
 // New opens the roots and reads nothing yet.
 func New(c Config) (*Engine, error) {
-	e := &Engine{judge: c.Judge, guard: c.Guard, hidden: c.Hidden, cache: snapshot.NewCache(cacheBytes, c.Unmasked)}
-	if e.judge == nil {
-		e.judge = judge.Embedded{}
+	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden, cache: snapshot.NewCache(cacheBytes, c.Unmasked)}
+	if c.Judge == (judge.Embedded{}) {
+		e.judge = nil
 	}
 	var err error
 	if e.visible, err = newFilter(".", nil, c.Hidden); err != nil {

@@ -82,17 +82,16 @@ func TestGolden(t *testing.T) {
 		return err.Error() + "\n"
 	}
 	results := map[string]string{
-		"atoms":         build(t, small, BuildRequest{}).Text,
-		"evidence":      build(t, small, BuildRequest{Coverage: "evidence"}).Text,
-		"mentions":      build(t, small, BuildRequest{Intent: "rename `vat_of`, `MAX_ITEMS` and `no_such_name`"}).Text,
-		"compressed":    build(t, open(t, Config{Roots: []string{shop.write(t)}, Judge: summariser}), BuildRequest{}).Text,
-		"graded":        build(t, large, BuildRequest{Coverage: "graded", Budget: 1000}).Text,
-		"only-skipped":  build(t, tree{"logo.png": "\x00", "go.sum": "x\n"}.open(t), BuildRequest{}).Text,
-		"refusal":       refusal(BuildRequest{Intent: question, Budget: 4000}),
-		"refusal-flags": refusal(BuildRequest{Intent: question, Budget: 4000, CommandLine: true}),
-		"page":          page(t, small, "", "shop/cart.py#clear", "shop/cart.py:3", "shop/tax.py:1-2@000000000000", "shop/__init__.py", ".env"),
-		"occurrences":   atoms(t, small, AtomsRequest{Query: "vat_of"}),
-		"inventory":     atoms(t, small, AtomsRequest{}),
+		"atoms":        build(t, small, BuildRequest{}).Text,
+		"evidence":     build(t, small, BuildRequest{Coverage: "evidence"}).Text,
+		"mentions":     build(t, small, BuildRequest{Intent: "rename `vat_of`, `MAX_ITEMS` and `no_such_name`"}).Text,
+		"compressed":   build(t, open(t, Config{Roots: []string{shop.write(t)}, Judge: summariser}), BuildRequest{}).Text,
+		"graded":       build(t, large, BuildRequest{Coverage: "graded", Budget: 1000}).Text,
+		"only-skipped": build(t, tree{"logo.png": "\x00", "go.sum": "x\n"}.open(t), BuildRequest{}).Text,
+		"refusal":      refusal(BuildRequest{Intent: question, Budget: 4000}),
+		"page":         page(t, small, "", "shop/cart.py#clear", "shop/cart.py:3", "shop/tax.py:1-2@000000000000", "shop/__init__.py", ".env"),
+		"occurrences":  atoms(t, small, AtomsRequest{Query: "vat_of"}),
+		"inventory":    atoms(t, small, AtomsRequest{}),
 	}
 	for name, got := range results {
 		file := filepath.Join("testdata", name+".golden")

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"resident/internal/base/parallel"
 	"resident/internal/base/prose"
@@ -22,7 +21,7 @@ const (
 
 // inventory lists atoms by kind, each with the number of files that hold it:
 // the commonest first, or with ranked set in the order of the files.
-func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked bool) (*format.Document, error) {
+func inventory(ctx context.Context, files []*snapshot.Analysed, kind string, ranked bool) (*format.Document, error) {
 	err := parallel.Each(ctx, len(files), nil, func(i int) error {
 		files[i].Ledger()
 		return nil
@@ -46,7 +45,8 @@ func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked 
 				if !hasKind(a, kind) {
 					continue
 				}
-				if holders[a.Text]++; holders[a.Text] == 1 {
+				holders[a.Text]++
+				if holders[a.Text] == 1 {
 					atoms = append(atoms, a)
 				}
 			}
@@ -58,13 +58,12 @@ func inventory(ctx context.Context, files []*snapshot.File, kind string, ranked 
 		if len(atoms) > limit {
 			atoms, block.Head = atoms[:limit], block.Head+", the first "+prose.Number(limit)
 		}
-		var list strings.Builder
-		for _, a := range atoms {
-			snapshot.Spell(&list, a)
-			list.WriteString(" (" + strconv.Itoa(holders[a.Text]) + ")")
+		list := format.Atoms(atoms)
+		for i, a := range atoms {
+			list[i] += " (" + strconv.Itoa(holders[a.Text]) + ")"
 		}
 		if len(atoms) > 0 {
-			block.Items = []format.Item{{Label: "-", Text: list.String()}}
+			block.Items = []format.Item{{Label: "-", List: list}}
 		}
 		d.Blocks = append(d.Blocks, block)
 	}

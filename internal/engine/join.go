@@ -21,7 +21,8 @@ func (e *Engine) join(ctx context.Context, key string, build func() (*Residency,
 					err = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
 				}
 			}()
-			if led.Store(true); ctx.Err() != nil {
+			led.Store(true) // before the check, so that a caller who leaves now either waits or is not served
+			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
 			return build()

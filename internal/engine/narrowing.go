@@ -1,7 +1,10 @@
 package engine
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"path"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -10,50 +13,29 @@ import (
 	"unicode/utf8"
 
 	"resident/internal/residency/plan"
-	"resident/judge"
 )
 
-// A narrowing is an argument with which a refused request would fit.
-type narrowing struct {
-	key    string
-	value  any
-	effect string
-}
-
-// narrowings tries the request on each of some folders alone, and without
-// others, and returns the arguments that worked.
-func (j *Judged) narrowings(ctx context.Context, req BuildRequest, only []folderCost, without []string) []narrowing {
-	folder, root := ".", ""
-	if at, err := j.engine.locate(req.Path); err == nil {
-		folder = at.folder
-		if filepath.IsAbs(req.Path) {
-			root = at.root.Dir() // a relative path might be found in another root
+// onlyFolder returns the arguments that confine a request to a folder, if it would fit then.
+func (j *Judged) onlyFolder(ctx context.Context, req BuildRequest, at place, folder string) []Argument {
+	if !canBeTyped(folder) {
+		return nil
+	}
+	var ways []Argument
+	if at.folder == "." || !strings.Contains(strings.Join(req.Exclude, ""), "/") { // or else a glob may lose its folder
+		ways = append(ways, Argument{"path", folder})
+		if filepath.IsAbs(req.Path) { // a relative path might be found in another root
+			ways[0].Value = filepath.Join(at.root.Dir(), folder)
 		}
 	}
-	var found []narrowing
-	for _, f := range only {
-		n := narrowing{"path", f.path, "only this folder"}
-		if root != "" {
-			n.value = filepath.Join(root, f.path)
-		}
-		var fits bool
-		switch {
-		case !canBeTyped(f.path):
-		case req.CommandLine: // its path is the root, and a further include would only widen
-			n.key, n.value = "include", folderGlob(f.path)
-			fits = len(req.Include) == 0 && j.fits(ctx, req.Budget, folder, []string{folderGlob(f.path)}, req.Exclude)
-		case folder == "." || !strings.Contains(strings.Join(req.Exclude, ""), "/"): // or else a glob may lose its folder
-			fits = j.fits(ctx, req.Budget, f.path, req.Include, req.Exclude)
-		}
-		if fits {
-			found = append(found, n)
-		}
+	// Both ways give the same files. An include is the one to try, as it adds a remark to the header.
+	if len(req.Include) == 0 { // a further one would only widen
+		ways = append(ways, Argument{"include", folderGlob(folder)})
+		folder, req.Include = at.folder, []string{folderGlob(folder)}
 	}
-	exclude := slices.Concat(req.Exclude, without)
-	if without != nil && canBeTyped(strings.Join(exclude, "")) && j.fits(ctx, req.Budget, folder, req.Include, exclude) {
-		found = append(found, narrowing{"exclude", exclude, "without these folders"})
+	if ways == nil || !j.fits(ctx, req.Budget, folder, req.Include, req.Exclude) {
+		return nil
 	}
-	return found
+	return ways
 }
 
 // fits reports whether a narrower build would fit with every atom. Its best
@@ -64,27 +46,21 @@ func (j *Judged) fits(ctx context.Context, budget int, folder string, include, e
 	if err != nil {
 		return false
 	}
-	in := j.planner.Input
-	in.Snapshot, in.Verdicts = in.Snapshot.Narrow(folder, filter), nil
-	files := in.Snapshot.Resident
-	if len(files) == 0 {
+	narrow, in := *j, j.planner.Input
+	narrow.Snapshot = j.Snapshot.Narrow(folder, filter)
+	in.Snapshot, in.Rulings = narrow.Snapshot, nil
+	switch {
+	case len(in.Snapshot.Resident) == 0:
 		return false
-	}
-	if embedded, ok := j.engine.judge.(judge.Embedded); ok {
-		ruling, err := embedded.Judge(ctx, judge.Request{Intent: in.Intent, Files: in.Snapshot.Judged()})
-		if err != nil {
-			return false
-		}
-		in.Verdicts = ruling.Verdicts
-	} else {
-		for i, f := range j.facts.Snapshot.Resident {
-			if n := len(in.Verdicts); n < len(files) && files[n] == f {
-				in.Verdicts = append(in.Verdicts, j.planner.Verdicts[i])
+	case j.engine.judge == nil:
+		in.Rulings = j.engine.rank(Input{in.Snapshot, in.Intent})
+	default:
+		for i, f := range j.Snapshot.Resident {
+			if in.Snapshot.Find(f.Path) != nil {
+				in.Rulings = append(in.Rulings, j.planner.Rulings[i])
 			}
 		}
 	}
-	narrow := *j
-	narrow.facts.Snapshot = in.Snapshot
 	if narrow.planner, err = plan.New(ctx, in); err != nil {
 		return false
 	}
@@ -100,4 +76,84 @@ func folderGlob(folder string) string { return "./" + globMark.ReplaceAllString(
 // canBeTyped reports whether a name survives being copied into JSON or a shell.
 func canBeTyped(name string) bool {
 	return utf8.ValidString(name) && !strings.ContainsFunc(name, func(r rune) bool { return !unicode.IsPrint(r) })
+}
+
+// A folderCost is what the atoms under a folder cost, and its part of the answer.
+type folderCost struct {
+	path   string
+	tokens int
+	share  float64
+}
+
+func (j *Judged) folderCosts() (folders []folderCost, total int) {
+	byPath := map[string]folderCost{}
+	for i, f := range j.Snapshot.Resident {
+		cost := j.planner.LedgerTokens(i)
+		total += cost
+		for dir := path.Dir(f.Path); dir != "."; dir = path.Dir(dir) {
+			byPath[dir] = folderCost{dir, byPath[dir].tokens + cost, byPath[dir].share + j.planner.Share(i)}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b folderCost) int {
+		return cmp.Or(b.tokens-a.tokens, cmp.Compare(a.path, b.path))
+	}), total
+}
+
+func nested(a, b string) bool {
+	return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
+}
+
+// heaviest picks from folders, which are heaviest first, some that do not nest.
+// One that holds most of the tree says little, and gives way to those within it.
+func heaviest(folders []folderCost, total int) []folderCost {
+	var picked []folderCost
+	for _, f := range folders {
+		within := slices.ContainsFunc(picked, func(p folderCost) bool { return nested(p.path, f.path) })
+		divisible := f.tokens > total/2 && slices.ContainsFunc(folders, func(c folderCost) bool {
+			return path.Dir(c.path) == f.path && c.tokens > total/20
+		})
+		if !within && !divisible {
+			if picked = append(picked, f); len(picked) == listedFolders {
+				break
+			}
+		}
+	}
+	return picked
+}
+
+// nearestFitting picks the two folders that fit and hold the most of the answer.
+func nearestFitting(folders []folderCost, room int) []folderCost {
+	folders = slices.Clone(folders)
+	slices.SortStableFunc(folders, func(a, b folderCost) int { return cmp.Compare(b.share, a.share) })
+	var picked []folderCost
+	for _, f := range folders {
+		if f.tokens <= room && len(picked) < 2 && (picked == nil || !nested(picked[0].path, f.path)) {
+			picked = append(picked, f)
+		}
+	}
+	return picked
+}
+
+// toExclude returns globs for the heavy folders furthest from the intent that
+// together save enough, or nil if that would take the nearest one too.
+func toExclude(heavy []folderCost, save int) []string {
+	heavy = slices.Clone(heavy)
+	slices.SortStableFunc(heavy, func(a, b folderCost) int { return cmp.Compare(a.share, b.share) })
+	heavy = heavy[:max(0, len(heavy)-1)]
+	for _, f := range heavy {
+		save -= f.tokens
+	}
+	if save > 0 {
+		return nil
+	}
+	// Put back what there is room for, nearest first.
+	var globs []string
+	for _, f := range slices.Backward(heavy) {
+		if save+f.tokens <= 0 {
+			save += f.tokens
+		} else {
+			globs = slices.Insert(globs, 0, folderGlob(f.path))
+		}
+	}
+	return globs
 }

@@ -12,7 +12,6 @@ import (
 	"resident/internal/base/prose"
 	"resident/internal/base/search"
 	"resident/internal/residency/format"
-	"resident/internal/residency/render"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )
@@ -36,7 +35,8 @@ func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, re
 	var holders []int
 	total, unsearched := 0, 0
 	for i, f := range files {
-		if total += len(matches[i]); len(matches[i]) > 0 {
+		total += len(matches[i])
+		if len(matches[i]) > 0 {
 			holders = append(holders, i)
 		} else if !f.Readable {
 			unsearched++
@@ -73,7 +73,7 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 	defines := map[int]bool{}
 	// Parsing a minified bundle or a data file would be slow and say nothing.
 	if f.Skip == "" || kind == definitionKind {
-		outline, err := f.Outline(ctx)
+		outline, err := f.Parse(ctx)
 		if err != nil {
 			return format.Block{}, err
 		}
@@ -91,7 +91,7 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 			}
 		}
 	}
-	var block format.Block
+	var items []format.Item
 	var defined, notes []string
 	for _, n := range lines {
 		line := strings.TrimSuffix(strings.TrimSuffix(f.Lines.Line(n), "\n"), "\r")
@@ -102,7 +102,7 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 		if defines[n] {
 			defined = append(defined, strconv.Itoa(n))
 		}
-		block.Items = append(block.Items, format.Item{Label: strconv.Itoa(n) + ":", Text: excerpt(line, q)})
+		items = append(items, format.Item{Label: strconv.Itoa(n) + ":", Text: excerpt(line, q)})
 	}
 	const mostMarks = 50 // keeps the head to a line; kind "definition" lists them all
 	if len(defined) > mostMarks {
@@ -114,7 +114,8 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 	if f.Skip != "" {
 		notes = append(notes, f.Skip)
 	}
-	block.Head = render.FileHead(f, notes...)
+	block := format.FileBlock(f.Path, f.Altered, notes...)
+	block.Items = items
 	return block, nil
 }
 

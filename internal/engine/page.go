@@ -9,7 +9,6 @@ import (
 
 	"resident/internal/base/prose"
 	"resident/internal/residency/format"
-	"resident/internal/residency/render"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
 	"resident/pager"
@@ -62,7 +61,8 @@ func (e *Engine) Page(ctx context.Context, req PageRequest) (*Pages, error) {
 			continue
 		}
 		for _, item := range block.Items {
-			if bytes += len(item.Text); bytes > MaxPageBytes {
+			bytes += len(item.Text)
+			if bytes > MaxPageBytes {
 				return nil, overLimit("bytes in one call", bytes, MaxPageBytes, "Ask for fewer refs, or for line ranges.")
 			}
 		}
@@ -102,7 +102,7 @@ func (e *Engine) page(ctx context.Context, at place, text string, opened map[str
 	}
 	var definitions []segment.Definition
 	if ref.Symbol != "" {
-		outline, err := f.Outline(ctx)
+		outline, err := f.Parse(ctx)
 		if err != nil {
 			return format.Block{}, err
 		}
@@ -121,12 +121,12 @@ func (e *Engine) page(ctx context.Context, at place, text string, opened map[str
 		}
 	}
 	if err != nil {
-		return instead(ctx, f, ref, definitions, err)
+		return suggest(ctx, f, ref, definitions, err)
 	}
 	if f.Text == "" {
-		return format.Block{Head: render.FileHead(f, "empty")}, nil
+		return format.FileBlock(f.Path, f.Altered, "empty"), nil
 	}
-	block := format.Block{Head: render.FileHead(f)}
+	block := format.FileBlock(f.Path, f.Altered)
 	for _, p := range pages {
 		item := format.Item{Form: format.Verbatim, Start: p.Start, Text: p.Text}
 		if p.Moved {

@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,53 +15,103 @@ import (
 
 const (
 	maxRefusalTokens = 600
-	heaviestFolders  = 6
+	listedFolders    = 6
 	// usefulEvidence is the room for code that a suggested call should leave.
 	usefulEvidence = 8000
 )
 
-// A folderCost is what the atoms under a folder cost, and its part of the answer.
-type folderCost struct {
-	path   string
-	tokens int
-	share  float64
+// A Refusal is the error of a build whose coverage does not fit its budget.
+type Refusal struct {
+	Coverage       plan.Coverage
+	Needed, Budget int
+	// Files and SourceTokens are the size of the tree.
+	Files, SourceTokens int
+	// Alternatives would fit, the least budget first.
+	Alternatives []Alternative
+	GradedFits   bool
+	heaviest     []folderCost
 }
 
-// refuse says what budget would do, where the tokens go, and which calls would fit.
-func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Error {
-	coverage := plan.Coverage(req.Coverage)
-	enough := (needed/100 + 1) * 100
-	if coverage != plan.CoverAtoms {
-		return failure(Refused, fmt.Sprintf("Refused: even the best evidence needs %s tokens with its header, over the budget of %s. "+
-			"Try again with %s or more.", prose.Number(needed), prose.Number(req.Budget), req.spell("budget", enough)))
+// An Alternative is a change to a refused call. Any one of its arguments makes it.
+type Alternative struct {
+	Arguments []Argument
+	Effect    string
+}
+
+// An Argument has a number, a string or a list of strings as its value.
+type Argument struct {
+	Name  string
+	Value any
+}
+
+// refuse works out what budget would do, where the tokens go, and which calls would fit.
+func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Refusal {
+	r := &Refusal{Coverage: plan.Coverage(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident), SourceTokens: j.Snapshot.Tokens()}
+	offer := func(effect string, arguments ...Argument) {
+		r.Alternatives = append(r.Alternatives, Alternative{arguments, effect})
 	}
-	s := j.facts.Snapshot
+	offer("the least that would do", Argument{"budget", (needed/100 + 1) * 100})
+	if r.Coverage != plan.CoverAtoms {
+		return r
+	}
+	offer("with room for more code", Argument{"budget", (needed + 2*usefulEvidence) / 1000 * 1000})
+	r.GradedFits = j.render(plan.CoverGraded, 0).Tokens <= req.Budget
+
 	folders, total := j.folderCosts()
+	r.heaviest = heaviest(folders, total)
 	// Whatever is not ledger may be needed by any narrower call too.
 	room := req.Budget - (needed - total) - min(usefulEvidence, req.Budget/2)
-
-	var calls []format.Item
-	call := func(key string, value any, effect string) {
-		calls = append(calls, format.Item{Label: req.spell(key, value) + " (" + effect + ")"})
+	at, err := j.engine.locate(req.Path)
+	if err != nil { // the tree is a commit, and not a root
+		at.folder = "."
 	}
-	lead := "Nothing was cut short."
-	if j.render(plan.CoverGraded, 0).Tokens <= req.Budget {
-		lead = "Try again with " + req.spell("coverage", "graded") +
+	for _, f := range nearestFitting(folders, room) {
+		if ways := j.onlyFolder(ctx, req, at, f.path); ways != nil {
+			offer("only this folder", ways...)
+		}
+	}
+	without := toExclude(r.heaviest, total-room)
+	exclude := slices.Concat(req.Exclude, without)
+	if without != nil && canBeTyped(strings.Join(exclude, "")) && j.fits(ctx, req.Budget, at.folder, req.Include, exclude) {
+		offer("without these folders", Argument{"exclude", exclude})
+	}
+	return r
+}
+
+// Error words the refusal for a tool's caller.
+func (r *Refusal) Error() string { return r.Unwrap().Error() }
+
+// Unwrap returns the refusal with its arguments as JSON.
+func (r *Refusal) Unwrap() error {
+	return r.Explain(func(a Argument) string {
+		text, _ := json.Marshal(map[string]any{a.Name: a.Value}) // strings and numbers always marshal
+		return string(text)
+	})
+}
+
+// Explain words the refusal. spell writes an argument as the caller would give
+// it, or returns "" for one that the caller lacks.
+func (r *Refusal) Explain(spell func(Argument) string) *Error {
+	if r.Coverage != plan.CoverAtoms {
+		return failure(Refused, fmt.Sprintf("Refused: even the best evidence needs %s tokens with its header, over the budget of %s. "+
+			"Try again with %s or more.", prose.Number(r.Needed), prose.Number(r.Budget), spell(r.Alternatives[0].Arguments[0])))
+	}
+	advice := "Nothing was cut short."
+	if r.GradedFits {
+		advice = "Try again with " + spell(Argument{"coverage", "graded"}) +
 			": it shows the relevant code and accounts for every file, in less depth further from the intent."
 	}
-	call("budget", enough, "the least that would do")
-	call("budget", (needed+2*usefulEvidence)/1000*1000, "with room for more code")
-	heaviest := heaviest(folders, total)
-	for _, n := range j.narrowings(ctx, req, nearestFitting(folders, room), toExclude(heaviest, total-room)) {
-		call(n.key, n.value, n.effect)
+	var calls, costs []format.Item
+	for _, a := range r.Alternatives {
+		if i := slices.IndexFunc(a.Arguments, func(a Argument) bool { return spell(a) != "" }); i >= 0 {
+			calls = append(calls, format.Item{Label: spell(a.Arguments[i]) + " (" + a.Effect + ")"})
+		}
 	}
-	var costs []format.Item
-	for _, f := range heaviest {
+	for _, f := range r.heaviest {
 		costs = append(costs, format.Item{Label: format.Path(f.path+"/") + " " + prose.Number(f.tokens)})
 	}
-
 	e := failure(Refused, fmt.Sprintf("Refused: every atom of %s (%s tokens of source) and the best evidence need %s tokens, over the budget of %s. %s",
-		prose.Count(len(s.Resident), "file"), prose.Number(s.Tokens()), prose.Number(needed), prose.Number(req.Budget), lead))
+		prose.Count(r.Files, "file"), prose.Number(r.SourceTokens), prose.Number(r.Needed), prose.Number(r.Budget), advice))
 	for {
 		e.Document.Blocks = []format.Block{{Head: "## Arguments that would fit with every atom", Items: calls}}
 		if len(costs) > 0 {
@@ -80,97 +127,4 @@ func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Erro
 			calls = calls[:len(calls)-1]
 		}
 	}
-}
-
-// spell writes an argument as the caller would give it.
-func (r BuildRequest) spell(key string, value any) string {
-	if !r.CommandLine {
-		args, _ := json.Marshal(map[string]any{key: value}) // strings and numbers always marshal
-		return string(args)
-	}
-	values, ok := value.([]string)
-	if !ok {
-		values = []string{fmt.Sprint(value)}
-	}
-	var flags []string
-	for _, v := range values {
-		if strings.ContainsAny(v, "*?[]{}()<>|&;$`\\'\"~#! ") {
-			v = "'" + strings.ReplaceAll(v, "'", `'\''`) + "'"
-		}
-		flags = append(flags, "--"+key+" "+v)
-	}
-	return strings.Join(flags, " ")
-}
-
-func (j *Judged) folderCosts() (folders []folderCost, total int) {
-	byPath := map[string]folderCost{}
-	for i, f := range j.facts.Snapshot.Resident {
-		cost := j.planner.LedgerTokens(i)
-		total += cost
-		for dir := path.Dir(f.Path); dir != "."; dir = path.Dir(dir) {
-			byPath[dir] = folderCost{dir, byPath[dir].tokens + cost, byPath[dir].share + j.planner.Share(i)}
-		}
-	}
-	return slices.SortedFunc(maps.Values(byPath), func(a, b folderCost) int {
-		return cmp.Or(b.tokens-a.tokens, cmp.Compare(a.path, b.path))
-	}), total
-}
-
-func nested(a, b string) bool {
-	return strings.HasPrefix(a+"/", b+"/") || strings.HasPrefix(b+"/", a+"/")
-}
-
-// heaviest picks from folders, which are heaviest first, some that do not nest.
-// One that holds most of the tree says little, and gives way to those within it.
-func heaviest(folders []folderCost, total int) []folderCost {
-	var picked []folderCost
-	for _, f := range folders {
-		within := slices.ContainsFunc(picked, func(p folderCost) bool { return nested(p.path, f.path) })
-		divisible := f.tokens > total/2 && slices.ContainsFunc(folders, func(c folderCost) bool {
-			return path.Dir(c.path) == f.path && c.tokens > total/20
-		})
-		if !within && !divisible {
-			if picked = append(picked, f); len(picked) == heaviestFolders {
-				break
-			}
-		}
-	}
-	return picked
-}
-
-// nearestFitting picks the two folders that fit and hold the most of the answer.
-func nearestFitting(folders []folderCost, room int) []folderCost {
-	folders = slices.Clone(folders)
-	slices.SortStableFunc(folders, func(a, b folderCost) int { return cmp.Compare(b.share, a.share) })
-	var picked []folderCost
-	for _, f := range folders {
-		if f.tokens <= room && len(picked) < 2 && (picked == nil || !nested(picked[0].path, f.path)) {
-			picked = append(picked, f)
-		}
-	}
-	return picked
-}
-
-// toExclude returns globs for the heavy folders furthest from the intent that
-// together save enough, or nil if that would take the nearest one too.
-func toExclude(heavy []folderCost, save int) []string {
-	heavy = slices.Clone(heavy)
-	slices.SortStableFunc(heavy, func(a, b folderCost) int { return cmp.Compare(a.share, b.share) })
-	heavy = heavy[:max(0, len(heavy)-1)]
-	for _, f := range heavy {
-		save -= f.tokens
-	}
-	if save > 0 {
-		return nil
-	}
-	// Put back what there is room for, nearest first.
-	var globs []string
-	for _, f := range slices.Backward(heavy) {
-		if save+f.tokens <= 0 {
-			save += f.tokens
-		} else {
-			globs = slices.Insert(globs, 0, folderGlob(f.path))
-		}
-	}
-	return globs
 }

@@ -52,7 +52,7 @@ func (r *Residency) Report() *Report {
 	for _, f := range r.Plan.Files {
 		report.SecretsMasked += f.Masked
 		file := FileReport{Path: f.Path, Status: "resident", Depth: f.Depth, Tokens: f.Tokens(), Notes: slices.Clone(f.Altered), Spans: []SpanReport{}}
-		if why := f.Split().Fallback; why != "" {
+		if why := f.Fallback; why != "" {
 			file.Notes = append(file.Notes, "split as plain text: "+why)
 		}
 		spans := f.Spans

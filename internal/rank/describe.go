@@ -9,57 +9,57 @@ import (
 )
 
 // describe sets the features that say what a passage is, whatever the intent.
-func (e *Evidence) describe() {
+// Each constant only brings a usual value to about 1: training sets the weights.
+func (e *Features) describe() {
 	bytesByExt, sourceBytes := map[string]float32{}, float32(1)
 	for i := range e.files {
-		if f := &e.files[i]; f.role == filetype.Source {
-			bytesByExt[f.ext] += float32(f.bytes)
-			sourceBytes += float32(f.bytes)
+		if f := &e.files[i]; f.Role == filetype.Source {
+			bytesByExt[f.Ext] += float32(f.Bytes)
+			sourceBytes += float32(f.Bytes)
 		}
 	}
 	wanted := e.query.wanted
 	e.eachFile(func(_ int, f *file) {
-		if f.role != filetype.Source {
-			f.row[isTest+feature(f.role-filetype.Test)] = 1
-		}
-		f.row[roleWanted] = flag(wanted[f.role])
-		f.row[otherRoleWanted] = flag(!wanted[f.role] && wanted != [len(wanted)]bool{})
-		f.row[briefIntent] = flag(e.query.Brief)
-		f.row[fileSize] = log1p(float32(f.bytes)/1000) / 5
-		f.row[fileFame] = 1 - e.rarityOf(f.stem.key)
-		f.row[fileDepth] = log1p(float32(len(f.folders))) / 2
-		f.row[mainLanguage] = min(1, 3*bytesByExt[f.ext]/sourceBytes)
-		for j := range f.units {
+		f.row.isTest, f.row.isDocs, f.row.isConfig = flag(f.Role == filetype.Test), flag(f.Role == filetype.Docs), flag(f.Role == filetype.Config)
+		f.row.isExample, f.row.isHistory = flag(f.Role == filetype.Example), flag(f.Role == filetype.History)
+		f.row.roleWanted = flag(wanted[f.Role])
+		f.row.otherRoleWanted = flag(!wanted[f.Role] && wanted != [len(wanted)]bool{})
+		f.row.briefIntent = flag(e.query.Brief)
+		f.row.size = log1p(float32(f.Bytes)/1000) / 5
+		f.row.stemFrequency = 1 - e.rarityOf(f.Stem.Key)
+		f.row.depth = log1p(float32(len(f.Folders))) / 2
+		f.row.mainLanguage = min(1, 3*bytesByExt[f.Ext]/sourceBytes)
+		for j := range f.Segments {
 			e.describeSegment(f, j)
-			f.row[fileNamesFame] += *f.segments[j].at(nameFame) * e.uniqueness(f.units[j].title.key) / float32(len(f.units))
+			f.row.namesFrequency += f.segmentRows[j].nameFrequency * e.uniqueness(f.Segments[j].Title.Key) / float32(len(f.Segments))
 		}
 	})
 }
 
 // Keys ignore underscores, so these cover __init__ and __construct too.
 var constructors = []terms.Term{
-	nameOf("init").key, nameOf("initialize").key, nameOf("new").key, nameOf("constructor").key, nameOf("construct").key,
+	nameOf("init").Key, nameOf("initialize").Key, nameOf("new").Key, nameOf("constructor").Key, nameOf("construct").Key,
 }
 
-func (e *Evidence) describeSegment(f *file, index int) {
-	u, row := &f.units[index], &f.segments[index]
-	*row.at(isFunction) = flag(u.kind == segment.Function)
-	*row.at(isType) = flag(u.kind == segment.Type)
-	*row.at(isConstructor) = flag(u.kind == segment.Function && (u.title.key == u.parent.key || slices.Contains(constructors, u.title.key)))
-	*row.at(isFirst) = flag(index == 0)
-	*row.at(segmentSize) = log1p(float32(u.bytes)/100) / 4
-	if u.title.key != 0 {
-		*row.at(nameFame) = 1 - e.rarityOf(u.title.key)
+func (e *Features) describeSegment(f *file, index int) {
+	u, row := &f.Segments[index], &f.segmentRows[index]
+	row.isFunction = flag(u.Kind == segment.Function)
+	row.isType = flag(u.Kind == segment.Type)
+	row.isConstructor = flag(u.Kind == segment.Function && (u.Title.Key == u.Parent.Key || slices.Contains(constructors, u.Title.Key)))
+	row.isFirst = flag(index == 0)
+	row.size = log1p(float32(u.Bytes)/100) / 4
+	if u.Title.Key != 0 {
+		row.nameFrequency = 1 - e.rarityOf(u.Title.Key)
 	}
-	for i := u.first; i < u.limit; i++ {
-		p, row := &f.passages[i], &f.parts[i]
-		*row.at(passageSize) = log1p(float32(len(p.text))/100) / 3
-		*row.at(passageFirst) = flag(i == u.first)
-		*row.at(passageLast) = flag(i == u.limit-1)
-		*row.at(branches) = 2 * p.branches
-		*row.at(comments) = p.comments
-		*row.at(imports) = min(1, 3*p.imports)
-		*row.at(position) = float32(i) / float32(len(f.passages))
-		f.row[fileBranches] += 3 * p.branches * float32(len(p.text)) / float32(f.bytes)
+	for i := u.First; i < u.Limit; i++ {
+		p, row := &f.Passages[i], &f.passageRows[i]
+		row.size = log1p(float32(p.Bytes)/100) / 3
+		row.first = flag(i == u.First)
+		row.last = flag(i == u.Limit-1)
+		row.branches = 2 * p.Branches
+		row.comments = p.Comments
+		row.imports = min(1, 3*p.Imports)
+		row.position = float32(i) / float32(len(f.Passages))
+		f.row.branches += 3 * p.Branches * float32(p.Bytes) / float32(f.Bytes)
 	}
 }

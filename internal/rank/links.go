@@ -9,34 +9,34 @@ import (
 	"resident/internal/rank/terms"
 )
 
-// How many of the best segments are read again, and how many lend their names.
+// How many of the best segments are read again, and from how many links are followed.
 const (
 	phraseSegments = 200
 	sourceSeeds    = 20
 	pointerSeeds   = 10 // tests, docs and examples, which point at the source they exercise
 )
 
-// A ranked is one segment in the order of first scores.
+// A ranked is one segment in the order of first-pass scores.
 type ranked struct {
 	file, segment int32
 	score         float32
 }
 
-// order gives each segment a first score from its own words, names and place,
+// order gives each segment a first-pass score from its own words, names and place,
 // and returns those that have any, best first. The weights only choose where
 // to look further, so they need not be exact.
-func (e *Evidence) order() []ranked {
+func (e *Features) order() []ranked {
 	var order []ranked
 	for i := range e.files {
 		f := &e.files[i]
-		ofFile := 0.4*f.row[fileWords] + 0.2*f.row[fileTitle] + 0.3*f.row[stemTitle] + 0.3*f.row[fileDefinesTitle] + 0.4*f.row[pathNamed]
-		for j := range f.segments {
-			row := &f.segments[j]
-			score := *row.at(segmentWords) + 0.5**row.at(segmentTitle) + 0.4**row.at(segmentNames) + 0.3**row.at(nameWeight) +
-				0.4**row.at(nameMentioned) + 0.5**row.at(frameFunction) + 0.3**row.at(frameLine) + 0.4**row.at(phrase)
+		ofFile := 0.4*f.row.words + 0.2*f.row.title + 0.3*f.row.stemTitle + 0.3*f.row.definesTitle + 0.4*f.row.pathNamed
+		for j := range f.segmentRows {
+			row := &f.segmentRows[j]
+			score := row.words + 0.5*row.title + 0.4*row.names + 0.3*row.nameWeight +
+				0.4*row.nameMentioned + 0.5*row.frameFunction + 0.3*row.frameLine + 0.4*row.phrase
 			if score > 0 {
-				f.first[j] = (score + ofFile) / 3
-				order = append(order, ranked{int32(i), int32(j), f.first[j]})
+				f.firstPass[j] = (score + ofFile) / 3
+				order = append(order, ranked{int32(i), int32(j), f.firstPass[j]})
 			}
 		}
 	}
@@ -49,32 +49,32 @@ func (e *Evidence) order() []ranked {
 	return order
 }
 
-// leads reports whether a file is of the sort that the intent is after.
-func (e *Evidence) leads(f *file) bool { return f.role == filetype.Source || e.query.wanted[f.role] }
+// isWanted reports whether a file is of the sort that the intent is after.
+func (e *Features) isWanted(f *file) bool { return f.Role == filetype.Source || e.query.wanted[f.Role] }
 
 // matchPhrases rereads the best segments for runs of words that the intent has too.
-func (e *Evidence) matchPhrases(order []ranked) {
-	left := [2]int{phraseSegments / 4, phraseSegments}
+func (e *Features) matchPhrases(order []ranked) {
+	left := map[bool]int{true: phraseSegments, false: phraseSegments / 4} // by whether the file is wanted
 	var best []ranked
 	for _, r := range order {
-		if quota := &left[int(flag(e.leads(&e.files[r.file])))]; *quota > 0 {
-			*quota--
+		if wanted := e.isWanted(&e.files[r.file]); left[wanted] > 0 {
+			left[wanted]--
 			best = append(best, r)
 		}
 	}
 	parallel.Do(len(best), func(n int) {
 		f, segment := &e.files[best[n].file], best[n].segment
-		for i := f.units[segment].first; i < f.units[segment].limit; i++ {
+		for i := f.Segments[segment].First; i < f.Segments[segment].Limit; i++ {
 			var seen terms.Table
 			sum := float32(0)
-			scanPhrases(f.passages[i].text, func(phrase terms.Term, words [3]terms.Term) {
+			scanPhrases(f.textOf(i), func(phrase terms.Term, words [3]terms.Term) {
 				if e.query.phrases.Find(phrase) >= 0 && seen.Find(phrase) < 0 {
 					seen.Add(phrase)
 					sum += e.rarityOf(words[0]) + e.rarityOf(words[1]) + e.rarityOf(words[2])
 				}
 			})
-			*f.parts[i].at(passagePhrase) = log1p(sum) / 2
-			raise(f.segments[segment].at(phrase), log1p(sum)/2)
+			f.passageRows[i].phrase = log1p(sum) / 2
+			raise(&f.segmentRows[segment].phrase, log1p(sum)/2)
 		}
 	})
 }
@@ -96,7 +96,7 @@ type weightedFile struct {
 
 // followLinks spreads evidence from the best segments to their callees,
 // callers, neighbours, and the source that matching tests exercise.
-func (e *Evidence) followLinks(order []ranked) {
+func (e *Features) followLinks(order []ranked) {
 	var table terms.Table
 	var links []link
 	linkOf := func(key terms.Term) *link {
@@ -106,74 +106,79 @@ func (e *Evidence) followLinks(order []ranked) {
 		}
 		return &links[n]
 	}
-	var ranks, fileRanks [2]int
+	// Wanted files and the others are ranked apart.
+	var wantedRanks, otherRanks struct{ segment, file int }
 	ranksInFile := make([]int, len(e.files))
 	folderBests, tested := map[string]float32{}, map[terms.Term]float32{}
 	for _, r := range order {
 		f := &e.files[r.file]
-		leads := e.leads(f)
-		group, row := int(flag(leads)), &f.segments[r.segment]
-		rank := ranks[group]
-		ranks[group]++
+		wanted, row, next := e.isWanted(f), &f.segmentRows[r.segment], &otherRanks
+		if wanted {
+			next = &wantedRanks
+		}
+		rank := next.segment
+		next.segment++
 		if ranksInFile[r.file] == 0 {
-			f.row[fileBest], f.row[fileRank] = r.score, closeness(fileRanks[group])
-			fileRanks[group]++
-			if leads {
-				folderBests[f.dir] = max(folderBests[f.dir], f.row[fileRank])
+			f.row.best, f.row.rank = r.score, closeness(next.file)
+			next.file++
+			if wanted {
+				folderBests[f.Dir] = max(folderBests[f.Dir], f.row.rank)
 			} else {
-				tested[f.subject] = max(tested[f.subject], f.row[fileRank])
+				tested[f.Subject] = max(tested[f.Subject], f.row.rank)
 			}
 		}
-		*row.at(segmentRank), *row.at(rankInFile) = closeness(rank), closeness(3*ranksInFile[r.file])
-		*row.at(shareOfFileBest) = r.score / f.row[fileBest]
-		if ranksInFile[r.file]++; ranksInFile[r.file] <= 3 {
-			f.row[fileThree] += r.score / 3
+		row.rank, row.rankInFile = closeness(rank), closeness(3*ranksInFile[r.file])
+		row.shareOfFileBest = r.score / f.row.best
+		ranksInFile[r.file]++
+		if ranksInFile[r.file] <= 3 {
+			f.row.topThree += r.score / 3
 		}
-		if leads && rank < sourceSeeds || !leads && rank < pointerSeeds {
-			f.lend(r, 3/float32(3+rank), leads, linkOf)
+		if wanted && rank < sourceSeeds || !wanted && rank < pointerSeeds {
+			f.recordLinks(r, 3/float32(3+rank), wanted, linkOf)
 		}
 	}
 	hits := e.hits(&table)
 	e.eachFile(func(i int, f *file) {
-		f.row[folderBest], f.row[fileTested] = folderBests[f.dir], tested[f.stem.key]
-		e.receive(int32(i), &table, links, hits[i])
-		f.lookAround()
+		f.row.folderBest, f.row.tested = folderBests[f.Dir], tested[f.Stem.Key]
+		e.applyLinks(int32(i), &table, links, hits[i])
+		f.scoreNeighbours()
 	})
-	e.normalise(similar)
+	normaliseSegments(e, func(row *segmentRow) *float32 { return &row.similar })
 }
 
-// lookAround tells each segment how its neighbours and its class scored.
-func (f *file) lookAround() {
-	class := func(j int) terms.Term { return cmp.Or(f.units[j].parent.key, f.units[j].title.key) }
-	for start, end := 0, 0; start < len(f.units); start = end {
-		for end < len(f.units) && class(end) == class(start) {
+// scoreNeighbours tells each segment how its neighbours and its class scored.
+func (f *file) scoreNeighbours() {
+	class := func(j int) terms.Term { return cmp.Or(f.Segments[j].Parent.Key, f.Segments[j].Title.Key) }
+	for start, end := 0, 0; start < len(f.Segments); start = end {
+		for end < len(f.Segments) && class(end) == class(start) {
 			end++
 		}
-		best := slices.Max(f.first[start:end])
+		best := slices.Max(f.firstPass[start:end])
 		for j := start; j < end; j++ {
-			*f.segments[j].at(siblingBest) = best
+			f.segmentRows[j].siblingBest = best
 			if j > 0 {
-				raise(f.segments[j].at(neighbour), f.first[j-1])
-				raise(f.segments[j-1].at(neighbour), f.first[j])
+				raise(&f.segmentRows[j].neighbour, f.firstPass[j-1])
+				raise(&f.segmentRows[j-1].neighbour, f.firstPass[j])
 			}
 		}
 	}
 }
 
-// lend records the names that a seed segment uses and has.
-func (f *file) lend(seed ranked, weight float32, leads bool, linkOf func(terms.Term) *link) {
-	u := &f.units[seed.segment]
-	seen := map[terms.Term]bool{u.title.key: true}
-	if leads && u.title.key != 0 {
-		raise(&linkOf(u.title.key).title, weight)
+// recordLinks records the names that a seed segment uses and has.
+func (f *file) recordLinks(seed ranked, weight float32, wanted bool, linkOf func(terms.Term) *link) {
+	u := &f.Segments[seed.segment]
+	seen := map[terms.Term]bool{u.Title.Key: true}
+	if wanted && u.Title.Key != 0 {
+		raise(&linkOf(u.Title.Key).title, weight)
 	}
-	for _, p := range f.passages[u.first:u.limit] {
-		terms.Scan(p.text, func(w *terms.Word) {
-			if seen[w.Key] || !isName(p.text, w) {
+	for i := u.First; i < u.Limit; i++ {
+		text := f.textOf(i)
+		terms.Scan(text, func(w *terms.Word) {
+			if seen[w.Key] || !isName(text, w) {
 				return
 			}
 			seen[w.Key] = true
-			if l := linkOf(w.Key); leads {
+			if l := linkOf(w.Key); wanted {
 				l.fromSource += weight
 				l.files = append(l.files, weightedFile{seed.file, weight})
 			} else {
@@ -183,7 +188,8 @@ func (f *file) lend(seed ranked, weight float32, leads bool, linkOf func(terms.T
 	}
 }
 
-func (e *Evidence) receive(index int32, table *terms.Table, links []link, hits []hit) {
+// applyLinks sets the features that say how a file is tied to the seeds.
+func (e *Features) applyLinks(index int32, table *terms.Table, links []link, hits []hit) {
 	f := &e.files[index]
 	linkOf := func(key terms.Term) link {
 		if n := table.Find(key); n >= 0 {
@@ -191,38 +197,38 @@ func (e *Evidence) receive(index int32, table *terms.Table, links []link, hits [
 		}
 		return link{}
 	}
-	stem := linkOf(f.stem.key)
-	f.row[fileStemUsed] = log1p(stem.fromSource+stem.fromPointers) * e.rarityOf(f.stem.key)
-	for j := range f.units {
-		u, row := &f.units[j], &f.segments[j]
-		l, unique := linkOf(u.title.key), e.uniqueness(u.title.key)
-		*row.at(called) = log1p(l.fromSource) * unique
-		*row.at(calledByTests) = log1p(l.fromPointers) * unique
-		owner := linkOf(u.parent.key)
-		*row.at(parentUsed) = log1p(owner.fromSource+owner.fromPointers) * e.rarityOf(u.parent.key)
-		*row.at(namesake) = l.title * unique
+	stem := linkOf(f.Stem.Key)
+	f.row.stemUsed = log1p(stem.fromSource+stem.fromPointers) * e.rarityOf(f.Stem.Key)
+	for j := range f.Segments {
+		u, row := &f.Segments[j], &f.segmentRows[j]
+		l, unique := linkOf(u.Title.Key), e.uniqueness(u.Title.Key)
+		row.called = log1p(l.fromSource) * unique
+		row.calledByTests = log1p(l.fromPointers) * unique
+		owner := linkOf(u.Parent.Key)
+		row.parentUsed = log1p(owner.fromSource+owner.fromPointers) * e.rarityOf(u.Parent.Key)
+		row.namesake = l.title * unique
 		for _, user := range l.files {
-			raise(row.at(calledInFile), flag(user.file == index)*user.weight)
+			raise(&row.calledInFile, flag(user.file == index)*user.weight)
 		}
-		f.row[fileCalled] += (*row.at(called) + *row.at(calledByTests)) * e.rarityOf(u.title.key)
+		f.row.called += (row.called + row.calledByTests) * e.rarityOf(u.Title.Key)
 	}
-	f.row[fileCalled] = log1p(f.row[fileCalled])
+	f.row.called = log1p(f.row.called)
 	for _, h := range hits {
-		key, l := f.terms[h.inFile], &links[h.inTable]
+		key, l := f.Terms[h.inFile], &links[h.inTable]
 		rarity := e.rarityOf(key)
 		if l.title > 0 {
 			for _, p := range f.postingsOf(int(h.inFile)) {
-				if f.units[f.passages[p.passage()].segment].title.key != key {
-					raise(f.parts[p.passage()].at(passageCalls), l.title*rarity)
+				if f.Segments[f.Passages[p.passage()].Segment].Title.Key != key {
+					raise(&f.passageRows[p.passage()].calls, l.title*rarity)
 				}
 			}
 		}
 		for j := range f.segmentCounts(h.inFile) {
 			const typicalLength = 100
-			u, row := &f.units[j], &f.segments[j]
-			*row.at(similar) += (l.fromSource + l.fromPointers/2) * rarity * rarity * saturation(1, float32(u.length), typicalLength)
-			if u.title.key != key {
-				raise(row.at(calls), l.title*rarity*e.uniqueness(key))
+			u, row := &f.Segments[j], &f.segmentRows[j]
+			row.similar += (l.fromSource + l.fromPointers/2) * rarity * rarity * saturation(1, float32(u.Length), typicalLength)
+			if u.Title.Key != key {
+				raise(&row.calls, l.title*rarity*e.uniqueness(key))
 			}
 		}
 	}

@@ -3,7 +3,9 @@ package rank
 import (
 	_ "embed"
 	"encoding/json"
+	"fmt"
 	"math"
+	"slices"
 	"sync"
 )
 
@@ -14,10 +16,12 @@ const Hidden = 16
 // answer lies there: a weighted sum, plus a layer of rectified units for the
 // features that matter only together.
 type Model struct {
+	// Features names the inputs that the model was trained on.
+	Features []string `json:"features"`
 	// Input[f] holds feature f's weight in each hidden unit, then in the sum.
-	Input  [Features]Layer `json:"input"`
-	Bias   Layer           `json:"bias"`
-	Output [Hidden]float32 `json:"output"`
+	Input  [FeatureCount]Layer `json:"input"`
+	Bias   Layer               `json:"bias"`
+	Output [Hidden]float32     `json:"output"`
 }
 
 // A Layer holds a value for each hidden unit, then one for the weighted sum.
@@ -28,12 +32,24 @@ var trained []byte
 
 // Trained returns the model that Resident ships; internal/bench/tune writes it.
 var Trained = sync.OnceValue(func() *Model {
-	var m Model
-	if err := json.Unmarshal(trained, &m); err != nil {
+	m, err := ParseModel(trained)
+	if err != nil {
 		panic("rank: model.json: " + err.Error())
 	}
-	return &m
+	return m
 })
+
+// ParseModel reads a model, and checks that it was trained on today's features.
+func ParseModel(data []byte) (*Model, error) {
+	var m Model
+	if err := json.Unmarshal(data, &m); err != nil {
+		return nil, err
+	}
+	if names := FeatureNames(); !slices.Equal(m.Features, names) {
+		return nil, fmt.Errorf("the model has the features %v, but the code has %v: train it again", m.Features, names)
+	}
+	return &m, nil
+}
 
 // Feed adds to a layer the features in values, the first of which is number first.
 func (m *Model) Feed(layer *Layer, first int, values []float32) {
@@ -58,35 +74,35 @@ func (m *Model) Logit(layer *Layer) float32 {
 	return sum
 }
 
-// Shares returns, by file and passage, the chance that the answer lies there.
+// Probabilities returns, by file and passage, the probability that the answer lies there.
 // They add up to 1.
-func (e *Evidence) Shares(m *Model) [][]float64 {
-	shares := make([][]float64, len(e.files))
+func (e *Features) Probabilities(m *Model) [][]float64 {
+	probabilities := make([][]float64, len(e.files))
 	e.eachFile(func(i int, f *file) {
-		shares[i] = make([]float64, len(f.passages))
+		probabilities[i] = make([]float64, len(f.Passages))
 		ofFile := m.Bias
-		m.Feed(&ofFile, 0, f.row[:])
-		for j, u := range f.units {
+		m.Feed(&ofFile, 0, values(&f.row))
+		for j, u := range f.Segments {
 			ofSegment := ofFile
-			m.Feed(&ofSegment, int(firstOfSegment), f.segments[j][:])
-			for p := u.first; p < u.limit; p++ {
+			m.Feed(&ofSegment, firstOfSegment, values(&f.segmentRows[j]))
+			for p := u.First; p < u.Limit; p++ {
 				layer := ofSegment
-				m.Feed(&layer, int(firstOfPassage), f.parts[p][:])
+				m.Feed(&layer, firstOfPassage, values(&f.passageRows[p]))
 				const largestLogit = 200 // keeps the sum finite
-				shares[i][p] = math.Exp(min(largestLogit, float64(m.Logit(&layer))))
+				probabilities[i][p] = math.Exp(min(largestLogit, float64(m.Logit(&layer))))
 			}
 		}
 	})
 	total := 0.0
-	for _, file := range shares {
-		for _, share := range file {
-			total += share
+	for _, file := range probabilities {
+		for _, weight := range file {
+			total += weight
 		}
 	}
-	for _, file := range shares {
+	for _, file := range probabilities {
 		for p := range file {
 			file[p] /= total
 		}
 	}
-	return shares
+	return probabilities
 }

@@ -4,7 +4,7 @@ import "resident/internal/rank/terms"
 
 // cover returns how much of a name's sub-words the title and the whole intent
 // hold, each weighted by its rarity, and the total weight of those held.
-func (e *Evidence) cover(parts []terms.Term) (title, words, weight float32) {
+func (e *Features) cover(parts []terms.Term) (title, words, weight float32) {
 	const commonPart = 3 // the rarity assumed for a sub-word that the intent lacks
 	total := float32(1e-6)
 	for _, part := range parts {
@@ -23,7 +23,7 @@ func (e *Evidence) cover(parts []terms.Term) (title, words, weight float32) {
 }
 
 // mention returns how the intent holds a whole name, or the zero queryTerm.
-func (e *Evidence) mention(key terms.Term) queryTerm {
+func (e *Features) mention(key terms.Term) queryTerm {
 	if n := e.query.table.Find(key); n >= 0 {
 		return e.query.terms[n]
 	}
@@ -31,45 +31,45 @@ func (e *Evidence) mention(key terms.Term) queryTerm {
 }
 
 // matchNames compares the intent with the names of files and definitions.
-func (e *Evidence) matchNames() {
+func (e *Features) matchNames() {
 	e.eachFile(func(_ int, f *file) {
-		f.row[stemTitle], f.row[stemWords], _ = e.cover(f.stem.parts)
-		f.row[stemNamed] = e.mention(f.stem.key).weight() / 3 * e.rarityOf(f.stem.key)
-		f.row[stemQualified] = flag(e.query.qualified.Find(terms.Pair(f.folder, f.stem.key)) >= 0)
-		for _, part := range f.folders {
+		f.row.stemTitle, f.row.stemWords, _ = e.cover(f.Stem.Parts)
+		f.row.stemNamed = e.mention(f.Stem.Key).weight() / 3 * e.rarityOf(f.Stem.Key)
+		f.row.stemQualified = flag(e.query.qualified.Find(terms.Pair(f.Folder, f.Stem.Key)) >= 0)
+		for _, part := range f.Folders {
 			t := e.mention(part)
-			raise(&f.row[folderTitle], t.title*e.rarityOf(part))
-			f.row[folderWords] += t.weight() / 3 * e.rarityOf(part)
+			raise(&f.row.folderTitle, t.title*e.rarityOf(part))
+			f.row.folderWords += t.weight() / 3 * e.rarityOf(part)
 		}
-		for j := range f.units {
-			e.matchSegmentNames(f, &f.units[j], &f.segments[j])
+		for j := range f.Segments {
+			e.matchSegmentNames(f, &f.Segments[j], &f.segmentRows[j])
 		}
 	})
-	e.normalise(nameWeight)
+	normaliseSegments(e, func(row *segmentRow) *float32 { return &row.nameWeight })
 }
 
-func (e *Evidence) matchSegmentNames(f *file, u *unit, row *segmentRow) {
-	*row.at(nameTitle), *row.at(nameWords), *row.at(nameWeight) = e.cover(u.title.parts)
-	_, *row.at(parentWords), _ = e.cover(u.parent.parts)
+func (e *Features) matchSegmentNames(f *file, u *IndexedSegment, row *segmentRow) {
+	row.nameTitle, row.nameWords, row.nameWeight = e.cover(u.Title.Parts)
+	_, row.parentWords, _ = e.cover(u.Parent.Parts)
 
-	t, unique := e.mention(u.title.key), e.uniqueness(u.title.key)
-	*row.at(nameInTitle) = t.title * unique
-	*row.at(nameNamed) = flag(t.named) * unique
-	*row.at(nameMentioned) = t.weight() / 3 * unique
-	for _, owner := range [...]terms.Term{u.parent.key, f.stem.key} {
-		raise(row.at(nameQualified), flag(t.key && e.query.qualified.Find(terms.Pair(owner, u.title.key)) >= 0))
+	t, unique := e.mention(u.Title.Key), e.uniqueness(u.Title.Key)
+	row.nameInTitle = t.title * unique
+	row.nameNamed = flag(t.named) * unique
+	row.nameMentioned = t.weight() / 3 * unique
+	for _, owner := range [...]terms.Term{u.Parent.Key, f.Stem.Key} {
+		raise(&row.nameQualified, flag(t.key && e.query.qualified.Find(terms.Pair(owner, u.Title.Key)) >= 0))
 	}
-	t, unique = e.mention(u.parent.key), e.uniqueness(u.parent.key)
-	*row.at(parentInTitle) = t.title * unique
-	*row.at(parentMentioned) = t.weight() / 3 * unique
+	t, unique = e.mention(u.Parent.Key), e.uniqueness(u.Parent.Key)
+	row.parentInTitle = t.title * unique
+	row.parentMentioned = t.weight() / 3 * unique
 
-	for _, n := range u.defined {
-		if t := e.mention(n.key); t.key {
-			strength := e.uniqueness(n.key) * e.rarityOf(n.key) * (0.5 + 0.5*flag(t.named))
-			raise(&f.row[fileDefines], strength*t.weight()/2)
-			raise(&f.row[fileDefinesTitle], strength*t.title)
-			if n.key != u.title.key {
-				raise(row.at(memberNamed), strength*t.weight()/2)
+	for _, n := range u.Defined {
+		if t := e.mention(n.Key); t.key {
+			strength := e.uniqueness(n.Key) * e.rarityOf(n.Key) * (0.5 + 0.5*flag(t.named))
+			raise(&f.row.defines, strength*t.weight()/2)
+			raise(&f.row.definesTitle, strength*t.title)
+			if n.Key != u.Title.Key {
+				raise(&row.memberNamed, strength*t.weight()/2)
 			}
 		}
 	}

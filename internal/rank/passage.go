@@ -14,18 +14,26 @@ const (
 	passageBytes = 1100
 )
 
-// A passage is the unit that gets a score.
-type passage struct {
-	segment    int32
-	start, end int32 // lines
-	length     int32 // in terms
-	text       string
+// An IndexedPassage is the unit that gets a score.
+type IndexedPassage struct {
+	Segment       int32
+	Start, End    int32 // lines
+	Offset, Bytes int32 // its place in the file's text
+	Length        int32 // in terms
 	// Shares of its lines that branch, that are comments, and that import.
-	branches, comments, imports float32
+	Branches, Comments, Imports float32
 }
 
+// What cutting before a line costs, in bytes of distance from the ideal size.
+// Together they put the cut between whole statements wherever one is in reach.
+const (
+	indentCost  = 100  // for each column: a level of nesting is worth ten lines
+	crowdedCost = 500  // no blank line is before it
+	closerCost  = 2000 // it closes a block, and belongs with what is above
+)
+
 // cut divides a segment at its shallowest lines, preferring those after a blank.
-func cut(seg segment.Segment, index int, passages []passage) []passage {
+func cut(seg segment.Segment, index int, passages []IndexedPassage) []IndexedPassage {
 	text, first := seg.Text, seg.Start
 	for len(text) > wholeBytes {
 		best, bestLine, bestCost := 0, 0, 0
@@ -36,12 +44,12 @@ func cut(seg segment.Segment, index int, passages []passage) []passage {
 			}
 			trimmed := strings.TrimSpace(l)
 			if offset >= passageBytes/2 && trimmed != "" {
-				cost := 100*indentation(l) + max(offset-passageBytes, passageBytes-offset)
+				cost := indentCost*indentation(l) + max(offset-passageBytes, passageBytes-offset)
 				if !afterBlank {
-					cost += 500
+					cost += crowdedCost
 				}
 				if strings.IndexByte("})]", trimmed[0]) >= 0 || trimmed == "end" {
-					cost += 2000
+					cost += closerCost
 				}
 				if best == 0 || cost < bestCost {
 					best, bestLine, bestCost = offset, line, cost
@@ -52,19 +60,23 @@ func cut(seg segment.Segment, index int, passages []passage) []passage {
 		if best == 0 {
 			break
 		}
-		passages = append(passages, newPassage(index, first, bestLine-1, text[:best]))
+		passages = appendPassage(passages, index, first, bestLine-1, text[:best])
 		text, first = text[best:], bestLine
 	}
-	return append(passages, newPassage(index, first, seg.End, text))
+	return appendPassage(passages, index, first, seg.End, text)
 }
 
+// indentation counts a tab as four columns.
 func indentation(line string) int {
 	n := len(line) - len(strings.TrimLeft(line, " \t"))
 	return n + 3*strings.Count(line[:n], "\t")
 }
 
-func newPassage(segment, start, end int, text string) passage {
-	p := passage{segment: int32(segment), start: int32(start), end: int32(end), text: text}
+func appendPassage(passages []IndexedPassage, segment, start, end int, text string) []IndexedPassage {
+	p := IndexedPassage{Segment: int32(segment), Start: int32(start), End: int32(end), Bytes: int32(len(text))}
+	if n := len(passages); n > 0 {
+		p.Offset = passages[n-1].Offset + passages[n-1].Bytes
+	}
 	share := 1 / float32(end-start+1)
 	for line := range strings.Lines(text) {
 		line = strings.TrimLeft(line, " \t}")
@@ -74,12 +86,12 @@ func newPassage(segment, start, end int, text string) passage {
 		word, _, _ := strings.Cut(line[:min(len(line), len("require_relative "))], " ")
 		switch word {
 		case "if", "elif", "elsif", "else", "elseif", "unless", "for", "while", "case", "when", "match", "switch", "return":
-			p.branches += share
+			p.Branches += share
 		case "#", "//", "///", "*", "/*", "--", ">>>", "//!":
-			p.comments += share
+			p.Comments += share
 		case "import", "from", "use", "using", "#include", "require", "require_relative", "package":
-			p.imports += share
+			p.Imports += share
 		}
 	}
-	return p
+	return append(passages, p)
 }

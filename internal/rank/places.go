@@ -9,7 +9,7 @@ import (
 )
 
 // matchPlaces finds the files, functions and lines that the intent points at.
-func (e *Evidence) matchPlaces() {
+func (e *Features) matchPlaces() {
 	places := slices.Clone(e.query.Places)
 	if strings.Contains(e.query.Code+e.query.Prose, "most recent call last") {
 		slices.Reverse(places) // Python ends a trace with its innermost frame; the others start with it
@@ -20,8 +20,8 @@ func (e *Evidence) matchPlaces() {
 	}
 	for i := range e.files {
 		f := &e.files[i]
-		if files, ok := byBase[path.Base(f.path)]; ok {
-			byBase[path.Base(f.path)] = append(files, f)
+		if files, ok := byBase[path.Base(f.Path)]; ok {
+			byBase[path.Base(f.Path)] = append(files, f)
 		}
 	}
 	frames := 0
@@ -39,27 +39,27 @@ func (e *Evidence) matchPlaces() {
 }
 
 func (f *file) point(place intent.Place, sureness, inner float32) {
-	raise(&f.row[pathNamed], sureness)
-	function := nameOf(place.Function).key
-	for j := range f.units {
-		if function != 0 && f.units[j].title.key == function {
-			raise(f.segments[j].at(frameFunction), sureness)
-			raise(f.segments[j].at(frameInner), sureness*inner)
+	raise(&f.row.pathNamed, sureness)
+	function := nameOf(place.Function).Key
+	for j := range f.Segments {
+		if function != 0 && f.Segments[j].Title.Key == function {
+			raise(&f.segmentRows[j].frameFunction, sureness)
+			raise(&f.segmentRows[j].frameInner, sureness*inner)
 		}
 	}
 	if place.Line == 0 {
 		return
 	}
-	raise(&f.row[pathTraced], sureness)
-	for j, p := range f.passages {
+	raise(&f.row.pathTraced, sureness)
+	for j, p := range f.Passages {
 		// A report is often about an older version, whose lines have since moved.
 		const drift = 30
-		distance := float32(max(0, int(p.start)-place.Line, place.Line-int(p.end)))
+		distance := float32(max(0, int(p.Start)-place.Line, place.Line-int(p.End)))
 		nearness := sureness / (1 + distance*distance/(drift*drift))
-		raise(f.parts[j].at(passageLine), nearness)
-		raise(f.segments[p.segment].at(frameLine), nearness)
+		raise(&f.passageRows[j].line, nearness)
+		raise(&f.segmentRows[p.Segment].frameLine, nearness)
 		if function == 0 {
-			raise(f.segments[p.segment].at(frameInner), nearness*inner)
+			raise(&f.segmentRows[p.Segment].frameInner, nearness*inner)
 		}
 	}
 }
@@ -69,7 +69,7 @@ func (f *file) point(place intent.Place, sureness, inner float32) {
 func closest(target string, files []*file) (best []*file, sureness float32) {
 	most := 0
 	for _, f := range files {
-		shared, a, b := 0, "/"+target, "/"+f.path
+		shared, a, b := 0, "/"+target, "/"+f.Path
 		for a != "" && b != "" {
 			i, j := strings.LastIndexByte(a, '/'), strings.LastIndexByte(b, '/')
 			if a[i:] != b[j:] {
@@ -85,7 +85,7 @@ func closest(target string, files []*file) (best []*file, sureness float32) {
 		}
 	}
 	sureness = 1 / float32(max(1, len(best)))
-	if most == 1 && strings.Contains(target, "/") && strings.Contains(best[0].path, "/") {
+	if most == 1 && strings.Contains(target, "/") && strings.Contains(best[0].Path, "/") {
 		sureness /= 3 // another project's file of the same name, perhaps
 	}
 	return best, sureness

@@ -12,7 +12,7 @@ import (
 
 // A query is an intent as terms.
 type query struct {
-	intent.Intent
+	*intent.Intent
 	table terms.Table
 	terms []queryTerm // by number in table
 	// qualified holds the pairs of keys that the intent joins, as in "Client.send".
@@ -34,8 +34,8 @@ type queryTerm struct {
 // weight is the term's share in the intent as a whole.
 func (t queryTerm) weight() float32 { return 1.5*t.title + t.prose + 0.6*t.code }
 
-func newQuery(text string) *query {
-	q := &query{Intent: intent.Parse(text)}
+func newQuery(in *intent.Intent) *query {
+	q := &query{Intent: in}
 	q.read(q.Title, func(t *queryTerm) { t.title = 1 })
 	q.read(q.Prose, func(t *queryTerm) { t.prose++ })
 	q.read(q.Code, func(t *queryTerm) { t.code++ })

@@ -36,23 +36,28 @@ func TestPassagesCoverTheirSegmentAndStartAtStatements(t *testing.T) {
 	passages := cut(segment.Segment{Start: 10, End: 130, Text: text}, 0, nil)
 	joined, next := "", int32(10)
 	for i, p := range passages {
-		if p.start != next || int(p.end-p.start+1) != strings.Count(p.text, "\n") || len(p.text) > wholeBytes {
-			t.Errorf("passage %d has lines %d-%d and %d bytes", i, p.start, p.end, len(p.text))
+		text := text[p.Offset:][:p.Bytes]
+		if p.Start != next || int(p.End-p.Start+1) != strings.Count(text, "\n") || p.Bytes > wholeBytes {
+			t.Errorf("passage %d has lines %d-%d and %d bytes", i, p.Start, p.End, p.Bytes)
 		}
-		if i > 0 && !strings.HasPrefix(p.text, "    if ") {
-			t.Errorf("passage %d starts inside a statement: %.30q", i, p.text)
+		if i > 0 && !strings.HasPrefix(text, "    if ") {
+			t.Errorf("passage %d starts inside a statement: %.30q", i, text)
 		}
-		joined, next = joined+p.text, p.end+1
+		joined, next = joined+text, p.End+1
 	}
 	if joined != text || len(passages) < 2 {
 		t.Errorf("%d passages do not make up the segment", len(passages))
 	}
 }
 
-// A feature added without training again would shift every later weight.
-func TestModelHasEveryFeature(t *testing.T) {
-	var m struct{ Input [][]float32 }
-	if err := json.Unmarshal(trained, &m); err != nil || len(m.Input) != Features {
-		t.Errorf("model.json has %d features, want %d (%v): run internal/bench/tune", len(m.Input), Features, err)
+func TestAModelOfOtherFeaturesIsRejected(t *testing.T) {
+	m, err := ParseModel(trained)
+	if err != nil || len(m.Features) != FeatureCount {
+		t.Fatalf("model.json does not load, or lacks some of the %d features: %v", FeatureCount, err)
+	}
+	m.Features[0], m.Features[1] = m.Features[1], m.Features[0]
+	swapped, _ := json.Marshal(m)
+	if _, err := ParseModel(swapped); err == nil {
+		t.Error("a model with two features swapped loads")
 	}
 }

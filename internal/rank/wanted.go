@@ -27,7 +27,7 @@ var (
 
 // wantedRoles reads from a title whether it is about tests, docs or config. A
 // report on the product often has such a word in passing, so there it must lead.
-func wantedRoles(in intent.Intent) (wanted [filetype.History + 1]bool) {
+func wantedRoles(in *intent.Intent) (wanted [filetype.History + 1]bool) {
 	const lead, negated = 3, 3 // words
 	words := strings.Fields(strings.ToLower(in.Title))
 	for i, word := range words {

@@ -1,50 +1,60 @@
 package rank
 
-// reasons are tried in order; the first whose feature reaches its floor explains a segment.
-var reasons = []struct {
-	feature feature
-	floor   float32
-	why     string
-}{
-	{frameFunction, 0.3, "a stack frame names it"},
-	{frameLine, 0.8, "the intent points at its lines"},
-	{nameQualified, 1, "the intent names it"},
-	{nameNamed, 0.4, "the intent names it"},
-	{phrase, 0.6, "it holds text that the intent quotes"},
-	{nameTitle, 0.5, "its name matches the intent"},
-	{segmentNames, 0.4, "it uses names from the intent"},
-	{segmentWords, 0.4, "it shares words with the intent"},
-	{called, 0.2, "the best matches use it"},
-	{calls, 0.2, "it uses the best matches"},
-	{calledByTests, 0.2, "matching tests or docs use it"},
-	{pathNamed, 0.3, "the intent names its file"},
-	{stemTitle, 0.5, "its file's name matches the intent"},
-	{neighbour, 0.4, "it stands beside a match"},
-	{segmentWords, 1e-6, "it shares words with the intent"},
-	{segmentNames, 1e-6, "it uses names from the intent"},
-	{called, 1e-6, "the best matches use it"},
-	{fileRank, 0.5, "its file matches the intent"},
-}
-
 // isCallee reports whether one of the first few matches uses a segment by a
-// name that is its alone. A sure match takes nearly the whole share, but cannot
-// be understood without these.
-func (e *Evidence) isCallee(file, segment int) bool {
-	const floor = 0.5
-	f := &e.files[file]
-	row := &f.segments[segment]
-	return e.leads(f) && max(*row.at(called), *row.at(calledByTests)) >= floor
+// name that is its alone. A sure match takes nearly all the probability, but
+// cannot be understood without these.
+func (e *Features) isCallee(f *file, segment int) bool {
+	const floor = 0.5 // what one use by any of the best three segments gives
+	row := &f.segmentRows[segment]
+	return e.isWanted(f) && max(row.called, row.calledByTests) >= floor
 }
 
-// Why names the strongest evidence that ties a segment to the intent, or
-// returns "" if there is none.
-func (e *Evidence) Why(file, segment int) string {
-	f := &e.files[file]
-	for _, r := range reasons {
-		if r.feature < firstOfSegment && f.row[r.feature] >= r.floor ||
-			r.feature >= firstOfSegment && *f.segments[segment].at(r.feature) >= r.floor {
-			return r.why
-		}
+// why names the strongest tie between a segment and the intent, or returns ""
+// if there is none. The most specific reason comes first, and each floor is
+// about where a reader would agree with it. The model, not these, decides the order.
+func (f *file) why(segment int) string {
+	const trace = 1e-6
+	switch s := &f.segmentRows[segment]; {
+	case s.frameFunction >= 0.3:
+		return "a stack frame names it"
+	case s.frameLine >= 0.8:
+		return "the intent points at its lines"
+	case s.nameQualified >= 1 || s.nameNamed >= 0.4:
+		return "the intent names it"
+	case s.phrase >= 0.6:
+		return "it holds text that the intent quotes"
+	case s.nameTitle >= 0.5:
+		return "its name matches the intent"
+	case s.names >= 0.4:
+		return usesNames
+	case s.words >= 0.4:
+		return sharesWords
+	case s.called >= 0.2:
+		return usedByBest
+	case s.calls >= 0.2:
+		return "it uses the best matches"
+	case s.calledByTests >= 0.2:
+		return "matching tests or docs use it"
+	case f.row.pathNamed >= 0.3:
+		return "the intent names its file"
+	case f.row.stemTitle >= 0.5:
+		return "its file's name matches the intent"
+	case s.neighbour >= 0.4:
+		return "it stands beside a match"
+	case s.words >= trace:
+		return sharesWords
+	case s.names >= trace:
+		return usesNames
+	case s.called >= trace:
+		return usedByBest
+	case f.row.rank >= 0.5:
+		return "its file matches the intent"
 	}
 	return ""
 }
+
+const (
+	usesNames   = "it uses names from the intent"
+	sharesWords = "it shares words with the intent"
+	usedByBest  = "the best matches use it"
+)

@@ -25,11 +25,11 @@ func idf(holders, total int) float32 {
 type hit struct{ inTable, inFile int32 }
 
 // hits finds the terms of table in each file.
-func (e *Evidence) hits(table *terms.Table) [][]hit {
+func (e *Features) hits(table *terms.Table) [][]hit {
 	byFile := make([][]hit, len(e.files))
 	e.eachFile(func(i int, f *file) {
 		found := make([]hit, 0, 256) // on the stack, as a rule
-		for j, t := range f.terms {
+		for j, t := range f.Terms {
 			if n := table.Find(t); n >= 0 {
 				found = append(found, hit{int32(n), int32(j)})
 			}
@@ -40,12 +40,12 @@ func (e *Evidence) hits(table *terms.Table) [][]hit {
 }
 
 // segmentCounts yields each segment that holds a term, with its count.
-func (d *Doc) segmentCounts(term int32) iter.Seq2[int32, float32] {
+func (d *Index) segmentCounts(term int32) iter.Seq2[int32, float32] {
 	return func(yield func(int32, float32) bool) {
 		postings := d.postingsOf(int(term))
 		for i := 0; i < len(postings); {
-			segment, count := d.passages[postings[i].passage()].segment, float32(0)
-			for ; i < len(postings) && d.passages[postings[i].passage()].segment == segment; i++ {
+			segment, count := d.Passages[postings[i].passage()].Segment, float32(0)
+			for ; i < len(postings) && d.Passages[postings[i].passage()].Segment == segment; i++ {
 				count += postings[i].count()
 			}
 			if !yield(segment, count) {
@@ -56,13 +56,13 @@ func (d *Doc) segmentCounts(term int32) iter.Seq2[int32, float32] {
 }
 
 // matchWords scores files, segments and passages by BM25.
-func (e *Evidence) matchWords() {
+func (e *Features) matchWords() {
 	q := e.query
 	hits := e.hits(&q.table)
 	inSegments, inFiles := make([]int, len(q.terms)), make([]int, len(q.terms))
 	length := float32(1)
 	for i := range e.files {
-		length += float32(e.files[i].length)
+		length += float32(e.files[i].Length)
 		for _, h := range hits[i] {
 			inFiles[h.inTable]++
 			for range e.files[i].segmentCounts(h.inFile) {
@@ -97,87 +97,47 @@ func (e *Evidence) matchWords() {
 			total := float32(0)
 			for j, count := range f.segmentCounts(h.inFile) {
 				total += count
-				row, score := &f.segments[j], rarity*saturation(count, float32(f.units[j].length), perSegment)
-				*row.at(segmentWords) += words * weight * score
-				*row.at(segmentTitle) += (words + names/2) * t.title * score
-				*row.at(segmentNames) += names * weight * score
-				*row.at(segmentProse) += words * t.prose * score
-				*row.at(segmentLead) += (words + names/2) * t.lead * score
-				*row.at(segmentSpans) += (words + names) * t.span * score
-				*row.at(segmentVocabulary) += vocabulary * weight * score
-				*row.at(titleCoverage) += words * t.title * rarity / titleRarity
-				raise(row.at(rarestTerm), flag(t.named)*rarity/rarest)
+				row, score := &f.segmentRows[j], rarity*saturation(count, float32(f.Segments[j].Length), perSegment)
+				row.words += words * weight * score
+				row.title += (words + names/2) * t.title * score
+				row.names += names * weight * score
+				row.prose += words * t.prose * score
+				row.lead += (words + names/2) * t.lead * score
+				row.spans += (words + names) * t.span * score
+				row.vocabulary += vocabulary * weight * score
+				row.titleCoverage += words * t.title * rarity / titleRarity
+				raise(&row.rarestTerm, flag(t.named)*rarity/rarest)
 			}
 			for _, p := range f.postingsOf(int(h.inFile)) {
-				row, score := &f.parts[p.passage()], rarity*saturation(p.count(), float32(f.passages[p.passage()].length), perSegment)
-				*row.at(passageWords) += (words + names) * weight * score
-				*row.at(passageTitle) += (words + names) * t.title * score
+				row, score := &f.passageRows[p.passage()], rarity*saturation(p.count(), float32(f.Passages[p.passage()].Length), perSegment)
+				row.words += (words + names) * weight * score
+				row.title += (words + names) * t.title * score
 			}
-			score := fileRarity[h.inTable] * saturation(total, float32(f.length), perFile)
-			f.row[fileCoverage] += words * t.title * rarity / titleRarity
-			f.row[fileWords] += words * weight * score
-			f.row[fileTitle] += (words + names/2) * t.title * score
-			f.row[fileNames] += names * weight * score
+			score := fileRarity[h.inTable] * saturation(total, float32(f.Length), perFile)
+			f.row.coverage += words * t.title * rarity / titleRarity
+			f.row.words += words * weight * score
+			f.row.title += (words + names/2) * t.title * score
+			f.row.names += names * weight * score
 		}
 	})
-	e.normalise(fileWords, fileTitle, fileNames, segmentWords, segmentTitle, segmentNames,
-		segmentProse, segmentLead, segmentSpans, segmentVocabulary, passageWords, passageTitle)
+	normalise(e, func(f *file, visit func(*fileBM25)) { visit(&f.row.fileBM25) })
+	normaliseSegments(e, func(row *segmentRow) *segmentBM25 { return &row.segmentBM25 })
+	normalise(e, func(f *file, visit func(*passageBM25)) {
+		for i := range f.passageRows {
+			visit(&f.passageRows[i].passageBM25)
+		}
+	})
 	e.eachFile(func(_ int, f *file) { f.sharePassages() })
 }
 
 func (f *file) sharePassages() {
-	for _, u := range f.units {
+	for _, u := range f.Segments {
 		best := float32(1e-6)
-		for i := u.first; i < u.limit; i++ {
-			raise(&best, *f.parts[i].at(passageWords))
+		for i := u.First; i < u.Limit; i++ {
+			raise(&best, f.passageRows[i].words)
 		}
-		for i := u.first; i < u.limit; i++ {
-			*f.parts[i].at(passageShare) = *f.parts[i].at(passageWords) / best
-		}
-	}
-}
-
-// each visits one feature in every row of the file.
-func (f *file) each(which feature, visit func(*float32)) {
-	switch {
-	case which < firstOfSegment:
-		visit(&f.row[which])
-	case which < firstOfPassage:
-		for i := range f.segments {
-			visit(f.segments[i].at(which))
-		}
-	default:
-		for i := range f.parts {
-			visit(f.parts[i].at(which))
+		for i := u.First; i < u.Limit; i++ {
+			f.passageRows[i].share = f.passageRows[i].words / best
 		}
 	}
-}
-
-// normalise turns scores into shares of the best, so that they mean the same
-// for any length of intent and any size of tree. The best is that of source
-// files, unless they hardly match: a test that quotes the whole report would
-// otherwise flatten them all.
-func (e *Evidence) normalise(features ...feature) {
-	const ceiling = 1.5
-	// By file, so that the cores share no memory; the last row is the whole tree's.
-	n := len(features)
-	bests := make([]float32, n*(len(e.files)+1))
-	e.eachFile(func(i int, f *file) {
-		scale := float32(1)
-		if !e.leads(f) {
-			scale = 1 / ceiling
-		}
-		for k, which := range features {
-			f.each(which, func(x *float32) { raise(&bests[i*n+k], scale**x) })
-		}
-	})
-	best := bests[n*len(e.files):]
-	for i, x := range bests {
-		best[i%n] = max(best[i%n], x, 1e-6)
-	}
-	e.eachFile(func(_ int, f *file) {
-		for k, which := range features {
-			f.each(which, func(x *float32) { *x /= best[k] })
-		}
-	})
 }

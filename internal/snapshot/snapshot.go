@@ -11,9 +11,8 @@ import (
 	"github.com/cespare/xxhash/v2"
 
 	"resident/internal/base/parallel"
-	"resident/internal/base/tokens"
+	"resident/internal/rank"
 	"resident/internal/source/walk"
-	"resident/judge"
 )
 
 // A Source lists and reads files: a folder on disk, or a commit.
@@ -28,12 +27,10 @@ type Tree struct {
 	Name string
 }
 
-// Options say which files to take and how far to work them.
+// Options say which files to read.
 type Options struct {
 	Folder string
 	Filter Filter
-	// Analyse prepares the resident files for a build.
-	Analyse bool
 	// ReadSkipped also reads the files whose names alone say that they are
 	// skipped, so that they can be searched.
 	ReadSkipped bool
@@ -41,19 +38,23 @@ type Options struct {
 	Progress func(done, total int)
 }
 
-// A Snapshot is the files under one folder, each list in path order.
-type Snapshot struct {
+// A Listing is the files under one folder as they were read, each list in path order.
+type Listing struct {
 	Resident, Skipped []*File
 	// Filtered counts the files that the filter left out.
 	Filtered int
 }
 
-// Take reads the files under a folder.
-func (c *Cache) Take(ctx context.Context, tree Tree, o Options) (*Snapshot, error) {
+// A Snapshot is a [Listing] whose resident files have been analysed.
+type Snapshot struct {
+	Resident []*Analysed
+	Skipped  []*File
+	Filtered int
+}
+
+// Read reads the files under a folder.
+func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error) {
 	defer c.trim()
-	if o.Analyse {
-		go tokens.Load()
-	}
 	listed, err := tree.List(ctx, o.Folder)
 	if err != nil {
 		return nil, err
@@ -64,29 +65,16 @@ func (c *Cache) Take(ctx context.Context, tree Tree, o Options) (*Snapshot, erro
 			entries = append(entries, e)
 		}
 	}
-	// Largest first, so that no core is left alone with a big file at the end.
-	order := make([]int32, len(entries))
-	for i := range order {
-		order[i] = int32(i)
-	}
-	if o.Analyse {
-		slices.SortFunc(order, func(a, b int32) int { return cmp.Compare(entries[b].Size, entries[a].Size) })
-	}
 	files := make([]*File, len(entries))
-	err = parallel.Each(ctx, len(order), o.Progress, func(n int) error {
-		e := entries[order[n]]
-		f := c.load(tree, e, o)
-		files[order[n]] = f
-		if o.Analyse && f.Skip == "" && !f.analysed.Load() {
-			return f.analyse(ctx)
-		}
+	err = parallel.Each(ctx, len(entries), o.Progress, func(i int) error {
+		files[i] = c.load(tree, entries[i], o)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
 	c.forget(tree, o.Folder, listed)
-	s := &Snapshot{Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
+	s := &Listing{Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
 	for _, f := range files {
 		if f.Skip == "" {
 			s.Resident = append(s.Resident, f)
@@ -95,6 +83,24 @@ func (c *Cache) Take(ctx context.Context, tree Tree, o Options) (*Snapshot, erro
 		}
 	}
 	return s, nil
+}
+
+// Analyse analyses the resident files that are new, and tells progress of those.
+func (l *Listing) Analyse(ctx context.Context, progress func(done, total int)) (*Snapshot, error) {
+	s := &Snapshot{make([]*Analysed, len(l.Resident)), l.Skipped, l.Filtered}
+	var todo []int
+	for i, f := range l.Resident {
+		s.Resident[i] = f.analysed.Load()
+		if s.Resident[i] == nil {
+			todo = append(todo, i)
+		}
+	}
+	// Largest first, so that no core is left alone with a big file at the end.
+	slices.SortFunc(todo, func(a, b int) int { return len(l.Resident[b].Text) - len(l.Resident[a].Text) })
+	return s, parallel.Each(ctx, len(todo), progress, func(n int) (err error) {
+		s.Resident[todo[n]], err = l.Resident[todo[n]].Analyse(ctx)
+		return err
+	})
 }
 
 // File reads one file, whether or not it would be skipped.
@@ -107,24 +113,38 @@ func (c *Cache) File(tree Tree, e walk.Entry) *File {
 func (s *Snapshot) Narrow(folder string, filter Filter) *Snapshot {
 	prefix := strings.TrimPrefix(folder+"/", "./")
 	narrow := &Snapshot{Filtered: s.Filtered}
-	pick := func(files []*File) (picked []*File) {
-		for _, f := range files {
-			switch {
-			case !strings.HasPrefix(f.Path, prefix):
-			case filter.Admits(f.Path):
-				picked = append(picked, f)
-			default:
-				narrow.Filtered++
-			}
+	admits := func(f *File) bool {
+		inside := strings.HasPrefix(f.Path, prefix)
+		if inside && !filter.Admits(f.Path) {
+			narrow.Filtered++
+			return false
 		}
-		return picked
+		return inside
 	}
-	narrow.Resident = pick(s.Resident)
-	narrow.Skipped = pick(s.Skipped)
+	narrow.Resident = slices.DeleteFunc(slices.Clone(s.Resident), func(f *Analysed) bool { return !admits(f.File) })
+	narrow.Skipped = slices.DeleteFunc(slices.Clone(s.Skipped), func(f *File) bool { return !admits(f) })
 	return narrow
 }
 
-// Tokens returns the size of the resident files of an analysed snapshot.
+// Files returns the resident files, then the skipped ones.
+func (s *Snapshot) Files() []*File {
+	files := make([]*File, 0, len(s.Resident)+len(s.Skipped))
+	for _, f := range s.Resident {
+		files = append(files, f.File)
+	}
+	return append(files, s.Skipped...)
+}
+
+// Find returns the resident file with a path, or nil.
+func (s *Snapshot) Find(path string) *Analysed {
+	i, found := slices.BinarySearchFunc(s.Resident, path, func(f *Analysed, path string) int { return cmp.Compare(f.Path, path) })
+	if !found {
+		return nil
+	}
+	return s.Resident[i]
+}
+
+// Tokens returns the size of the resident files.
 func (s *Snapshot) Tokens() int {
 	total := 0
 	for _, f := range s.Resident {
@@ -137,18 +157,18 @@ func (s *Snapshot) Tokens() int {
 func (s *Snapshot) Fingerprint() uint64 {
 	h := xxhash.New()
 	var buf []byte
-	for _, f := range slices.Concat(s.Resident, s.Skipped) {
+	for _, f := range s.Files() {
 		buf = append(append(append(buf[:0], f.Path...), 0), f.Skip...)
 		_, _ = h.Write(binary.LittleEndian.AppendUint64(buf, f.digest)) // a hash cannot fail
 	}
 	return h.Sum64() + uint64(s.Filtered)
 }
 
-// Judged returns the resident files of an analysed snapshot as a judge sees them.
-func (s *Snapshot) Judged() []*judge.File {
-	files := make([]*judge.File, len(s.Resident))
+// Indexed returns the resident files as the ranker takes them.
+func (s *Snapshot) Indexed() []rank.File {
+	files := make([]rank.File, len(s.Resident))
 	for i, f := range s.Resident {
-		files[i] = f.judged
+		files[i] = rank.File{Index: f.Index, Text: f.Text}
 	}
 	return files
 }

@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"resident/internal/parse/worker"
+	"resident/internal/snapshot/analysis"
 	"resident/internal/source/walk"
-	"resident/segment"
 )
 
 // A disk is files in memory, stamped with their content.
@@ -58,7 +58,11 @@ func (d *disk) take(t *testing.T, c *Cache, o Options) (*Snapshot, int) {
 	if o.Folder == "" {
 		o.Folder = "."
 	}
-	s, err := c.Take(t.Context(), Tree{d, "disk"}, o)
+	l, err := c.Read(t.Context(), Tree{d, "disk"}, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := l.Analyse(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -76,9 +80,9 @@ func paths(files []*File) string {
 func TestOnlyWhatChangedIsWorkedAgain(t *testing.T) {
 	for unstamped, wantReads := range map[bool]int{false: 1, true: 2} {
 		d, c := &disk{files: map[string]string{"a.txt": "one", "b.txt": "two"}, unstamped: unstamped}, NewCache(1<<20, false)
-		before, _ := d.take(t, c, Options{Analyse: true})
+		before, _ := d.take(t, c, Options{})
 		d.files["b.txt"] = "owt"
-		after, reads := d.take(t, c, Options{Analyse: true})
+		after, reads := d.take(t, c, Options{})
 		if reads != wantReads || after.Resident[0] != before.Resident[0] || after.Resident[1].Text != "owt" || before.Resident[1].Text != "two" {
 			t.Errorf("unstamped %t: %d reads, or the wrong files", unstamped, reads)
 		}
@@ -92,7 +96,7 @@ func TestFilesThatChangeOrVanishAfterTheListing(t *testing.T) {
 	d := &disk{files: map[string]string{"changed.txt": "old", "gone.txt": "x"}}
 	d.afterList = func() { d.files = map[string]string{"changed.txt": "new"} }
 	c := NewCache(1<<20, false)
-	s, _ := d.take(t, c, Options{Analyse: true})
+	s, _ := d.take(t, c, Options{})
 	if s.Resident[0].Text != "new" || paths(s.Skipped) != "gone.txt" || s.Skipped[0].Skip != "vanished" {
 		t.Errorf("got %q, and skipped %s", s.Resident[0].Text, paths(s.Skipped))
 	}
@@ -158,8 +162,8 @@ func TestFilter(t *testing.T) {
 			t.Fatal(err)
 		}
 		s, _ := d.take(t, NewCache(1<<20, false), Options{Folder: c.folder, Filter: filter})
-		if paths(s.Resident) != c.want || whole.Narrow(c.folder, filter).Fingerprint() != s.Fingerprint() {
-			t.Errorf("%+v: got %s, or Narrow differs", c, paths(s.Resident))
+		if paths(s.Files()) != c.want || whole.Narrow(c.folder, filter).Fingerprint() != s.Fingerprint() {
+			t.Errorf("%+v: got %s, or Narrow differs", c, paths(s.Files()))
 		}
 	}
 }
@@ -168,7 +172,7 @@ func TestAFileIsParsedAgainOnlyIfNoParserStarted(t *testing.T) {
 	for fallback, wantAgain := range map[worker.Failure]bool{worker.ErrUnavailable: true, worker.ErrMemory: false} {
 		d, c := &disk{files: map[string]string{"a.py": "def f(): pass\n"}}, NewCache(1<<20, false)
 		first, _ := d.take(t, c, Options{})
-		first.Resident[0].outline.Store(&Outline{File: segment.File{Fallback: string(fallback)}})
+		first.Resident[0].outline.Store(&analysis.Outline{Fallback: string(fallback)})
 		second, _ := d.take(t, c, Options{})
 		if again := second.Resident[0] != first.Resident[0]; again != wantAgain {
 			t.Errorf("%s: parsed again is %t", fallback, again)

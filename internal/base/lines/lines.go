@@ -10,6 +10,11 @@ import (
 // A Range is the lines from Start to End, inclusive, counted from 1.
 type Range struct{ Start, End int }
 
+// Search returns the first of some ranges in order that ends on or after a line.
+func Search(ranges []Range, line int) int {
+	return sort.Search(len(ranges), func(i int) bool { return ranges[i].End >= line })
+}
+
 // Text is a text with the offsets of its lines.
 type Text struct {
 	text string

@@ -8,7 +8,6 @@ import (
 
 	"resident/internal/model/verdict"
 	"resident/internal/residency/format"
-	"resident/internal/snapshot"
 	"resident/ledger"
 )
 
@@ -18,7 +17,7 @@ func (s Strategy) fromAnswers(v *Verdicts) *Output {
 	d := &format.Document{}
 	for i, f := range v.files {
 		b := block{file: f}
-		segments, next := f.Split().Segments, 1
+		segments, next := f.Segments, 1
 		for _, p := range v.packs[i] {
 			start, end := segments[p.First].Start, segments[p.Last].End
 			if next < start {
@@ -38,12 +37,8 @@ func (s Strategy) fromAnswers(v *Verdicts) *Output {
 			b.verbatim(next, f.Lines.Count())
 		}
 		if s.atoms == allAtoms {
-			var list strings.Builder
-			for _, a := range ledger.Missing(f.Ledger().Owed, said(b.items)) {
-				snapshot.Spell(&list, a)
-			}
-			if list.Len() > 0 {
-				b.add(format.Item{Label: "lost:", Text: list.String()})
+			if lost := ledger.Missing(f.Ledger().Owed, said(b.items)); lost != nil {
+				b.add(format.Lost(lost))
 			}
 		}
 		b.appendTo(d)
@@ -54,7 +49,7 @@ func (s Strategy) fromAnswers(v *Verdicts) *Output {
 // form returns what stands for a pack, which is nothing if it was dropped.
 func (s Strategy) form(v *Verdicts, p askedPack) []format.Item {
 	b := block{file: v.files[p.File]}
-	segments := b.file.Split().Segments
+	segments := b.file.Segments
 	if p.answers == nil {
 		for j := p.First; j <= p.Last; j++ {
 			if v.ruling.Verdicts[p.File][j].Relevant() {

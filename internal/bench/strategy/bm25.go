@@ -20,7 +20,7 @@ const (
 
 // An Index ranks segments by Okapi BM25. Its zero value is ready, and it reuses
 // its work on the files that one snapshot shares with the one before.
-type Index struct{ files snapshot.Memo[[]bag] }
+type Index struct{ files Memo[[]bag] }
 
 // A bag is the terms of a segment and of its file's path, sorted, with repeats.
 type bag []terms.Term
@@ -35,12 +35,12 @@ func appendTerms(to bag, text string) bag {
 	return to
 }
 
-func bagsOf(f *snapshot.File) ([]bag, error) {
+func bagsOf(f *snapshot.Analysed) ([]bag, error) {
 	scratch := appendTerms(nil, f.Path)
 	inPath := len(scratch)
-	bags := make([]bag, len(f.Split().Segments))
-	for i, s := range f.Split().Segments {
-		scratch = appendTerms(scratch[:inPath], s.Text)
+	bags := make([]bag, len(f.Segments))
+	for i, s := range f.Segments {
+		scratch = appendTerms(scratch[:inPath], f.Lines.Slice(s.Start, s.End))
 		bags[i] = slices.Clone(scratch)
 		slices.Sort(bags[i])
 	}
@@ -49,7 +49,7 @@ func bagsOf(f *snapshot.File) ([]bag, error) {
 
 // A Ranking is the segments that share a term with an intent, best first.
 type Ranking struct {
-	files []*snapshot.File
+	files []*snapshot.Analysed
 	hits  []hit
 }
 
@@ -137,7 +137,7 @@ func (r *Ranking) fill(room int) (d *format.Document, spent int) {
 	taken := make([][]bool, len(r.files))
 	for _, h := range r.hits {
 		f, has := r.files[h.file], taken[h.file]
-		segments := f.Split().Segments
+		segments := f.Segments
 		cost := f.TokensOf(segments[h.segment].Start, segments[h.segment].End) + labelTokens
 		for _, neighbour := range [...]int{h.segment - 1, h.segment + 1} {
 			if neighbour >= 0 && neighbour < len(has) && has[neighbour] {
@@ -159,7 +159,7 @@ func (r *Ranking) fill(room int) (d *format.Document, spent int) {
 	for i, has := range taken {
 		b := block{file: r.files[i]}
 		for j, shown := range has {
-			if s := b.file.Split().Segments[j]; shown {
+			if s := b.file.Segments[j]; shown {
 				b.verbatim(s.Start, s.End)
 			}
 		}

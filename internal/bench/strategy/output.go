@@ -1,7 +1,6 @@
 package strategy
 
 import (
-	"strconv"
 	"strings"
 
 	"resident/internal/base/lines"
@@ -21,47 +20,34 @@ type Output struct {
 	Shown map[string][]lines.Range
 }
 
-// read takes apart a document of the given size whose file blocks are headed "# PATH".
+// read takes apart a document of the given size.
 func read(d *format.Document, size int) *Output {
 	out := &Output{Tokens: size, Text: map[string]string{}, Shown: map[string][]lines.Range{}}
 	for _, b := range d.Blocks {
-		path, ok := pathOf(b.Head)
-		if !ok {
+		if b.Path == "" {
 			continue
 		}
 		for _, item := range b.Items {
 			if item.Form == format.Verbatim {
-				out.Shown[path] = append(out.Shown[path], lines.Range{Start: item.Start, End: lastLine(item)})
+				out.Shown[b.Path] = append(out.Shown[b.Path], lines.Range{Start: item.Start, End: lastLine(item)})
 			}
 		}
-		out.Text[path] = said(b.Items)
+		out.Text[b.Path] = said(b.Items)
 	}
 	return out
 }
 
 func lastLine(verbatim format.Item) int {
-	return verbatim.Start + strings.Count(strings.TrimSuffix(verbatim.Text, "\n"), "\n")
+	return verbatim.Start + verbatim.Lines() - 1
 }
 
 // said returns the items' text without their labels.
 func said(items []format.Item) string {
 	var text strings.Builder
 	for _, item := range items {
-		text.WriteString(item.Text)
-		text.WriteByte('\n')
+		text.WriteString(item.Text + strings.Join(item.List, " ") + "\n")
 	}
 	return text.String()
-}
-
-// pathOf undoes [format.Path] on a block's head.
-func pathOf(head string) (string, bool) {
-	rest, ok := strings.CutPrefix(head, "# ")
-	if quoted, err := strconv.QuotedPrefix(rest); err == nil && rest[0] == '"' {
-		path, err := strconv.Unquote(quoted)
-		return path, ok && err == nil
-	}
-	path, _, _ := strings.Cut(rest, " ")
-	return path, ok
 }
 
 // measure counts and reads a document that a strategy has just made.
@@ -74,7 +60,7 @@ func measure(d *format.Document) *Output {
 
 // A block writes one file with the fewest labels that say where its text is from.
 type block struct {
-	file  *snapshot.File
+	file  *snapshot.Analysed
 	items []format.Item
 	last  int // the last line of the last item, if that is verbatim
 }
@@ -99,6 +85,8 @@ func (b *block) add(item format.Item) {
 // appendTo adds the block to a document, unless it is empty.
 func (b *block) appendTo(d *format.Document) {
 	if len(b.items) > 0 {
-		d.Blocks = append(d.Blocks, format.Block{Head: "# " + format.Path(b.file.Path), Items: b.items})
+		written := format.FileBlock(b.file.Path, nil)
+		written.Items = b.items
+		d.Blocks = append(d.Blocks, written)
 	}
 }

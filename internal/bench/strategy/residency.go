@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"resident/internal/engine"
+	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
-	"resident/internal/snapshot"
 	"resident/ledger"
 )
 
@@ -22,15 +22,15 @@ func (s Strategy) fromResidency(r *engine.Residency) *Output {
 	for i := range p.Files {
 		f := &p.Files[i]
 		f.Spans = slices.Clone(f.Spans)
-		var lost strings.Builder
+		var lost []ledger.Atom
 		for j, span := range f.Spans {
 			if s.atoms == noAtoms || span.Form == plan.Compressed {
-				lost.WriteString(span.Ledger)
-				f.Spans[j].Ledger = ""
+				lost = append(lost, span.Atoms...)
+				f.Spans[j].Atoms = nil
 			}
 		}
-		if s.atoms == droppedAtoms && lost.Len() > 0 {
-			relist(f, without(f.Ledger().Owed, ledger.Missing(f.Ledger().Owed, lost.String())))
+		if s.atoms == droppedAtoms && len(lost) > 0 {
+			relist(f, without(f.Ledger().Owed, ledger.Missing(f.Ledger().Owed, listed(lost))))
 		}
 	}
 	d := *r.Document
@@ -46,11 +46,8 @@ func relist(f *plan.File, atoms []ledger.Atom) {
 			continue
 		}
 		elsewhere := ledger.Missing(atoms, f.Lines.Slice(span.Start, span.End))
-		var list strings.Builder
-		for _, a := range ledger.Missing(without(atoms, elsewhere), span.Ledger) {
-			snapshot.Spell(&list, a)
-		}
-		f.Spans[j].Ledger, atoms = span.Ledger+list.String(), elsewhere
+		f.Spans[j].Atoms = slices.Concat(span.Atoms, ledger.Missing(without(atoms, elsewhere), listed(span.Atoms)))
+		atoms = elsewhere
 	}
 }
 
@@ -66,3 +63,5 @@ func without(atoms, some []ledger.Atom) []ledger.Atom {
 	}
 	return rest
 }
+
+func listed(atoms []ledger.Atom) string { return strings.Join(format.Atoms(atoms), " ") }

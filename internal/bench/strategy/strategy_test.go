@@ -14,7 +14,6 @@ import (
 	"resident/internal/engine"
 	"resident/internal/model/verdict"
 	"resident/internal/model/verdict/verdicttest"
-	"resident/internal/snapshot"
 	"resident/judge"
 )
 
@@ -25,7 +24,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func snapshotOf(t *testing.T, files map[string]string) *snapshot.Snapshot {
+func inputOf(t *testing.T, files map[string]string) engine.Input {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range files {
@@ -35,7 +34,7 @@ func snapshotOf(t *testing.T, files map[string]string) *snapshot.Snapshot {
 	}
 	e := must(engine.New(engine.Config{Roots: []string{dir}}))
 	t.Cleanup(func() { _ = e.Close() })
-	return must(e.Snapshot(t.Context(), engine.BuildRequest{}))
+	return must(e.Read(t.Context(), engine.BuildRequest{Intent: intent}))
 }
 
 // function is long enough to be a pack of its own, and has atoms that cost more than a nonce varies by.
@@ -49,8 +48,9 @@ func function(name string, calls ...string) string {
 const intent = "the upload retries for ever"
 
 var tree = map[string]string{
-	"net.py":  function("upload", "send_chunk", "shared_clock") + function("paint", "mix_colour", "shared_clock"),
-	"tiny.py": "def tiny_helper():\n    return 1\n",
+	"net.py": function("upload", "send_chunk", "shared_clock") + function("paint", "mix_colour", "shared_clock"),
+	// These are the best evidence, which stays verbatim, and too small to send.
+	"retries.py": strings.Repeat("def upload_retries_for_ever():\n"+strings.Repeat("    the_upload_retries_for_ever()\n", 12)+"\n", 3),
 }
 
 // keepUpload shortens the one function and drops the other.
@@ -66,12 +66,11 @@ func hosted(s *verdicttest.Server) verdict.Config {
 	return verdict.Config{Kind: verdict.Paritok, URL: s.URL, Key: "made-up"}
 }
 
-func outputs(t *testing.T, s *snapshot.Snapshot, config verdict.Config) map[string]*Output {
+func outputs(t *testing.T, s engine.Input, config verdict.Config) map[string]*Output {
 	t.Helper()
-	v := must(Ask(t.Context(), must(judge.NewModel(judge.ModelConfig(config))), s, intent, nil))
+	v := must(Ask(t.Context(), must(judge.NewModel(judge.ModelConfig(config))), s, nil))
 	req := engine.BuildRequest{Intent: intent}
-	judged := must(must(engine.New(engine.Config{Judge: v})).Judge(t.Context(), s, req))
-	judged.CompressBest()
+	judged := must(must(engine.New(engine.Config{Judge: v})).Judge(t.Context(), s, nil))
 	r := must(judged.Assemble(t.Context(), req))
 	all := map[string]*Output{}
 	for _, st := range All() {
@@ -90,7 +89,7 @@ func held(text string) string {
 
 func TestWhatEachStrategyKeeps(t *testing.T) {
 	const every = "upload, send_chunk, shared_clock, paint, mix_colour"
-	all := outputs(t, snapshotOf(t, tree), hosted(verdicttest.Start(t, keepUpload)))
+	all := outputs(t, inputOf(t, tree), hosted(verdicttest.Start(t, keepUpload)))
 	for name, want := range map[string]string{
 		"Resident with ledger":      every,
 		"Resident, tombstones only": "upload, shared_clock, paint, mix_colour",
@@ -105,7 +104,7 @@ func TestWhatEachStrategyKeeps(t *testing.T) {
 			t.Errorf("%s keeps %s; want %s", name, got, want)
 		}
 	}
-	if got := all["Stock"].Shown; !reflect.DeepEqual(got, map[string][]lines.Range{"tiny.py": {{Start: 1, End: 2}}}) {
+	if got := all["Stock"].Shown; !reflect.DeepEqual(got, map[string][]lines.Range{"retries.py": {{Start: 1, End: 42}}}) {
 		t.Errorf("Stock shows %v verbatim, want only the file that is too small to send", got)
 	}
 	if a, b, c := all[Resident].Tokens, all["Resident, tombstones only"].Tokens, all["Resident, no ledger"].Tokens; a <= b || b <= c {
@@ -121,7 +120,7 @@ func TestAFailureIsNeverADrop(t *testing.T) {
 			verdicttest.Drop(w, r)
 		}
 	})
-	all := outputs(t, snapshotOf(t, tree), hosted(server))
+	all := outputs(t, inputOf(t, tree), hosted(server))
 	for _, name := range []string{"Stock", "Segpilot"} {
 		if got, want := held(all[name].Text["net.py"]), "shared_clock, paint, mix_colour, a + a"; got != want {
 			t.Errorf("%s keeps %s; want %s", name, got, want)
@@ -137,7 +136,7 @@ func TestOnlyResidentRejectsInventedAtoms(t *testing.T) {
 			verdicttest.Drop(w, r)
 		}
 	})
-	all := outputs(t, snapshotOf(t, tree), hosted(server))
+	all := outputs(t, inputOf(t, tree), hosted(server))
 	if got := len(server.Requests()); got != 6 {
 		t.Errorf("%d requests for two packs and three questions: a failure was asked again", got)
 	}
@@ -149,7 +148,7 @@ func TestOnlyResidentRejectsInventedAtoms(t *testing.T) {
 }
 
 func TestEqualQuestionsAreSentOnce(t *testing.T) {
-	s := snapshotOf(t, map[string]string{"net.py": function("upload", "send_chunk")})
+	s := inputOf(t, map[string]string{"net.py": function("upload", "send_chunk")})
 	const perFile = `"file_read" the upload retries for ever — reading net.py`
 	for kind, want := range map[string][]string{
 		verdict.Paritok: {`"" ` + intent, `"file_read" ` + intent, perFile},
@@ -168,13 +167,13 @@ func TestEqualQuestionsAreSentOnce(t *testing.T) {
 }
 
 func TestVerdictsRuleAsTheModelJudgeDoes(t *testing.T) {
-	s := snapshotOf(t, tree)
+	s := inputOf(t, tree)
 	for limit, wantSent := range []int{2, 1} {
 		config := hosted(verdicttest.Start(t, keepUpload))
 		config.Limit = limit
-		req := judge.Request{Intent: intent, Files: s.Judged()}
+		req := judge.Request{Intent: intent, Files: s.ForJudge()}
 		want := must(must(judge.NewModel(judge.ModelConfig(config))).Judge(t.Context(), req))
-		v := must(Ask(t.Context(), must(judge.NewModel(judge.ModelConfig(config))), s, intent, nil))
+		v := must(Ask(t.Context(), must(judge.NewModel(judge.ModelConfig(config))), s, nil))
 		if got := must(v.Judge(t.Context(), req)); !reflect.DeepEqual(got, want) || v.Sent != wantSent || v.Packs != 2 {
 			t.Errorf("limit %d: sent %d of %d packs and ruled\n%+v\nwant %d of 2 and\n%+v", limit, v.Sent, v.Packs, got, wantSent, want)
 		}

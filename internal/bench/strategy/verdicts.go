@@ -3,6 +3,7 @@ package strategy
 import (
 	"context"
 
+	"resident/internal/engine"
 	"resident/internal/model/verdict"
 	"resident/internal/snapshot"
 	"resident/judge"
@@ -19,7 +20,7 @@ type Verdicts struct {
 	Answers map[string]int
 
 	name   string
-	files  []*snapshot.File
+	files  []*snapshot.Analysed
 	ruling judge.Ruling
 	// packs holds each file's packs, in order.
 	packs [][]askedPack
@@ -41,16 +42,16 @@ type modelJudge interface {
 
 // Ask has a judge from [judge.NewModel] rule on a snapshot, and then puts the
 // other strategies' questions about the packs that it chose. No request is sent twice.
-func Ask(ctx context.Context, j judge.Judge, s *snapshot.Snapshot, intent string, progress func(done, total int)) (*Verdicts, error) {
+func Ask(ctx context.Context, j judge.Judge, in engine.Input, progress func(done, total int)) (*Verdicts, error) {
 	model := j.(modelJudge)
 	stop := model.ShareAnswers()
 	defer stop()
-	files := s.Judged()
-	ruling, err := model.Judge(ctx, judge.Request{Intent: intent, Files: files, Progress: progress})
+	files := in.ForJudge()
+	ruling, err := model.Judge(ctx, judge.Request{Intent: in.Intent.Text, Files: files, Progress: progress})
 	if err != nil {
 		return nil, err
 	}
-	v := &Verdicts{Answers: map[string]int{}, name: model.Name(), files: s.Resident, ruling: ruling, packs: make([][]askedPack, len(files))}
+	v := &Verdicts{Answers: map[string]int{}, name: model.Name(), files: in.Resident, ruling: ruling, packs: make([][]askedPack, len(files))}
 	var sent []*askedPack
 	var asked []verdict.Question
 	for i, f := range files {
@@ -64,7 +65,7 @@ func Ask(ctx context.Context, j judge.Judge, s *snapshot.Snapshot, intent string
 			}
 			sent = append(sent, &v.packs[i][k])
 			for q := range questions {
-				asked = append(asked, q.ask(intent, f.Path, p.Text))
+				asked = append(asked, q.ask(in.Intent.Text, f.Path, p.Text))
 			}
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"resident/internal/base/parallel"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
 	"resident/internal/parse/filetype"
@@ -65,7 +64,6 @@ type sampler struct {
 	clone    string
 	engine   *engine.Engine
 	random   *rand.Rand
-	docs     map[*snapshot.File]*rank.Doc // of the last task, since most files are the same in the next
 	examples []train.Example
 }
 
@@ -75,46 +73,27 @@ func (s *sampler) sample(ctx context.Context, tasks []task.Task, weight float32)
 		if err != nil {
 			return err
 		}
-		tree, err := s.engine.SnapshotOf(ctx, snapshot.Tree{Source: commit, Name: s.clone}, engine.BuildRequest{})
+		tree, err := s.engine.ReadTree(ctx, snapshot.Tree{Source: commit, Name: s.clone}, engine.BuildRequest{Intent: x.Intent})
 		if err := errors.Join(err, commit.Close()); err != nil {
 			return err
 		}
-		docs, err := s.index(ctx, tree.Resident)
-		if err != nil {
-			return err
-		}
-		if targets := targets(x.Sites, tree.Resident, docs); len(targets) > 0 {
-			s.examples = append(s.examples, train.Sample(rank.Gather(x.Intent, docs), targets, weight, s.random))
+		if targets := targets(x.Sites, tree.Resident); len(targets) > 0 {
+			s.examples = append(s.examples, train.Sample(rank.Extract(tree.Intent, tree.Indexed()), targets, weight, s.random))
 		}
 	}
 	return nil
 }
 
-func (s *sampler) index(ctx context.Context, files []*snapshot.File) ([]*rank.Doc, error) {
-	docs := make([]*rank.Doc, len(files))
-	err := parallel.Each(ctx, len(files), nil, func(i int) error {
-		if docs[i] = s.docs[files[i]]; docs[i] == nil {
-			docs[i] = rank.NewDoc(files[i].Path, files[i].Split().Segments)
-		}
-		return nil
-	})
-	s.docs = make(map[*snapshot.File]*rank.Doc, len(files))
-	for i, f := range files {
-		s.docs[f] = docs[i]
-	}
-	return docs, err
-}
-
 // targets gives each site an equal share, divided among passages by its lines.
-func targets(sites []task.Site, files []*snapshot.File, docs []*rank.Doc) map[[2]int]float32 {
+func targets(sites []task.Site, files []*snapshot.Analysed) map[[2]int]float32 {
 	shares, total := map[[2]int]float32{}, float32(0)
 	for _, site := range sites {
 		for i, f := range files {
 			if f.Path != site.Path {
 				continue
 			}
-			for j := range docs[i].Passages() {
-				if start, end := docs[i].Passage(j); site.Start <= end && site.End >= start {
+			for j, p := range f.Index.Passages {
+				if start, end := int(p.Start), int(p.End); site.Start <= end && site.End >= start {
 					share := float32(min(end, site.End)-max(start, site.Start)+1) / float32(site.End-site.Start+1)
 					shares[[2]int{i, j}] += share
 					total += share

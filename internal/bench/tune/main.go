@@ -86,7 +86,8 @@ func (t *tuner) run(ctx context.Context, taskFile, settings string) error {
 			return err
 		}
 		left := slices.DeleteFunc(slices.Clone(tasks), func(x task.Task) bool { return t.foldOf[x.Repo] != fold })
-		done, err := b.Tasks(rank.WithModel(ctx, model), benchLog, left, func(repo string) (string, error) { return task.Clone(t.repos, repo) })
+		b.Ranker.Model = model
+		done, err := b.Tasks(ctx, benchLog, left, func(repo string) (string, error) { return task.Clone(t.repos, repo) })
 		if err != nil {
 			return err
 		}
@@ -114,9 +115,8 @@ func (t *tuner) deal(tasks []task.Task) {
 // model reads a model, or else trains it on every fold but one and writes it.
 func (t *tuner) model(name string, without int, examples func() (map[string][]train.Example, error)) (*rank.Model, error) {
 	path := filepath.Join(t.models, name+".json")
-	model := &rank.Model{}
 	if data, err := os.ReadFile(path); err == nil {
-		return model, json.Unmarshal(data, model)
+		return rank.ParseModel(data)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func (t *tuner) model(name string, without int, examples func() (map[string][]tr
 		}
 	}
 	log.Printf("training %s on %d tasks", name, len(chosen))
-	model = train.Fit(chosen, 1)
+	model := train.Fit(chosen, 1)
 	data, err := json.Marshal(model)
 	if err != nil {
 		return nil, err

@@ -1,9 +1,8 @@
 package picture
 
 import (
-	"regexp"
-
 	"resident/internal/engine"
+	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
 )
 
@@ -74,9 +73,9 @@ func describe(r *engine.Residency, intent string, budget int) data {
 		Budget: budget, Tokens: r.Tokens, Spending: spent, UnfitCount: r.Plan.UnfitCount,
 		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, Unfit: []unfit{},
 	}
-	for i, f := range r.Plan.Files {
+	for _, f := range r.Plan.Files {
 		d.Files = append(d.Files, file{
-			Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[i], Notes: f.Altered, Spans: spans(f),
+			Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f),
 		})
 	}
 	for _, f := range r.Snapshot.Skipped {
@@ -91,12 +90,8 @@ func describe(r *engine.Residency, intent string, budget int) data {
 	return d
 }
 
-// ledgerEntry is a command in backquotes, or a word.
-var ledgerEntry = regexp.MustCompile("`[^`]*`|[^ ]+")
-
 func spans(f plan.File) []span {
 	var all []span
-	var defined map[string]bool
 	for _, s := range f.Spans {
 		out := span{
 			Start: s.Start, End: s.End, Form: s.Form, Tokens: f.TokensOf(s.Start, s.End),
@@ -105,17 +100,11 @@ func spans(f plan.File) []span {
 		if s.Form == plan.Verbatim {
 			out.Text = f.Lines.Slice(s.Start, s.End)
 		}
-		if s.Ledger != "" && defined == nil {
-			defined = map[string]bool{}
-			for _, a := range f.Ledger().Owed {
-				defined[a.Text] = defined[a.Text] || a.Defined
-			}
-		}
-		for _, atom := range ledgerEntry.FindAllString(s.Ledger, -1) {
-			if defined[atom] {
-				out.Defined = append(out.Defined, atom)
+		for _, a := range s.Atoms {
+			if a.Defined {
+				out.Defined = append(out.Defined, format.Atom(a))
 			} else {
-				out.Atoms = append(out.Atoms, atom)
+				out.Atoms = append(out.Atoms, format.Atom(a))
 			}
 		}
 		all = append(all, out)

@@ -13,7 +13,6 @@ import (
 	"resident/internal/engine"
 	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
 )
 
 const retrySource = `def retry_delay(attempt):
@@ -85,9 +84,8 @@ func TestSpendingAddsUpAtEveryCoverage(t *testing.T) {
 		if string(r.Plan.Coverage) != coverage || s.Verbatim == 0 || (s.Skipped == 0) != (coverage == "evidence") {
 			t.Errorf("%s: got %s with %+v", coverage, r.Plan.Coverage, s)
 		}
-		i := slices.IndexFunc(r.Plan.Files, func(f plan.File) bool { return f.Path == "net/retry.py" })
-		if want := tokens.Count("# net/retry.py\n[1-2] verbatim\n" + retrySource); coverage == "atoms" && costs[i] != want {
-			t.Errorf("net/retry.py costs %d, want %d", costs[i], want)
+		if want := tokens.Count("# net/retry.py\n[1-2] verbatim\n" + retrySource); coverage == "atoms" && costs["net/retry.py"] != want {
+			t.Errorf("net/retry.py costs %d, want %d", costs["net/retry.py"], want)
 		}
 	}
 }
@@ -98,19 +96,19 @@ func TestSpendingGoesToTheRightPart(t *testing.T) {
 	slices.SortFunc(p.Files, func(a, b plan.File) int { return strings.Compare(a.Path, b.Path) })
 	p.Files[0].Depth, p.Files[1].Depth = plan.DepthAtoms, plan.DepthDefinitions
 	r.Plan, r.Document = &p, &format.Document{Header: "Head", Blocks: []format.Block{
-		{Head: "# a.py", Items: []format.Item{
+		{Head: "# a.py", Path: "a.py", Items: []format.Item{
 			{Form: format.Verbatim, Start: 1, Text: "one\ntwo\n"},
 			{Form: format.Counted, Label: "short", Text: "three"},
 			{Label: "lost:", Text: " four five six"},
 		}},
-		{Head: "# b.py (definitions)", Items: []format.Item{{Label: "names", Text: " seven"}}},
-		{Head: render.SkippedHead, Items: []format.Item{{Label: "binary:", Text: " logo"}}},
+		{Head: "# b.py (definitions)", Path: "b.py", Items: []format.Item{{Label: "names", Text: " seven"}}},
+		{Head: format.SkippedHead, Items: []format.Item{{Label: "binary:", Text: " logo"}}},
 	}}
 	r.Text = r.Document.String()
 	want := spending{
 		Verbatim: tokens.Count("[1-2] verbatim\none\ntwo\n"), Compressed: tokens.Count("short, 1 lines\nthree\n"),
 		Atoms: tokens.Count("lost: four five six\n"), Definitions: tokens.Count("names seven\n"),
-		Paths: tokens.Count("# a.py\n# b.py (definitions)\n"), Skipped: tokens.Count(render.SkippedHead + "\nbinary: logo\n"),
+		Paths: tokens.Count("# a.py\n# b.py (definitions)\n"), Skipped: tokens.Count(format.SkippedHead + "\nbinary: logo\n"),
 	}
 	got, _ := measure(&r)
 	if got.Frame = 0; got != want {

@@ -1,13 +1,9 @@
 package picture
 
 import (
-	"strings"
-
-	"resident/internal/base/tokens"
 	"resident/internal/engine"
 	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
 )
 
 // spending divides a residency's tokens by what their lines are for.
@@ -23,55 +19,39 @@ type spending struct {
 	Frame int `json:"frame"`
 }
 
-// measure counts the rendered text line by line, so that the parts add up to
-// the whole. costs has the size of each planned file's block.
-func measure(r *engine.Residency) (s spending, costs []int) {
-	totals := tokens.ByLine(r.Text)
-	line := 0
-	// take returns the tokens of the text's next lines.
-	take := func(lines int) int {
-		from := line
-		line = min(line+lines, len(totals)-1)
-		return int(totals[line] - totals[from])
+// measure divides the whole. files has the size of each file's block, by path.
+func measure(r *engine.Residency) (s spending, files map[string]int) {
+	depths := map[string]plan.Depth{}
+	for _, f := range r.Plan.Files {
+		depths[f.Path] = f.Depth
 	}
-	s.Frame = take(strings.Count(r.Document.Opening(), "\n") + 1)
-
-	files := r.Plan.Files
-	costs = make([]int, len(files))
-	i := 0
-	for _, b := range r.Document.Blocks {
-		if !strings.HasPrefix(b.Head, "# ") {
-			*s.section(b.Head) += take(height(b))
+	files, s.Frame = map[string]int{}, r.Tokens
+	for i, cost := range r.Document.Costs() {
+		b := r.Document.Blocks[i]
+		spend := func(purpose *int, tokens int) {
+			s.Frame -= tokens
+			*purpose += tokens
+			files[b.Path] += tokens
+		}
+		if b.Path == "" {
+			for _, tokens := range append(cost.Items, cost.Head) {
+				spend(s.section(b.Head), tokens)
+			}
 			continue
 		}
-		// Blocks are in the plan's order, though not every file has one.
-		for !strings.HasPrefix(b.Head+" ", "# "+format.Path(files[i].Path)+" ") {
-			i++
-		}
-		costs[i] = take(1)
-		s.Paths += costs[i]
-		for _, item := range b.Items {
-			n := take(height(format.Block{Items: []format.Item{item}}))
-			*s.item(item.Form, files[i].Depth) += n
-			costs[i] += n
+		spend(&s.Paths, cost.Head)
+		for j, item := range b.Items {
+			spend(s.item(item.Form, depths[b.Path]), cost.Items[j])
 		}
 	}
-	s.Frame += take(len(totals))
-	return s, costs
-}
-
-// height returns how many lines a block is written on.
-func height(b format.Block) int {
-	const fenceLines = 2
-	d := format.Document{Blocks: []format.Block{b}}
-	return strings.Count(d.Fenced(), "\n") - fenceLines
+	return s, files
 }
 
 func (s *spending) section(head string) *int {
 	switch head {
-	case render.NamesHead, render.FoldersHead:
+	case format.NamesHead, format.FoldersHead:
 		return &s.Paths
-	case render.SkippedHead, render.SummariesHead:
+	case format.SkippedHead, format.SummariesHead:
 		return &s.Skipped
 	}
 	return &s.Frame

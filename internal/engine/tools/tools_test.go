@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"resident/internal/engine"
-	"resident/internal/residency/fence"
+	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
 )
 
@@ -112,7 +112,7 @@ func TestABuildAnswersOnlyItsOwnQuestion(t *testing.T) {
 func TestAnErrorFitsOnePart(t *testing.T) {
 	refs := strings.Join(slices.Repeat([]string{`"nowhere.go"`}, 500), ",")
 	text, isError := open(t).try(t.Context(), Page, `{"refs":[%s]}`, refs)
-	if _, body, _, err := fence.Unwrap(text); !isError || err != nil || len(text) > 4000 || !strings.Contains(body, "nowhere.go") || !strings.Contains(text, "500") {
+	if _, body, _, err := format.Unwrap(text); !isError || err != nil || len(text) > 4000 || !strings.Contains(body, "nowhere.go") || !strings.Contains(text, "500") {
 		t.Errorf("%d bytes, %v:\n%.500s", len(text), err, text)
 	}
 }

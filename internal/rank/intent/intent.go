@@ -10,6 +10,8 @@ import (
 
 // An Intent is a text with its parts told apart.
 type Intent struct {
+	// Text is the intent as it was given.
+	Text string
 	// Title is the first line.
 	Title string
 	// Prose and Code divide the whole text, title included, without a form's boilerplate.
@@ -18,6 +20,8 @@ type Intent struct {
 	Brief bool
 	// Places are the files that the text points at, in order.
 	Places []Place
+	// Names are the identifiers that it names, without repeats.
+	Names []Name
 }
 
 // A question fits in a few lines; a report does not.
@@ -31,9 +35,9 @@ var (
 )
 
 // Parse reads an intent.
-func Parse(text string) Intent {
-	text = strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n"))
-	in := Intent{Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
+func Parse(given string) *Intent {
+	text := strings.TrimSpace(strings.ReplaceAll(given, "\r\n", "\n"))
+	in := &Intent{Text: given, Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
 	in.Title, _, _ = strings.Cut(text, "\n")
 	if !in.Brief {
 		text = htmlComment.ReplaceAllString(text, "")
@@ -53,11 +57,12 @@ func Parse(text string) Intent {
 		}
 	}
 	in.Prose, in.Code = prose.String(), code.String()
+	in.Names = in.findNames()
 	return in
 }
 
 // Spans returns the code spans of the prose, without their backticks.
-func (in Intent) Spans() []string {
+func (in *Intent) Spans() []string {
 	spans := codeSpan.FindAllString(in.Prose, -1)
 	for i, span := range spans {
 		spans[i] = strings.Trim(span, "` ")

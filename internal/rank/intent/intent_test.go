@@ -64,7 +64,7 @@ func TestNames(t *testing.T) {
 		"who calls `exist?`":                              {{"exist?", true}},
 		"Flask":                                           {{"Flask", false}},
 	} {
-		if got := Parse(text).Names(); !reflect.DeepEqual(got, want) {
+		if got := Parse(text).Names; !reflect.DeepEqual(got, want) {
 			t.Errorf("%q names %v, want %v", text, got, want)
 		}
 	}

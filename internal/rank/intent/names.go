@@ -30,8 +30,7 @@ var (
 	quoted     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B['"‘“](` + name + `)['"’”]\B`) })
 )
 
-// Names returns the identifiers that the intent names, without repeats.
-func (in Intent) Names() []Name {
+func (in *Intent) findNames() []Name {
 	var names []Name
 	index := map[string]int{}
 	pieces := map[string]bool{} // "Content" of "Content-Type", and "exist" of "exist?"

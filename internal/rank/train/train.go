@@ -22,7 +22,7 @@ type Example struct {
 
 // A Row is one passage.
 type Row struct {
-	Features [rank.Features]float32
+	Features [rank.FeatureCount]float32
 	// Target is its share of the task's sites.
 	Target float32
 	// Offset is the log of how many passages it stands for in the sample.
@@ -36,9 +36,9 @@ const (
 	drawnRows = 140
 )
 
-// Sample makes an example from a task's evidence. targets holds the share of
+// Sample makes an example from a task's features. targets holds the share of
 // the sites in each passage, by file and passage.
-func Sample(e *rank.Evidence, targets map[[2]int]float32, weight float32, random *rand.Rand) Example {
+func Sample(e *rank.Features, targets map[[2]int]float32, weight float32, random *rand.Rand) Example {
 	type scored struct {
 		at    [2]int
 		share float64
@@ -48,7 +48,7 @@ func Sample(e *rank.Evidence, targets map[[2]int]float32, weight float32, random
 		example.Rows = append(example.Rows, Row{e.Row(at[0], at[1]), targets[at], float32(offset)})
 	}
 	var rest []scored
-	for i, shares := range e.Shares(rank.Trained()) {
+	for i, shares := range e.Probabilities(rank.Trained()) {
 		for j, share := range shares {
 			if at := [2]int{i, j}; targets[at] > 0 {
 				add(at, 0)
@@ -113,6 +113,7 @@ func Fit(examples []Example, seed uint64) *rank.Model {
 	for _, p := range w {
 		*p = float32(math.Round(float64(*p)*1000) / 1000) // enough, and keeps the file small
 	}
+	model.Features = rank.FeatureNames()
 	return &model
 }
 
@@ -134,13 +135,13 @@ func parameters(m *rank.Model) []*float32 {
 // accumulate adds one example's gradient. It hides a few features from the
 // whole example, so that the model does not lean on any one.
 func accumulate(m, gradient *rank.Model, example Example, random *rand.Rand) {
-	var mask [rank.Features]float32
+	var mask [rank.FeatureCount]float32
 	for f := range mask {
 		if random.Float64() >= dropout {
 			mask[f] = 1 / (1 - dropout)
 		}
 	}
-	inputs := make([][rank.Features]float32, len(example.Rows))
+	inputs := make([][rank.FeatureCount]float32, len(example.Rows))
 	layers, chances := make([]rank.Layer, len(example.Rows)), make([]float64, len(example.Rows))
 	total := 0.0
 	for i := range example.Rows {

@@ -2,6 +2,7 @@ package train
 
 import (
 	"math/rand/v2"
+	"reflect"
 	"testing"
 
 	"resident/internal/rank"
@@ -11,7 +12,7 @@ import (
 func TestFitLearnsAnInteraction(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	row := func(a, b, target float32) Row {
-		return Row{Features: [rank.Features]float32{a, b, random.Float32()}, Target: target}
+		return Row{Features: [rank.FeatureCount]float32{a, b, random.Float32()}, Target: target}
 	}
 	examples := make([]Example, 400)
 	for i := range examples {
@@ -27,7 +28,7 @@ func TestFitLearnsAnInteraction(t *testing.T) {
 	if sites, others := min(logit(0, 1), logit(1, 0)), max(logit(0, 0), logit(1, 1)); sites <= others {
 		t.Errorf("sites score %v, others %v", sites, others)
 	}
-	if *Fit(examples, 1) != *m {
+	if !reflect.DeepEqual(Fit(examples, 1), m) {
 		t.Error("the same seed gave another model")
 	}
 }

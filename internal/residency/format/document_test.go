@@ -10,16 +10,15 @@ import (
 	"unicode/utf8"
 
 	"resident/internal/base/prose"
-	"resident/internal/residency/fence"
 )
 
 func TestString(t *testing.T) {
 	d := Document{Title: "Title", Header: "Header.", Blocks: []Block{
-		{Head: "# a", Items: []Item{{Label: "[1-4@1]", Text: " x y"}, {Form: Verbatim, Start: 5, Text: "p\r\n# q"}}},
+		{Head: "# a", Items: []Item{{Label: "[1-4@1]", List: []string{"x", "y"}}, {Form: Verbatim, Start: 5, Text: "p\r\n# q"}}},
 		{Head: "# b"},
 		{Items: []Item{{Form: Counted, Label: "Summary", Text: "r\ns\n"}}},
 	}}
-	before, body, _, err := fence.Unwrap(d.String())
+	before, body, _, err := Unwrap(d.String())
 	want := "# a\n[1-4@1] x y\n[5-6] verbatim, no final newline\np\r\n# q\n# b\nSummary, 2 lines\nr\ns\n"
 	if err != nil || before != "Title. Header.\n"+Notice+"\n" || body != want {
 		t.Errorf("got %q, %q, %v", before, body, err)
@@ -27,7 +26,7 @@ func TestString(t *testing.T) {
 }
 
 func TestWords(t *testing.T) {
-	got := strings.Join([]string{Number(999), prose.Number(-123456), Number(1234567), Count(1, "file"), Count(1000, "file"),
+	got := strings.Join([]string{prose.Number(999), prose.Number(-123456), prose.Number(1234567), prose.Count(1, "file"), prose.Count(1000, "file"),
 		Path("a/b.go"), Path("a b"), Path("a\x1b[2J")}, " ")
 	if want := `999 -123,456 1,234,567 1 file 1,000 files a/b.go "a b" "a\x1b[2J"`; got != want {
 		t.Errorf("got %s", got)
@@ -42,7 +41,7 @@ func reassemble(t *testing.T, parts []string) (files map[string]string, lists ma
 	t.Helper()
 	files, lists = map[string]string{}, map[string][]string{}
 	for k, part := range parts {
-		before, body, after, err := fence.Unwrap(part)
+		before, body, after, err := Unwrap(part)
 		if err != nil || after != "" || body == "" || !utf8.ValidString(body) {
 			t.Fatalf("part %d is empty or not well fenced: %v", k+1, err)
 		}
@@ -93,6 +92,7 @@ func TestPartsFitAndReassemble(t *testing.T) {
 		wantFiles, wantLists := map[string]string{}, map[string]string{}
 		for n := range 1 + random.IntN(6) {
 			var text, list strings.Builder
+			var listed []string
 			for range random.IntN(300) {
 				text.WriteString(rows[random.IntN(len(rows))])
 				if random.IntN(200) == 0 {
@@ -101,11 +101,13 @@ func TestPartsFitAndReassemble(t *testing.T) {
 			}
 			text.WriteString([]string{"end", "end\n"}[random.IntN(2)])
 			for range random.IntN(800) {
-				list.WriteString(entries[random.IntN(len(entries))])
+				entry := entries[random.IntN(len(entries))]
+				list.WriteString(entry)
+				listed = append(listed, entry[1:])
 			}
 			head := "# " + strings.Repeat("folder/", random.IntN(2)*random.IntN(250)) + strconv.Itoa(n)
 			wantFiles[head], wantLists[head] = text.String(), list.String()
-			d.Blocks = append(d.Blocks, Block{head, []Item{{Label: "[1-9@1]", Text: list.String()}, {Form: Verbatim, Start: 1, Text: text.String()}}})
+			d.Blocks = append(d.Blocks, Block{Head: head, Items: []Item{{Label: "[1-9@1]", List: listed}, {Form: Verbatim, Start: 1, Text: text.String()}}})
 		}
 		size := MinPartBytes + random.IntN(2)*random.IntN(20_000)
 		parts := d.Parts(size, "id")
@@ -130,7 +132,7 @@ func TestPartsFitAndReassemble(t *testing.T) {
 
 func TestAHeadLongerThanAPartLosesNothing(t *testing.T) {
 	head, text := "# "+strings.Repeat("p", 2*MinPartBytes), strings.Repeat("line\n", 500)
-	d := Document{Title: "Title", Blocks: []Block{{head, []Item{{Form: Verbatim, Start: 1, Text: text}}}}}
+	d := Document{Title: "Title", Blocks: []Block{{Head: head, Items: []Item{{Form: Verbatim, Start: 1, Text: text}}}}}
 	if files, _ := reassemble(t, d.Parts(MinPartBytes, "id")); files[head] != text {
 		t.Error("the text does not reassemble")
 	}
@@ -142,5 +144,14 @@ func TestWhatCannotBeCutPromisesNoOtherPart(t *testing.T) {
 		if parts := d.Parts(MinPartBytes, "id"); len(parts) != 1 || parts[0] != d.String() {
 			t.Errorf("got %d parts, the first %.80q", len(parts), parts[0])
 		}
+	}
+}
+
+func TestAnEntryLongerThanAPartLosesNothing(t *testing.T) {
+	list := []string{"first", strings.Repeat("x", 2*MinPartBytes), "last"}
+	d := Document{Title: "Title", Blocks: []Block{{Head: "# a", Items: []Item{{Label: "[1-9@1]", List: list}}}}}
+	parts := d.Parts(MinPartBytes, "id")
+	if _, lists := reassemble(t, parts); strings.Join(lists["# a"], "") != " "+strings.Join(list, " ") || len(parts) < 3 {
+		t.Errorf("%d parts do not reassemble", len(parts))
 	}
 }

@@ -4,10 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode"
 	"unicode/utf8"
-
-	"resident/internal/residency/fence"
 )
 
 // MinPartBytes leaves room in a part for a header, a long path and some text.
@@ -44,8 +41,8 @@ func (d *Document) Parts(size int, build string) []string {
 	}
 	const manyParts = 999_999
 	s := splitter{
-		room:  size - fence.Overhead - len(opening(1, manyParts)),
-		later: size - fence.Overhead - len(opening(manyParts-1, manyParts)),
+		room:  size - fenceBytes - len(opening(1, manyParts)),
+		later: size - fenceBytes - len(opening(manyParts-1, manyParts)),
 	}
 	for _, b := range d.Blocks {
 		s.add(b)
@@ -54,7 +51,7 @@ func (d *Document) Parts(size int, build string) []string {
 		return []string{whole} // nothing in it can be cut
 	}
 	for i, body := range s.bodies {
-		s.bodies[i] = opening(i+1, len(s.bodies)) + fence.Wrap(body)
+		s.bodies[i] = opening(i+1, len(s.bodies)) + Wrap(body)
 	}
 	return s.bodies
 }
@@ -116,6 +113,9 @@ func (s *splitter) add(b Block) {
 // cut divides an item so that the first half takes at most room bytes: between
 // lines or list entries if it can, and with force anywhere.
 func (item Item) cut(room int, force bool) (first, rest Item, ok bool) {
+	if item.Text == "" && len(item.List) > 0 {
+		return item.cutList(room, force)
+	}
 	room -= item.size() - len(item.Text) + len(lineGoesOn)
 	if force {
 		room = max(room, MinPartBytes/16) // progress, even under a very long path
@@ -125,9 +125,6 @@ func (item Item) cut(room int, force bool) (first, rest Item, ok bool) {
 	}
 	first, rest = item, item
 	n := strings.LastIndexByte(item.Text[:room], '\n') + 1
-	if item.Form == Line {
-		n = entryEnd(item.Text[:room])
-	}
 	rest.Label = strings.TrimSuffix(item.Label, lineContinued)
 	if n == 0 {
 		if !force {
@@ -141,29 +138,21 @@ func (item Item) cut(room int, force bool) (first, rest Item, ok bool) {
 			rest.Label += lineContinued
 		}
 	}
+	first.List = nil
 	first.Text, rest.Text = item.Text[:n], item.Text[n:]
 	rest.Start += strings.Count(first.Text, "\n")
 	return first, rest, true
 }
 
-// entryEnd returns the last space of a list at which to cut it, or 0. Some
-// entries hold spaces: those in backticks, and phrases such as "raise X", whose
-// first words are letters alone. So it prefers a space that follows neither.
-func entryEnd(list string) int {
-	anySpace, betweenEntries := 0, 0
-	quoted, plain := false, true
-	for i, r := range list {
-		switch {
-		case r == ' ':
-			if anySpace = i; !quoted && !plain {
-				betweenEntries = i
-			}
-			plain = true
-		case r == '`':
-			quoted, plain = !quoted, false
-		case !unicode.IsLetter(r):
-			plain = false
-		}
+func (item Item) cutList(room int, force bool) (first, rest Item, ok bool) {
+	n, size := 0, len(item.Label)+len("\n")
+	for n < len(item.List) && size+1+len(item.List[n]) <= room {
+		n, size = n+1, size+1+len(item.List[n])
 	}
-	return cmp.Or(betweenEntries, anySpace)
+	if n == 0 && force { // one entry is longer than a part
+		first, rest, ok = Item{Label: item.Label, Text: " " + item.List[0]}.cut(room, force)
+		rest.List = item.List[1:]
+		return first, rest, ok
+	}
+	return Item{Label: item.Label, List: item.List[:n]}, Item{Label: item.Label, List: item.List[n:]}, n > 0 && n < len(item.List)
 }

@@ -34,7 +34,8 @@ func fold(paths []string, limit int, names bool) []Entry {
 	choose := func(g group) {
 		g.folder = commonFolder(g.paths)
 		if len(chosen) > 0 {
-			if counts[g.parent] -= len(g.paths); counts[g.parent] == 0 {
+			counts[g.parent] -= len(g.paths)
+			if counts[g.parent] == 0 {
 				entries--
 			}
 		}

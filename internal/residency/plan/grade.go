@@ -2,8 +2,10 @@ package plan
 
 import (
 	"path"
+	"slices"
 
 	"resident/internal/base/tokens"
+	"resident/internal/residency/format"
 )
 
 // How a graded residency divides the room for its map, in percent. What one
@@ -13,24 +15,23 @@ const (
 	atomsPercent       = 28
 	definitionsPercent = 35
 
-	folderTokens = 10 // one folder with its count
-	maxFolders   = 200
+	maxFolders = 200
 )
 
 // grade gives each file a depth, nearest to the intent first, and returns the
 // folders that count the rest.
-func (s *selection) grade(depths []Depth, room int) []Entry {
+func (s *selection) grade(room int) ([]Depth, []Entry) {
 	room = max(0, room)
-	fill(depths, DepthFolder)
+	depths := slices.Repeat([]Depth{DepthFolder}, len(s.files))
 	relevant := make([]bool, len(s.files))
-	for _, x := range s.pieces {
+	for _, x := range s.candidates {
 		relevant[x.file] = true
 	}
 	for i := range s.shown {
 		depths[i] = DepthName
 	}
-	folders := min(maxFolders, max(1, room*foldersPercent/100/folderTokens))
-	left := room - folders*folderTokens
+	folders := min(maxFolders, max(1, room*foldersPercent/100/format.FolderTokens))
+	left := room - folders*format.FolderTokens
 
 	// deepen goes down the files until a few in a row have not fitted: one huge
 	// file should not stop it, and nor should it go on to distant tiny ones.
@@ -46,7 +47,8 @@ func (s *selection) grade(depths []Depth, room int) []Entry {
 				continue
 			}
 			if cost > min(allowance, left) {
-				if misses++; misses == patience {
+				misses++
+				if misses == patience {
 					return
 				}
 				continue
@@ -59,19 +61,18 @@ func (s *selection) grade(depths []Depth, room int) []Entry {
 		if !relevant[i] {
 			return 0, false
 		}
-		l := s.files[i].Ledger()
-		return int(l.Tokens[len(l.Owed)]) + s.labelTokens(i), true
+		return s.files[i].Ledger().Tokens() + s.labelTokens(i), true
 	})
 	deepen(DepthDefinitions, left-room*(100-foldersPercent-atomsPercent-definitionsPercent)/100, func(i int) (int, bool) {
-		if len(s.files[i].Split().Definitions) == 0 {
+		if len(s.files[i].Definitions) == 0 {
 			return 0, false
 		}
-		return s.files[i].Ledger().NamesTokens + s.labelTokens(i), true
+		return s.files[i].Ledger().DefinedTokens + s.labelTokens(i), true
 	})
 	listed := map[string]bool{}
 	deepen(DepthName, left, func(i int) (int, bool) {
 		folder, base := path.Split(s.files[i].Path)
-		cost := tokens.Count(" " + base)
+		cost := format.EntryTokens(base)
 		if !listed[folder] {
 			listed[folder] = true
 			cost += tokens.Count(folder) + 1
@@ -87,16 +88,16 @@ func (s *selection) grade(depths []Depth, room int) []Entry {
 	}
 	entries := fold(rest, folders, false)
 	s.spent += room - left
-	return entries
+	return depths, entries
 }
 
 // labelTokens is what giving a file tombstones adds, before their atoms.
 func (s *selection) labelTokens(file int) int {
-	cost := tombstoneTokens
+	cost := format.TombstoneTokens
 	if state := s.shown[file]; state != nil {
 		state.runs(func(_, _ int, form lineForm) {
 			if form == verbatimLine {
-				cost += tombstoneTokens
+				cost += format.TombstoneTokens
 			}
 		})
 	}

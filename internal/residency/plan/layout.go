@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"resident/internal/base/parallel"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
-	"resident/judge"
 	"resident/ledger"
 )
 
@@ -17,20 +17,20 @@ func (s *selection) layOut(depths []Depth) []File {
 	parallel.Do(len(evidence), func(n int) {
 		i := evidence[n]
 		s.shown[i].closeGaps(s.files[i], depths[i])
-		files[n] = File{File: s.files[i], Depth: depths[i], Spans: s.shown[i].spans(s.files[i], depths[i]), Evidence: true}
+		files[n] = File{Analysed: s.files[i], Depth: depths[i], Spans: s.shown[i].spans(s.files[i], depths[i]), Evidence: true}
 	})
 	for i, f := range s.files {
 		if s.shown[i] != nil {
 			continue
 		}
-		file := File{File: f, Depth: depths[i]}
+		file := File{Analysed: f, Depth: depths[i]}
 		if whole := (Span{Start: 1, End: f.Lines.Count(), Form: Tombstone}); whole.End > 0 {
 			switch depths[i] {
 			case DepthAtoms:
-				whole.Ledger = f.Ledger().List
+				whole.Atoms = f.Ledger().Owed
 				file.Spans = []Span{whole}
 			case DepthDefinitions:
-				whole.Ledger = f.Ledger().Names
+				whole.Atoms = slices.DeleteFunc(slices.Clone(f.Ledger().Owed), func(a ledger.Atom) bool { return !a.Defined })
 				file.Spans = []Span{whole}
 			}
 		}
@@ -39,13 +39,13 @@ func (s *selection) layOut(depths []Depth) []File {
 	return files
 }
 
-// runs calls visit on each run of lines in one form. Each pack is its own run.
+// runs calls visit on each run of lines in one form. Each body is its own run.
 func (state *shown) runs(visit func(start, end int, form lineForm)) {
 	last := len(state.forms) - 2
 	for start := 1; start <= last; {
 		form, end := state.forms[start], start
 		if form == compressedLine {
-			end = state.pack(start).End
+			end = state.body(start).End
 		}
 		for form != compressedLine && end < last && state.forms[end+1] == form {
 			end++
@@ -55,12 +55,12 @@ func (state *shown) runs(visit func(start, end int, form lineForm)) {
 	}
 }
 
-func (state *shown) pack(start int) *judge.Compressed {
-	return state.packs[slices.IndexFunc(state.packs, func(c *judge.Compressed) bool { return c.Start == start })]
+func (state *shown) body(start int) *Body {
+	return state.bodies[slices.IndexFunc(state.bodies, func(b *Body) bool { return b.Start == start })]
 }
 
 // closeGaps shows the lines that cost less than the labels that would hide them.
-func (state *shown) closeGaps(f *snapshot.File, depth Depth) {
+func (state *shown) closeGaps(f *snapshot.Analysed, depth Depth) {
 	state.runs(func(start, end int, form lineForm) {
 		before, after := state.forms[start-1] == verbatimLine, state.forms[end+1] == verbatimLine
 		if form != tombstoneLine || !before && !after {
@@ -68,10 +68,10 @@ func (state *shown) closeGaps(f *snapshot.File, depth Depth) {
 		}
 		saved := 0
 		if depth == DepthAtoms || depth == DepthDefinitions {
-			saved += tombstoneTokens
+			saved += format.TombstoneTokens
 		}
 		if before && after {
-			saved += verbatimTokens
+			saved += format.VerbatimTokens
 		}
 		if saved > 0 && f.TokensOf(start, end) <= saved {
 			for line := start; line <= end; line++ {
@@ -81,7 +81,7 @@ func (state *shown) closeGaps(f *snapshot.File, depth Depth) {
 	})
 }
 
-func (state *shown) spans(f *snapshot.File, depth Depth) []Span {
+func (state *shown) spans(f *snapshot.Analysed, depth Depth) []Span {
 	var spans []Span
 	var text strings.Builder
 	state.runs(func(start, end int, form lineForm) {
@@ -91,7 +91,7 @@ func (state *shown) spans(f *snapshot.File, depth Depth) []Span {
 			span.Form = Verbatim
 			text.WriteString(f.Lines.Slice(start, end))
 		case compressedLine:
-			span.Form, span.Body = Compressed, state.pack(start).Body
+			span.Form, span.Body = Compressed, state.body(start).Text
 			text.WriteString(span.Body + "\n")
 		}
 		spans = append(spans, span)
@@ -114,13 +114,9 @@ func (state *shown) spans(f *snapshot.File, depth Depth) []Span {
 			owed = append(owed, a)
 		}
 	}
-	for owed = ledger.Missing(owed, text.String()); len(owed) > 0; {
-		span := spanAt(owed[0].Line)
-		var list strings.Builder
-		for ; len(owed) > 0 && owed[0].Line <= span.End; owed = owed[1:] {
-			snapshot.Spell(&list, owed[0])
-		}
-		span.Ledger = list.String()
+	for _, a := range ledger.Missing(owed, text.String()) {
+		span := spanAt(a.Line)
+		span.Atoms = append(span.Atoms, a)
 	}
 	return spans
 }

@@ -7,6 +7,7 @@ import (
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/rank/intent"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/segment"
 )
@@ -33,24 +34,14 @@ type fileLine struct{ file, line int }
 const (
 	// maxNames bounds the search; a pasted log can hold thousands.
 	maxNames = 100
-	// mentionTokens is what reporting on one name costs.
-	mentionTokens = 7
 	// Mentions are the answer to "rename X", and may take most of the room. In
 	// a report they compete with the ranked evidence, which finds more causes.
 	briefMentionPercent  = 70
 	reportMentionPercent = 3
 )
 
-func wordQueries(names []string) []search.Query {
-	queries := make([]search.Query, len(names))
-	for i, name := range names {
-		queries[i] = search.Word(name)
-	}
-	return queries
-}
-
 func (p *Planner) findMentions(ctx context.Context) error {
-	names := p.intent.Names()
+	names := p.Intent.Names
 	p.unsearched = max(0, len(names)-maxNames)
 	names = names[:len(names)-p.unsearched]
 	if len(names) == 0 {
@@ -64,7 +55,7 @@ func (p *Planner) findMentions(ctx context.Context) error {
 		name  int
 		lines []int
 	}
-	all := slices.Concat(p.files, p.Snapshot.Skipped)
+	all := p.Snapshot.Files()
 	byFile := make([][]found, len(all))
 	err := parallel.Each(ctx, len(all), nil, func(i int) error {
 		for n, q := range queries {
@@ -75,7 +66,7 @@ func (p *Planner) findMentions(ctx context.Context) error {
 		return nil
 	})
 	mentions, defined := make([]mention, len(names)), make([]bool, len(names))
-	for i, f := range all {
+	for i := range all {
 		for _, hit := range byFile[i] {
 			m := &mentions[hit.name]
 			if i >= len(p.files) {
@@ -84,16 +75,16 @@ func (p *Planner) findMentions(ctx context.Context) error {
 			}
 			for _, line := range hit.lines {
 				m.lines = append(m.lines, fileLine{i, line})
-				m.tokens += f.TokensOf(line, line) + verbatimTokens
+				m.tokens += p.files[i].TokensOf(line, line) + format.VerbatimTokens
 			}
-			defined[hit.name] = defined[hit.name] || defines(f, names[hit.name])
+			defined[hit.name] = defined[hit.name] || defines(p.files[i], names[hit.name])
 		}
 	}
 	for n, name := range names {
 		m := mentions[n]
 		m.name = name.Text
 		// That no line holds a name answers a question, but is noise in a report.
-		if (name.Sure || defined[n]) && (p.intent.Brief || len(m.lines)+m.inSkipped > 0) {
+		if (name.Sure || defined[n]) && (p.Intent.Brief || len(m.lines)+m.inSkipped > 0) {
 			p.mentions = append(p.mentions, m)
 		}
 	}
@@ -101,14 +92,14 @@ func (p *Planner) findMentions(ctx context.Context) error {
 	return err
 }
 
-func defines(f *snapshot.File, name intent.Name) bool {
-	return slices.ContainsFunc(f.Split().Definitions, func(d segment.Definition) bool { return d.Name == name.Text })
+func defines(f *snapshot.Analysed, name intent.Name) bool {
+	return slices.ContainsFunc(f.Definitions, func(d segment.Definition) bool { return d.Name == name.Text })
 }
 
 // admitMentions shows every line of a name or none, cheapest name first.
 func (s *selection) admitMentions(limit int) (tight bool) {
 	percent := reportMentionPercent
-	if s.intent.Brief {
+	if s.Intent.Brief {
 		percent = briefMentionPercent
 	}
 	limit = s.spent + (limit-s.spent)*percent/100
@@ -125,7 +116,7 @@ func (s *selection) admitMentions(limit int) (tight bool) {
 			}
 		}
 		if cost > 0 && s.spent+cost > limit {
-			tight = s.intent.Brief
+			tight = s.Intent.Brief
 			continue
 		}
 		for _, l := range m.lines {

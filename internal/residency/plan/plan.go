@@ -6,6 +6,7 @@ package plan
 
 import (
 	"resident/internal/snapshot"
+	"resident/ledger"
 	"resident/pager"
 )
 
@@ -65,7 +66,7 @@ type Plan struct {
 
 // A File is the plan for one resident file.
 type File struct {
-	*snapshot.File
+	*snapshot.Analysed
 	Depth Depth
 	// Spans cover every line once. They are nil where the file has no block.
 	Spans []Span
@@ -77,8 +78,8 @@ type File struct {
 type Span struct {
 	Start, End int
 	Form       Form
-	// Ledger lists the atoms that the span owes, each after a space.
-	Ledger string
+	// Atoms are those that the span lists.
+	Atoms []ledger.Atom
 	// Body is the text of a compressed span.
 	Body string
 	// Why says what admitted a span that is not a tombstone.

@@ -6,42 +6,57 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
-	"resident/internal/base/tokens"
+	"resident/internal/rank"
 	"resident/internal/rank/intent"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
-	"resident/judge"
-)
-
-// What labels cost, in tokens.
-const (
-	headerTokens    = 3  // "# " and the line's end, around a path
-	verbatimTokens  = 8  // "[10-40] verbatim"
-	tombstoneTokens = 11 // "[10-40@123456789012]"
-	depthTokens     = 4  // "(definitions)"
-	emptyTokens     = 1  // "(empty)"
 )
 
 // Input is what there is to plan from.
 type Input struct {
 	Snapshot *snapshot.Snapshot
-	Intent   string
-	// Verdicts are on Snapshot.Resident.
-	Verdicts [][]judge.Verdict
+	Intent   *intent.Intent
+	// Rulings are on Snapshot.Resident.
+	Rulings []Ruling
 	// Guard keeps whole every segment that shares an atom with the intent.
 	Guard bool
+}
+
+// A Ruling is the judge's word on the segments of one file.
+type Ruling struct {
+	Scores []rank.Score
+	// Bodies holds, by segment, what a model wrote in its place.
+	Bodies map[int]Body
+}
+
+// A Body is a model's shorter form of a pack: neighbouring segments that were sent to it together.
+type Body struct {
+	lines.Range
+	Text string
+	// Incidental is set for a segment that was sent only because its neighbour was.
+	Incidental bool
+}
+
+// Share returns the file's part of the answer, in no particular unit.
+func (r Ruling) Share(f *snapshot.Analysed) float64 {
+	share := 0.0
+	for i, s := range f.Index.Segments {
+		share += r.Scores[i].Worth * float64(s.Bytes)
+	}
+	return share
 }
 
 // A Planner makes plans of any size from one ruling.
 type Planner struct {
 	Input
-	files  []*snapshot.File
-	intent intent.Intent
-	// pieces are all the relevant evidence, in the order of admission, and
+	files []*snapshot.Analysed
+	// candidates are all the relevant evidence, in the order of admission, and
 	// best are the few that a residency cannot do without.
-	pieces, best []piece
-	mentions     []mention
-	unsearched   int
+	candidates, best []candidate
+	mentions         []mention
+	unsearched       int
 	// shares is each file's part of the answer, and nearest orders the files by it.
 	shares  []float64
 	nearest []int
@@ -51,14 +66,14 @@ type Planner struct {
 
 // New prepares to plan.
 func New(ctx context.Context, in Input) (*Planner, error) {
-	p := &Planner{Input: in, files: in.Snapshot.Resident, intent: intent.Parse(in.Intent)}
+	p := &Planner{Input: in, files: in.Snapshot.Resident}
 	p.pathCosts = make([]int32, len(p.files))
 	p.shares, p.nearest = make([]float64, len(p.files)), make([]int, len(p.files))
 	for i, f := range p.files {
-		p.nearest[i], p.shares[i] = i, f.Share(in.Verdicts[i])
+		p.nearest[i], p.shares[i] = i, in.Rulings[i].Share(f)
 	}
 	slices.SortFunc(p.nearest, func(a, b int) int { return cmp.Or(cmp.Compare(p.shares[b], p.shares[a]), a-b) })
-	if err := p.collectPieces(ctx); err != nil {
+	if err := p.collectCandidates(ctx); err != nil {
 		return nil, err
 	}
 	return p, p.findMentions(ctx)
@@ -66,7 +81,7 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 
 func (p *Planner) pathTokens(file int) int {
 	if p.pathCosts[file] == 0 {
-		p.pathCosts[file] = int32(tokens.Count(" " + p.files[file].Path))
+		p.pathCosts[file] = int32(format.EntryTokens(p.files[file].Path))
 	}
 	return int(p.pathCosts[file])
 }
@@ -74,10 +89,9 @@ func (p *Planner) pathTokens(file int) int {
 // LedgerTokens estimates the block of file i with nothing shown and every atom listed.
 func (p *Planner) LedgerTokens(i int) int {
 	if p.files[i].Text == "" {
-		return headerTokens + p.pathTokens(i) + emptyTokens
+		return format.HeadTokens + p.pathTokens(i) + format.EmptyTokens
 	}
-	l := p.files[i].Ledger()
-	return headerTokens + p.pathTokens(i) + tombstoneTokens + int(l.Tokens[len(l.Owed)])
+	return format.HeadTokens + p.pathTokens(i) + format.TombstoneTokens + p.files[i].Ledger().Tokens()
 }
 
 // Share returns file i's part of the answer, in no particular unit.
@@ -96,17 +110,17 @@ func (p *Planner) Ledger(ctx context.Context, limit int) (int, error) {
 	return int(total.Load()), err
 }
 
-// Evidence estimates the cost of the evidence that matters: the best pieces
+// Evidence estimates the cost of the evidence that matters: the best candidates
 // that hold nine tenths of the relevant ones' share. The last tenth often costs
 // as much as all the rest.
 func (p *Planner) Evidence() int {
-	size := func(x piece) int { return p.files[x.file].TokensOf(x.start, x.end) + verbatimTokens }
+	size := func(x candidate) int { return p.files[x.file].TokensOf(x.start, x.end) + format.VerbatimTokens }
 	share := 0.0
-	for _, x := range p.pieces {
+	for _, x := range p.candidates {
 		share += x.score * float64(size(x))
 	}
 	total, tail := 0, share/10
-	for _, x := range p.pieces {
+	for _, x := range p.candidates {
 		if share < tail && !x.guarded {
 			break
 		}
@@ -133,7 +147,7 @@ func (p *Planner) Plan(coverage Coverage, room int) *Plan {
 		}
 	}
 	unfitLimit := unfitEntries(room - s.spent)
-	notes := unfitLimit*unfitTokens + len(p.mentions)*mentionTokens
+	notes := unfitLimit*format.UnfitTokens + len(p.mentions)*format.MentionTokens
 	limit := room - notes
 	if coverage == CoverGraded {
 		limit = s.spent + (limit-s.spent)*gradedEvidencePercent/100
@@ -143,24 +157,18 @@ func (p *Planner) Plan(coverage Coverage, room int) *Plan {
 	}
 	plan.Tight = s.admitEvidence(limit)
 
-	depths := make([]Depth, len(p.files))
+	var depths []Depth
 	switch coverage {
 	case CoverAtoms:
-		fill(depths, DepthAtoms)
+		depths = slices.Repeat([]Depth{DepthAtoms}, len(p.files))
 	case CoverEvidence:
-		fill(depths, DepthNone)
+		depths = slices.Repeat([]Depth{DepthNone}, len(p.files))
 	case CoverGraded:
-		plan.Folders = s.grade(depths, room-notes-s.spent)
+		depths, plan.Folders = s.grade(room - notes - s.spent)
 	}
 	plan.Files = s.layOut(depths)
 	plan.Mentions, plan.Unsearched = s.reportMentions(), p.unsearched
 	plan.Unfit, plan.UnfitCount = s.unfit(unfitLimit)
 	plan.Spent = s.spent + notes
 	return plan
-}
-
-func fill(depths []Depth, depth Depth) {
-	for i := range depths {
-		depths[i] = depth
-	}
 }

@@ -3,11 +3,10 @@ package plan
 import (
 	"math"
 	"slices"
-	"sort"
 	"strings"
 
 	"resident/internal/base/tokens"
-	"resident/judge"
+	"resident/internal/residency/format"
 	"resident/segment"
 )
 
@@ -22,9 +21,9 @@ type selection struct {
 // shown is what is admitted of one file.
 type shown struct {
 	// forms is indexed by line, with a tombstone before the first and after the last.
-	forms []lineForm
-	packs []*judge.Compressed
-	whys  []why
+	forms  []lineForm
+	bodies []*Body
+	whys   []why
 }
 
 type lineForm uint8
@@ -40,7 +39,7 @@ type why struct {
 	text string
 }
 
-// admitEvidence admits the best pieces, the mentions, and then whatever else
+// admitEvidence admits the best candidates, the mentions, and then whatever else
 // fits under limit. It reports whether anything relevant was left out.
 func (s *selection) admitEvidence(limit int) (tight bool) {
 	for i, x := range s.best {
@@ -52,12 +51,13 @@ func (s *selection) admitEvidence(limit int) (tight bool) {
 		}
 	}
 	tight = s.admitMentions(limit)
-	// Once this many pieces have not fitted, the room left is too small to matter.
+	// Once this many candidates have not fitted, the room left is too small to matter.
 	const patience = 50
 	misses := 0
-	for _, x := range s.pieces {
+	for _, x := range s.candidates {
 		if !s.admit(x, limit) {
-			if misses++; misses == patience {
+			misses++
+			if misses == patience {
 				break
 			}
 		}
@@ -65,12 +65,12 @@ func (s *selection) admitEvidence(limit int) (tight bool) {
 	return tight || misses > 0
 }
 
-func (s *selection) admit(x piece, limit int) bool {
+func (s *selection) admit(x candidate, limit int) bool {
 	if s.has(x.file, x.start, x.end, compressedLine) {
 		return true
 	}
 	// A body stands for its whole pack, so it is of no use once a part is shown.
-	if c := x.compressed; c != nil && !s.has(x.file, c.Start, c.End, verbatimLine) && !s.has(x.file, c.Start, c.End, compressedLine) {
+	if c := x.body; c != nil && !s.has(x.file, c.Start, c.End, verbatimLine) && !s.has(x.file, c.Start, c.End, compressedLine) {
 		return s.admitCompressed(x, limit)
 	}
 	cost := s.cost(x.file, x.start, x.end)
@@ -88,9 +88,10 @@ func (s *selection) admit(x piece, limit int) bool {
 	return true
 }
 
-func (s *selection) admitCompressed(x piece, limit int) bool {
-	c := x.compressed
-	cost := s.blockTokens(x.file) + tokens.Count(c.Body) + 3*tombstoneTokens
+func (s *selection) admitCompressed(x candidate, limit int) bool {
+	c := x.body
+	// Its label and its list of lost atoms, and it cuts a tombstone in two.
+	cost := s.blockTokens(x.file) + tokens.Count(c.Text) + 3*format.TombstoneTokens
 	if cost > limit-s.spent {
 		return false
 	}
@@ -99,15 +100,15 @@ func (s *selection) admitCompressed(x piece, limit int) bool {
 	for line := c.Start; line <= c.End; line++ {
 		f.forms[line] = compressedLine
 	}
-	f.packs, f.whys = append(f.packs, c), append(f.whys, why{c.Start, x.why})
+	f.bodies, f.whys = append(f.bodies, c), append(f.whys, why{c.Start, x.why})
 	return true
 }
 
-// signature returns the opening lines of the function that a piece starts inside.
-func (s *selection) signature(x piece) (start, end int, ok bool) {
+// signature returns the opening lines of the function that a candidate starts inside.
+func (s *selection) signature(x candidate) (start, end int, ok bool) {
 	const longestSignature = 30 // lines
 	f := s.files[x.file]
-	for _, d := range f.Split().Definitions {
+	for _, d := range f.Definitions {
 		if d.Line >= x.start {
 			break
 		}
@@ -116,7 +117,8 @@ func (s *selection) signature(x piece) (start, end int, ok bool) {
 		}
 		end = d.Line
 		for open := 0; end < min(x.start-1, d.Line+longestSignature-1); end++ {
-			if open += strings.Count(f.Lines.Line(end), "(") - strings.Count(f.Lines.Line(end), ")"); open <= 0 {
+			open += strings.Count(f.Lines.Line(end), "(") - strings.Count(f.Lines.Line(end), ")")
+			if open <= 0 {
 				break
 			}
 		}
@@ -130,16 +132,16 @@ func (s *selection) blockTokens(file int) int {
 	if s.coverage == CoverAtoms || s.shown[file] != nil {
 		return 0
 	}
-	return headerTokens + depthTokens + s.pathTokens(file)
+	return format.HeadTokens + format.DepthTokens + s.pathTokens(file)
 }
 
 // cost estimates what showing some lines verbatim would add.
 func (s *selection) cost(file, start, end int) int {
 	f, state := s.files[file], s.shown[file]
 	isShown := func(line int) bool { return state != nil && state.forms[line] == verbatimLine }
-	label := verbatimTokens
+	label := format.VerbatimTokens
 	if s.coverage == CoverAtoms {
-		label += tombstoneTokens // a new run cuts a tombstone in two
+		label += format.TombstoneTokens // a new run cuts a tombstone in two
 	}
 	cost := s.blockTokens(file)
 	for line := start; line <= end; line++ {
@@ -157,11 +159,7 @@ func (s *selection) cost(file, start, end int) int {
 			}
 		}
 		if s.coverage == CoverAtoms {
-			l := f.Ledger()
-			before := func(line int) int32 {
-				return l.Tokens[sort.Search(len(l.Owed), func(i int) bool { return l.Owed[i].Line >= line })]
-			}
-			cost -= int(before(line+1) - before(from)) // shown atoms leave the ledger
+			cost -= f.Ledger().TokensOf(from, line) // shown atoms leave the ledger
 		}
 	}
 	return cost
@@ -195,17 +193,14 @@ func (s *selection) isVerbatim(file, start, end int) bool {
 	return !s.has(file, start, end, tombstoneLine) && !s.has(file, start, end, compressedLine)
 }
 
-// unfitTokens is what naming one segment that did not fit costs.
-const unfitTokens = 24
-
 // unfitEntries gives about a hundredth of the room to them, and at least three.
-func unfitEntries(room int) int { return min(max(3, room/100/unfitTokens), 30) }
+func unfitEntries(room int) int { return min(max(3, room/100/format.UnfitTokens), 30) }
 
 // unfit returns the best of the relevant segments that are not shown whole, and their number.
 func (s *selection) unfit(limit int) ([]Unfit, int) {
 	var unfit []Unfit
 	seen := map[[2]int]bool{}
-	for _, x := range s.pieces {
+	for _, x := range s.candidates {
 		if seen[[2]int{x.file, x.segment}] || !s.has(x.file, x.start, x.end, tombstoneLine) {
 			continue
 		}
@@ -214,10 +209,10 @@ func (s *selection) unfit(limit int) ([]Unfit, int) {
 			continue
 		}
 		f := s.files[x.file]
-		seg := f.Split().Segments[x.segment]
+		seg := f.Segments[x.segment]
 		entry := Unfit{Ref: f.Pager().Mint(seg.Start, seg.End)}
-		if len(seg.Definitions) > 0 {
-			entry.Name = seg.Definitions[0].Name
+		if defined := f.DefinedIn(seg); len(defined) > 0 {
+			entry.Name = defined[0].Name
 		}
 		unfit = append(unfit, entry)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"resident/internal/base/tokens"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 )
 
@@ -43,7 +44,7 @@ func (p *Planner) summarise(plan *Plan, room int) int {
 	for _, f := range p.Snapshot.Skipped {
 		switch {
 		case f.Summary == "":
-		case strings.Contains(p.Intent, path.Base(f.Path)):
+		case strings.Contains(p.Intent.Text, path.Base(f.Path)):
 			named = append(named, f)
 		default:
 			others = append(others, f)
@@ -55,7 +56,7 @@ func (p *Planner) summarise(plan *Plan, room int) int {
 	}
 	spent := 0
 	for _, f := range named {
-		cost := tokens.Count(f.Summary) + strings.Count(f.Summary, "\n") + tokens.Count(f.Path) + headerTokens + depthTokens
+		cost := tokens.Count(f.Summary) + strings.Count(f.Summary, "\n") + tokens.Count(f.Path) + format.HeadTokens + format.DepthTokens
 		if spent+cost > room {
 			break
 		}

@@ -17,12 +17,24 @@ import (
 // Outcomes counts segments by outcome.
 type Outcomes [judge.Transport + 1]int
 
+// ByName returns the counts that are not zero.
+func (o Outcomes) ByName() map[string]int {
+	counts := map[string]int{}
+	for outcome, n := range o {
+		if n > 0 {
+			counts[judge.Outcome(outcome).String()] = n
+		}
+	}
+	return counts
+}
+
 // Facts are what a header reports besides the plan.
 type Facts struct {
 	Snapshot *snapshot.Snapshot
-	// Judge is named only where a model was asked. Asked counts those segments.
+	// Outcomes counts all segments, and Asked those that a model was asked about.
+	Outcomes, Asked Outcomes
+	// Judge is named only where a model was asked.
 	Judge           string
-	Asked           Outcomes
 	IntentShortened bool
 }
 
@@ -42,7 +54,7 @@ func Whole(p *plan.Plan, facts Facts) Residency {
 	claim, rest := coverage(p, facts.Snapshot), strings.TrimRight(" "+remarks(p, facts), " ")+legend(p)
 	// The header states the size of the whole, itself included. Counts add up
 	// here because the header ends in a newline and the fence starts with "<".
-	body := count(fenced)
+	body := format.Tokens(fenced)
 	for total := body; ; {
 		d.Header = fmt.Sprintf("%s\n%s tokens of source in %s.%s",
 			claim, prose.Number(facts.Snapshot.Tokens()), prose.Number(total), rest)
@@ -133,7 +145,7 @@ func legend(p *plan.Plan) string {
 		" page_original reads them as `path:A-B@hash` or `path#Name`. An atom is listed once a file: where it is defined, else where it" +
 		" first occurs, and not if shown text has it. So absence from a range proves nothing; list_atoms finds every occurrence."
 	if p.Coverage == plan.CoverGraded {
-		text += " A file marked (" + DefinitionsNote + ") lists only defined names, and one marked (" + ExcerptsNote + ") lists none."
+		text += " A file marked (" + format.DefinitionsNote + ") lists only defined names, and one marked (" + format.ExcerptsNote + ") lists none."
 	}
 	return text
 }

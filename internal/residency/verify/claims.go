@@ -5,13 +5,12 @@ import (
 	"fmt"
 	"path"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
 	"resident/internal/base/search"
+	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
 	"resident/internal/snapshot"
 )
 
@@ -36,7 +35,7 @@ func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Dep
 		}
 		claim = append(claim, "0", "0", "0")
 	}
-	for _, line := range r.sections[render.NamesHead] {
+	for _, line := range r.sections[format.NamesHead] {
 		folder, rest := nextPath(line)
 		for rest != "" {
 			var base string
@@ -49,7 +48,7 @@ func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Dep
 		}
 	}
 	folders := map[string]int{}
-	for _, line := range r.sections[render.FoldersHead] {
+	for _, line := range r.sections[format.FoldersHead] {
 		folder, count := nextPath(line)
 		folders[folder], _ = strconv.Atoi(count)
 	}
@@ -65,7 +64,8 @@ func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Dep
 	if err := checkCounts(rest, folders); err != nil {
 		return err
 	}
-	if found[plan.DepthFolder] = len(rest); len(depths)+len(rest) != len(s.Resident) {
+	found[plan.DepthFolder] = len(rest)
+	if len(depths)+len(rest) != len(s.Resident) {
 		return errors.New("a named file is not resident")
 	}
 	for i, depth := range []plan.Depth{plan.DepthAtoms, plan.DepthDefinitions, plan.DepthName, plan.DepthFolder} {
@@ -90,12 +90,13 @@ func (r *reading) checkSkipped(files []*snapshot.File) error {
 	}
 	for reason, paths := range byReason {
 		counts := map[string]int{}
-		for _, line := range r.sections[render.SkippedHead] {
+		for _, line := range r.sections[format.SkippedHead] {
 			list, ok := strings.CutPrefix(line, reason+": ")
 			for ok && list != "" {
 				var entry, count string
 				entry, list = nextPath(list)
-				if counts[entry] = 1; strings.HasSuffix(entry, "/") {
+				counts[entry] = 1
+				if strings.HasSuffix(entry, "/") {
 					count, list = nextPath(list)
 					counts[entry], _ = strconv.Atoi(strings.Trim(count, "()"))
 				}
@@ -105,7 +106,7 @@ func (r *reading) checkSkipped(files []*snapshot.File) error {
 			return fmt.Errorf("skipped as %s: %w", reason, err)
 		}
 	}
-	if len(r.sections[render.SkippedHead]) != len(byReason) {
+	if len(r.sections[format.SkippedHead]) != len(byReason) {
 		return errors.New("a reason for skipping is given that no file has")
 	}
 	return nil
@@ -137,8 +138,8 @@ func checkCounts(paths []string, counts map[string]int) error {
 
 // checkMentions searches again for each name, and counts the lines that are not shown.
 func (r *reading) checkMentions(s *snapshot.Snapshot, shown Shown) error {
-	files := slices.Concat(s.Resident, s.Skipped)
-	for _, line := range r.sections[render.MentionsHead] {
+	files := s.Files()
+	for _, line := range r.sections[format.MentionsHead] {
 		label, list, _ := strings.Cut(line, ": ")
 		for _, entry := range mentionClaim.FindAllStringSubmatch(list, -1) {
 			name, query := entry[1], search.Word(entry[1])
@@ -152,7 +153,7 @@ func (r *reading) checkMentions(s *snapshot.Snapshot, shown Shown) error {
 					}
 				}
 			}
-			if strings.HasPrefix(label, render.LeftOutLabel) {
+			if strings.HasPrefix(label, format.LeftOutLabel) {
 				total, hidden = hidden, 0
 			}
 			if hidden > 0 {

@@ -6,8 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"resident/internal/residency/fence"
-	"resident/internal/residency/render"
+	"resident/internal/residency/format"
 	"resident/pager"
 )
 
@@ -64,7 +63,7 @@ func read(text string) (*reading, error) {
 	if strings.Contains(text, "<resident-data") {
 		var after string
 		var err error
-		if res.header, r.rest, after, err = fence.Unwrap(text); err != nil {
+		if res.header, r.rest, after, err = format.Unwrap(text); err != nil {
 			return nil, err
 		} else if after != "" {
 			return nil, errors.New("text follows the fence")
@@ -83,7 +82,7 @@ func read(text string) (*reading, error) {
 		case strings.HasPrefix(line, "# "):
 			path, notes := nextPath(line[len("# "):])
 			section, res.blocks = "", append(res.blocks, block{path: path, notes: strings.TrimPrefix(notes, "(")})
-		case section == render.SummariesHead:
+		case section == format.SummariesHead:
 			_, err = r.counted(line)
 		case section != "":
 			res.sections[section] = append(res.sections[section], line)
@@ -100,7 +99,7 @@ func read(text string) (*reading, error) {
 }
 
 func (b *block) readSpan(line string, r *reader) error {
-	if lost, ok := strings.CutPrefix(line, "lost:"); ok && len(b.spans) > 0 {
+	if lost, ok := strings.CutPrefix(line, format.LostLabel); ok && len(b.spans) > 0 {
 		b.spans[len(b.spans)-1].ledger += lost
 		return nil
 	}
@@ -113,10 +112,10 @@ func (b *block) readSpan(line string, r *reader) error {
 	switch {
 	case s.verbatim:
 		s.text, err = r.lines(ref.End - ref.Start + 1)
-		if strings.Contains(rest, "no final newline") {
+		if strings.Contains(rest, format.NoFinalNewline) {
 			s.text = strings.TrimSuffix(s.text, "\n")
 		}
-	case strings.HasPrefix(rest, " compressed, not verbatim, "):
+	case strings.HasPrefix(rest, format.CompressedLabel):
 		s.text, err = r.counted(rest)
 	default:
 		s.ledger = rest

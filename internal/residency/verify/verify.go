@@ -11,8 +11,8 @@ import (
 
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
+	"resident/internal/residency/format"
 	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )
@@ -22,7 +22,7 @@ type Shown map[string][]lines.Range
 
 func (s Shown) has(path string, line int) bool {
 	ranges := s[path]
-	i, _ := slices.BinarySearchFunc(ranges, line, func(r lines.Range, line int) int { return r.End - line })
+	i := lines.Search(ranges, line)
 	return i < len(ranges) && ranges[i].Start <= line
 }
 
@@ -33,13 +33,9 @@ func Residency(ctx context.Context, text string, s *snapshot.Snapshot) (Shown, e
 	if err != nil {
 		return nil, err
 	}
-	files := make(map[string]*snapshot.File, len(s.Resident))
-	for _, f := range s.Resident {
-		files[f.Path] = f
-	}
 	depths, shown := make(map[string]plan.Depth, len(r.blocks)), Shown{}
 	for _, b := range r.blocks {
-		if files[b.path] == nil || depths[b.path] != "" {
+		if s.Find(b.path) == nil || depths[b.path] != "" {
 			return nil, fmt.Errorf("%s: not a resident file, or given twice", b.path)
 		}
 		depths[b.path] = b.depth()
@@ -50,7 +46,7 @@ func Residency(ctx context.Context, text string, s *snapshot.Snapshot) (Shown, e
 		}
 	}
 	err = parallel.Each(ctx, len(r.blocks), nil, func(i int) error {
-		if err := r.blocks[i].check(files[r.blocks[i].path]); err != nil {
+		if err := r.blocks[i].check(s.Find(r.blocks[i].path)); err != nil {
 			return fmt.Errorf("%s: %w", r.blocks[i].path, err)
 		}
 		return nil
@@ -66,15 +62,15 @@ func Residency(ctx context.Context, text string, s *snapshot.Snapshot) (Shown, e
 
 func (b block) depth() plan.Depth {
 	switch {
-	case strings.HasPrefix(b.notes, render.DefinitionsNote):
+	case strings.HasPrefix(b.notes, format.DefinitionsNote):
 		return plan.DepthDefinitions
-	case strings.HasPrefix(b.notes, render.ExcerptsNote):
+	case strings.HasPrefix(b.notes, format.ExcerptsNote):
 		return plan.DepthName
 	}
 	return plan.DepthAtoms
 }
 
-func (b block) check(f *snapshot.File) error {
+func (b block) check(f *snapshot.Analysed) error {
 	depth := b.depth()
 	var said strings.Builder // the block without its labels, which are not atoms
 	next := 1

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"resident/internal/base/lines"
-	"resident/internal/residency/fence"
+	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
 	"resident/pager"
@@ -64,7 +64,11 @@ var (
 
 func take(t testing.TB) *snapshot.Snapshot {
 	t.Helper()
-	s, err := snapshot.NewCache(1<<20, false).Take(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", Analyse: true, ReadSkipped: true})
+	l, err := snapshot.NewCache(1<<20, false).Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", ReadSkipped: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	s, err := l.Analyse(t.Context(), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -74,7 +78,7 @@ func take(t testing.TB) *snapshot.Snapshot {
 // fenced gives an altered body a good fence, so that the fault itself must be found.
 func fenced(residency string) string {
 	header, body, _ := strings.Cut(residency, "\n\n")
-	return header + "\n" + fence.Wrap(body)
+	return header + "\n" + format.Wrap(body)
 }
 
 func TestSoundResidenciesPass(t *testing.T) {

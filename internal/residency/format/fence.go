@@ -1,5 +1,4 @@
-// Package fence marks text that comes from the tree as data.
-package fence
+package format
 
 import (
 	"crypto/sha256"
@@ -8,16 +7,17 @@ import (
 	"strings"
 )
 
+// The fence marks text that comes from the tree as data.
 const (
-	opening = `<resident-data nonce="`
-	closing = `</resident-data nonce="`
-	tagEnd  = "\">\n"
+	openingTag = `<resident-data nonce="`
+	closingTag = `</resident-data nonce="`
+	tagEnd     = "\">\n"
 
 	nonceDigits = 32
 )
 
-// Overhead is how many bytes [Wrap] adds to a body that ends in a newline.
-const Overhead = len(opening) + len(closing) + 2*(nonceDigits+len(tagEnd))
+// fenceBytes is how many bytes [Wrap] adds to a body that ends in a newline.
+const fenceBytes = len(openingTag) + len(closingTag) + 2*(nonceDigits+len(tagEnd))
 
 // Wrap puts body between two tags, each on its own line. Their nonce is a hash
 // of the body, so it is the same on every run and the body cannot contain it.
@@ -26,24 +26,24 @@ func Wrap(body string) string {
 		body += "\n"
 	}
 	n := nonce(body)
-	return opening + n + tagEnd + body + closing + n + tagEnd
+	return openingTag + n + tagEnd + body + closingTag + n + tagEnd
 }
 
 // Unwrap splits text at its first fence and checks the nonce.
 func Unwrap(text string) (before, body, after string, err error) {
-	start := strings.Index("\n"+text, "\n"+opening)
+	start := strings.Index("\n"+text, "\n"+openingTag)
 	if start < 0 {
 		return "", "", "", errors.New("no fence opens")
 	}
-	n, rest, _ := strings.Cut(text[start+len(opening):], tagEnd)
-	end := strings.LastIndex(rest, closing+n+tagEnd)
+	n, rest, _ := strings.Cut(text[start+len(openingTag):], tagEnd)
+	end := strings.LastIndex(rest, closingTag+n+tagEnd)
 	if end < 0 {
 		return "", "", "", errors.New("the fence does not close")
 	}
 	if nonce(rest[:end]) != n {
 		return "", "", "", errors.New("the fence's nonce is not the hash of its body")
 	}
-	return text[:start], rest[:end], rest[end+len(closing+n+tagEnd):], nil
+	return text[:start], rest[:end], rest[end+len(closingTag+n+tagEnd):], nil
 }
 
 func nonce(body string) string {

@@ -14,8 +14,8 @@ import (
 	"resident/segment"
 )
 
-// instead explains a ref that did not resolve, with the refs that may have been meant.
-func instead(ctx context.Context, f *snapshot.File, ref pager.Ref, definitions []segment.Definition, cause error) (format.Block, error) {
+// suggest explains a ref that did not resolve, with the refs that may have been meant.
+func suggest(ctx context.Context, f *snapshot.File, ref pager.Ref, definitions []segment.Definition, cause error) (format.Block, error) {
 	if items := similarRefs(f, ref.Symbol, definitions); items != nil {
 		return format.Block{Items: items}, fmt.Errorf("%w. Those with the most similar names follow", cause)
 	}
@@ -51,17 +51,17 @@ func similarRefs(f *snapshot.File, symbol string, definitions []segment.Definiti
 // currentRefs lists a file's segments around a line, with their first definitions.
 func currentRefs(ctx context.Context, f *snapshot.File, line int) []format.Item {
 	const mostRefs, mostNames = 40, 3
-	outline, err := f.Outline(ctx)
+	outline, err := f.Parse(ctx)
 	if err != nil {
 		return nil // the caller reports that ctx is done
 	}
 	segments := outline.Segments
-	near, _ := slices.BinarySearchFunc(segments, line, func(s segment.Segment, line int) int { return s.End - line })
-	first := max(0, min(near-mostRefs/2, len(segments)-mostRefs))
+	first := max(0, min(outline.SegmentAt(line)-mostRefs/2, len(segments)-mostRefs))
 	var items []format.Item
 	for _, s := range segments[first:min(len(segments), first+mostRefs)] {
 		item := format.Item{Label: f.Pager().Mint(s.Start, s.End).String()}
-		for _, d := range s.Definitions[:min(len(s.Definitions), mostNames)] {
+		defined := outline.DefinedIn(s)
+		for _, d := range defined[:min(len(defined), mostNames)] {
 			item.Text += " " + d.Name
 		}
 		items = append(items, item)

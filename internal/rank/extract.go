@@ -6,11 +6,12 @@ import (
 
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
+	"resident/internal/rank/intent"
 	"resident/internal/rank/terms"
 )
 
-// Evidence holds the features of every passage of a tree for one intent.
-type Evidence struct {
+// Features holds the features of every passage of a tree for one intent.
+type Features struct {
 	query *query
 	files []file
 	// rarity is each query term's inverse document frequency among segments.
@@ -25,30 +26,35 @@ type Evidence struct {
 	segments int
 }
 
-// A file is a Doc with its features.
+// A file is a File with its features.
 type file struct {
-	*Doc
-	row      fileRow
-	segments []segmentRow
-	parts    []passageRow
-	// first is each segment's score from its own words, before links are followed.
-	first []float32
+	File
+	row         fileRow
+	segmentRows []segmentRow
+	passageRows []passageRow
+	// firstPass is each segment's score from its own words, before links are followed.
+	firstPass []float32
 }
 
-// Gather computes the evidence for an intent.
-func Gather(intent string, docs []*Doc) *Evidence {
-	e := &Evidence{query: newQuery(intent), files: make([]file, len(docs))}
+func (f *file) textOf(passage int32) string {
+	p := &f.Passages[passage]
+	return f.Text[p.Offset:][:p.Bytes]
+}
+
+// Extract computes the features for an intent.
+func Extract(in *intent.Intent, files []File) *Features {
+	e := &Features{query: newQuery(in), files: make([]file, len(files))}
 	passages := 0
-	for _, d := range docs {
-		e.segments += len(d.units)
-		passages += len(d.passages)
+	for _, f := range files {
+		e.segments += len(f.Segments)
+		passages += len(f.Passages)
 	}
 	segmentRows, passageRows := make([]segmentRow, e.segments), make([]passageRow, passages)
-	first := make([]float32, e.segments)
-	for i, d := range docs {
-		n, m := len(d.units), len(d.passages)
-		e.files[i] = file{Doc: d, segments: segmentRows[:n], parts: passageRows[:m], first: first[:n]}
-		segmentRows, passageRows, first = segmentRows[n:], passageRows[m:], first[n:]
+	firstPass := make([]float32, e.segments)
+	for i, f := range files {
+		n, m := len(f.Segments), len(f.Passages)
+		e.files[i] = file{File: f, segmentRows: segmentRows[:n], passageRows: passageRows[:m], firstPass: firstPass[:n]}
+		segmentRows, passageRows, firstPass = segmentRows[n:], passageRows[m:], firstPass[n:]
 	}
 	e.count()
 	e.matchWords()
@@ -62,7 +68,7 @@ func Gather(intent string, docs []*Doc) *Evidence {
 
 // eachFile runs work on every core. Work writes only to what belongs to its
 // own file, so the result does not depend on the order.
-func (e *Evidence) eachFile(work func(i int, f *file)) {
+func (e *Features) eachFile(work func(i int, f *file)) {
 	const batch = 16 // files, most of which take a microsecond
 	parallel.Do((len(e.files)+batch-1)/batch, func(n int) {
 		for i := n * batch; i < min(len(e.files), (n+1)*batch); i++ {
@@ -72,11 +78,11 @@ func (e *Evidence) eachFile(work func(i int, f *file)) {
 }
 
 // Row returns the features of one passage of one file.
-func (e *Evidence) Row(file, passage int) (row [Features]float32) {
+func (e *Features) Row(file, passage int) (row [FeatureCount]float32) {
 	f := &e.files[file]
-	copy(row[:], f.row[:])
-	copy(row[firstOfSegment:], f.segments[f.passages[passage].segment][:])
-	copy(row[firstOfPassage:], f.parts[passage][:])
+	copy(row[:], values(&f.row))
+	copy(row[firstOfSegment:], values(&f.segmentRows[f.Passages[passage].Segment]))
+	copy(row[firstOfPassage:], values(&f.passageRows[passage]))
 	return row
 }
 
@@ -94,15 +100,15 @@ func (c counts) add(t terms.Term) {
 
 func (c counts) of(t terms.Term) float32 { return float32(c[int(t)&(len(c)-1)]) }
 
-func (e *Evidence) count() {
+func (e *Features) count() {
 	// About one in four of the files' terms is distinct. The floor keeps
 	// collisions out of small trees, where one would show.
 	const floor = 1 << 14
 	held, defined := 0, 0
 	for i := range e.files {
-		held += len(e.files[i].terms)
-		for j := range e.files[i].units {
-			defined += len(e.files[i].units[j].defined)
+		held += len(e.files[i].Terms)
+		for j := range e.files[i].Segments {
+			defined += len(e.files[i].Segments[j].Defined)
 		}
 	}
 	e.holders, e.definers, e.naming = newCounts(floor+held/4), newCounts(floor+2*defined), newCounts(floor+defined/2)
@@ -119,20 +125,20 @@ func (e *Evidence) count() {
 	}
 }
 
-func (e *Evidence) countHolders(f *file) {
-	for _, t := range f.terms {
+func (e *Features) countHolders(f *file) {
+	for _, t := range f.Terms {
 		e.holders.add(t)
 	}
 }
 
-func (e *Evidence) countDefiners(f *file) {
-	if f.role != filetype.Source {
+func (e *Features) countDefiners(f *file) {
+	if f.Role != filetype.Source {
 		return
 	}
-	for j := range f.units {
-		for _, n := range f.units[j].defined {
-			e.definers.add(n.key)
-			for _, part := range n.parts {
+	for j := range f.Segments {
+		for _, n := range f.Segments[j].Defined {
+			e.definers.add(n.Key)
+			for _, part := range n.Parts {
 				e.naming.add(part)
 			}
 		}
@@ -140,11 +146,11 @@ func (e *Evidence) countDefiners(f *file) {
 }
 
 // rarityOf is a term's inverse document frequency among files, from 0 to 1.
-func (e *Evidence) rarityOf(t terms.Term) float32 {
+func (e *Features) rarityOf(t terms.Term) float32 {
 	return e.rarities[min(int(e.holders.of(t)), len(e.files))] // collisions can add holders
 }
 
 // uniqueness falls as more segments define a name, since a use could mean any of them.
-func (e *Evidence) uniqueness(key terms.Term) float32 {
+func (e *Features) uniqueness(key terms.Term) float32 {
 	return 1 / float32(math.Sqrt(float64(max(1, e.definers.of(key)))))
 }

@@ -1,17 +1,18 @@
-package snapshot
+package strategy
 
 import (
 	"context"
 
 	"resident/internal/base/parallel"
+	"resident/internal/snapshot"
 )
 
 // A Memo keeps a value for each resident file of the last snapshot that it saw,
 // so that the next one pays only for the files that differ.
-type Memo[T any] struct{ values map[*File]T }
+type Memo[T any] struct{ values map[*snapshot.Analysed]T }
 
 // Of returns the value of each of s.Resident, deriving those that are new on every core.
-func (m *Memo[T]) Of(ctx context.Context, s *Snapshot, derive func(*File) (T, error)) ([]T, error) {
+func (m *Memo[T]) Of(ctx context.Context, s *snapshot.Snapshot, derive func(*snapshot.Analysed) (T, error)) ([]T, error) {
 	values := make([]T, len(s.Resident))
 	err := parallel.Each(ctx, len(values), nil, func(i int) (err error) {
 		var known bool
@@ -23,7 +24,7 @@ func (m *Memo[T]) Of(ctx context.Context, s *Snapshot, derive func(*File) (T, er
 	if err != nil {
 		return nil, err
 	}
-	m.values = make(map[*File]T, len(values))
+	m.values = make(map[*snapshot.Analysed]T, len(values))
 	for i, f := range s.Resident {
 		m.values[f] = values[i]
 	}

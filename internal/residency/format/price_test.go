@@ -1,4 +1,4 @@
-package render
+package format
 
 import (
 	"math/rand/v2"
@@ -16,7 +16,7 @@ func TestCountingInRunsIsExact(t *testing.T) {
 		for text.Len() < 200_000 {
 			text.WriteString(bits[random.IntN(len(bits))])
 		}
-		if got, want := count(text.String()), tokens.Count(text.String()); got != want {
+		if got, want := Tokens(text.String()), tokens.Count(text.String()); got != want {
 			t.Fatalf("counted %d tokens, want %d", got, want)
 		}
 	}

@@ -1,4 +1,4 @@
-package fence
+package format
 
 import (
 	"strings"
@@ -46,7 +46,7 @@ func FuzzWrap(f *testing.F) {
 			t.Fatalf("got %q, %q, %q, %v", before, got, after, err)
 		}
 		first, _, _ := strings.Cut(text, "\n")
-		if strings.Count(text, first[1:]) != 2 || !strings.HasSuffix(text, "\n</"+first[1:]+"\n") || len(text) != len(body)+Overhead {
+		if strings.Count(text, first[1:]) != 2 || !strings.HasSuffix(text, "\n</"+first[1:]+"\n") || len(text) != len(body)+fenceBytes {
 			t.Fatalf("the tags are not one at each end: %q", text)
 		}
 	})

@@ -1,0 +1,32 @@
+package analysis
+
+import (
+	"encoding/json"
+	"reflect"
+	"testing"
+
+	"resident/internal/base/lines"
+	"resident/segment"
+)
+
+func TestAnAnalysisSurvivesBeingStored(t *testing.T) {
+	const text = "MAX_SIZE = 1024\n\n\nclass Cart:\n    def add_item(self, item):\n        raise FullError(item)\n"
+	split, err := segment.Split(t.Context(), "shop/cart.py", text)
+	if err != nil {
+		t.Fatal(err)
+	}
+	type stored struct {
+		Analysis Analysis
+		Ledger   *Ledger
+	}
+	outline := OutlineOf(split)
+	want := stored{Of("shop/cart.py", lines.Of(text), outline), LedgerOf("shop/cart.py", text, outline)}
+	var got stored
+	data, _ := json.Marshal(want)
+	if err := json.Unmarshal(data, &got); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
+	}
+	if segments := got.Analysis.WithText(lines.Of(text)); len(outline.Definitions) != 3 || !reflect.DeepEqual(segments, split.Segments) {
+		t.Errorf("the segments come back as %+v", segments)
+	}
+}
