@@ -16,27 +16,28 @@ import (
 
 const module = "resident/"
 
-// layers lists every package, lowest first. A package imports only from the
-// lines above its own. Those with a slash in front are outside internal.
-var layers = []string{
-	"fence jsonl lines parallel syntax terms tokens verdictcache version walk wordset",
-	"grammar search secrets summary usage",
-	"cost parser provider view",
-	"/segment ask provider/providertest",
-	"/ledger /pager pack",
-	"compress document intent",
-	"compress/verdicttest rank",
-	"/judge rank/train task",
-	"snapshot",
-	"plan",
-	"render",
-	"verify",
-	"engine",
-	"picture strategy tools",
-	"/mcpserver bench setup speed",
-	"doctor tune",
-	"cli",
-	"/cmd/resident",
+// mayImport lists the areas, lowest first, each with the others that it may
+// import. An area is a folder of internal, or a public package. Every area may
+// import base.
+var mayImport = []struct{ area, others string }{
+	{"base", ""},
+	{"parse", ""},
+	{"source", "parse"}, // reading a file knows nothing of judging it
+	{"segment", "parse"},
+	{"ledger", "parse segment"},
+	{"pager", "segment"},
+	{"format", "ledger pager"},
+	{"rank", "parse segment ledger"},
+	{"model", "segment ledger"},
+	{"judge", "segment rank model"},
+	{"snapshot", "parse source segment ledger pager format rank"},
+	{"residency", "parse segment ledger pager format rank judge snapshot"},
+	{"engine", "parse source segment ledger pager format rank judge snapshot residency"},
+	{"mcpserver", "parse format judge engine"},
+	// Nothing above imports bench, so measuring cannot reach into the pipeline.
+	{"bench", "parse source segment ledger format rank model judge snapshot residency engine"},
+	{"cli", "parse source format model judge residency engine mcpserver bench"},
+	{"cmd", "cli"},
 }
 
 var public = []string{"segment", "judge", "ledger", "pager", "mcpserver"}
@@ -64,35 +65,40 @@ func sources(t *testing.T) map[string][]*ast.File {
 	return files
 }
 
-func TestImportsPointDownward(t *testing.T) {
-	level := map[string]int{}
-	for i, layer := range layers {
-		for name := range strings.FieldsSeq(layer) {
-			folder, outside := strings.CutPrefix(name, "/")
-			if !outside {
-				folder = "internal/" + name
+func areaOf(folder string) string {
+	area, _, _ := strings.Cut(strings.TrimPrefix(folder, "internal/"), "/")
+	return area
+}
+
+func TestAreasImportOnlyWhatTheyMay(t *testing.T) {
+	allowed := map[string][]string{}
+	for _, rule := range mayImport {
+		for other := range strings.FieldsSeq(rule.others) {
+			if allowed[other] == nil {
+				t.Errorf("%s may import %s, which is not below it", rule.area, other)
 			}
-			level[folder] = i + 1
 		}
+		allowed[rule.area] = append(strings.Fields(rule.others), rule.area, "base")
 	}
-	packages := sources(t)
-	for folder := range level {
-		if packages[folder] == nil {
-			t.Errorf("%s is in the layers, but does not exist", folder)
-		}
-	}
-	for folder, files := range packages {
-		if level[folder] == 0 {
-			t.Errorf("%s is in no layer: add it", folder)
-			continue
+	for folder, files := range sources(t) {
+		if allowed[areaOf(folder)] == nil {
+			t.Errorf("%s is in no area", folder)
 		}
 		for _, file := range files {
 			for _, spec := range file.Imports {
-				if target, ok := strings.CutPrefix(importPath(spec), module); ok && level[target] >= level[folder] {
-					t.Errorf("%s imports %s, which is not below it", folder, target)
+				if target, ok := strings.CutPrefix(importPath(spec), module); ok && !slices.Contains(allowed[areaOf(folder)], areaOf(target)) {
+					t.Errorf("%s may not import %s", folder, target)
 				}
 			}
 		}
+	}
+}
+
+func TestANewcomerCanNameEveryArea(t *testing.T) {
+	const most = 12
+	entries, err := os.ReadDir(".")
+	if areas := slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return !e.IsDir() }); err != nil || len(areas) > most {
+		t.Errorf("internal has %d folders, over %d: %v", len(areas), most, err)
 	}
 }
 

@@ -19,8 +19,8 @@ import (
 	"resident/internal/base/version"
 	"resident/internal/engine"
 	"resident/internal/engine/tools"
+	"resident/internal/format"
 	"resident/internal/parse/worker"
-	"resident/internal/residency/format"
 	"resident/judge"
 )
 

@@ -24,7 +24,7 @@ import (
 
 	"resident/internal/engine"
 	"resident/internal/engine/tools"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 var soakFor = flag.Duration("soak", 2*time.Second, "how long TestSoak runs")

@@ -14,7 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 // longCalls each need several parts on longTree.

@@ -15,7 +15,7 @@ import (
 
 	"resident/internal/cli/setup"
 	"resident/internal/engine"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 func setupCommand() *cobra.Command {

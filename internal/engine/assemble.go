@@ -5,7 +5,7 @@ import (
 	"context"
 	"math"
 
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
 	"resident/internal/residency/verify"

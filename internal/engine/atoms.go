@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"resident/internal/base/search"
+	"resident/internal/format"
 	"resident/internal/rank/intent"
-	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/judge"
 	"resident/segment"
 )

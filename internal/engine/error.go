@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"resident/internal/base/prose"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/source/walk"
 )
 

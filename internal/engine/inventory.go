@@ -8,7 +8,7 @@ import (
 
 	"resident/internal/base/parallel"
 	"resident/internal/base/prose"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )

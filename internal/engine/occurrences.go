@@ -11,7 +11,7 @@ import (
 	"resident/internal/base/parallel"
 	"resident/internal/base/prose"
 	"resident/internal/base/search"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"resident/internal/base/prose"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
 	"resident/pager"

@@ -9,7 +9,7 @@ import (
 
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 )
 

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/format"
 	"resident/internal/rank/terms"
-	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/pager"
 	"resident/segment"

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"resident/internal/parse/filetype"
-"resident/internal/rank/terms"
+	"resident/internal/rank/terms"
 	"resident/segment"
 )
 

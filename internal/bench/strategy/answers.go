@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
+	"resident/internal/format"
 	"resident/internal/model/verdict"
-	"resident/internal/residency/format"
 	"resident/ledger"
 )
 

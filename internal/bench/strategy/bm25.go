@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"resident/internal/base/tokens"
+	"resident/internal/format"
 	"resident/internal/rank/terms"
-	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 )
 

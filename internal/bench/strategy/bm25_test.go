@@ -11,7 +11,7 @@ import (
 
 func TestBM25Scores(t *testing.T) {
 	// One-letter names are no terms, so the lengths are 3, 1 and 2, with a mean of 2.
-	s := snapshotOf(t, map[string]string{"a": "apple apple pear\n", "b": "pear\n", "c": "plum fig\n"})
+	s := inputOf(t, map[string]string{"a": "apple apple pear\n", "b": "pear\n", "c": "plum fig\n"}).Snapshot
 	r := must(new(Index).Rank(t.Context(), s, "Apples and a pear"))
 	apple, pear := math.Log(1+2.5/1.5), math.Log(1+1.5/2.5)
 	want := []hit{{0, 0, apple*2/(2+1.65) + pear/(1+1.65)}, {1, 0, pear / (1 + 0.75)}}
@@ -21,7 +21,7 @@ func TestBM25Scores(t *testing.T) {
 }
 
 func TestBM25MatchesSubWordsAndPaths(t *testing.T) {
-	s := snapshotOf(t, map[string]string{
+	s := inputOf(t, map[string]string{
 		"a.py": "def parseHeader():\n    pass\n", "my cookies.py": "def bake():\n    pass\n", "c.py": "def other():\n    pass\n",
 	})
 	out := must(new(Index).Rank(t.Context(), s, "cookie headers")).Top(1000)
@@ -35,7 +35,7 @@ func TestBM25FillsItsLimitAndNoMore(t *testing.T) {
 	for i := range 60 {
 		files[fmt.Sprintf("f%d.py", i%7)] += fmt.Sprintf("def step%d():\n%s\n", i, strings.Repeat("    retry(1)\n", 1+i%5))
 	}
-	r := must(new(Index).Rank(t.Context(), snapshotOf(t, files), "retry"))
+	r := must(new(Index).Rank(t.Context(), inputOf(t, files).Snapshot, "retry"))
 	const waste = 60 // the largest segment with its labels, and the error of the estimate
 	for limit := 1; limit < 1200; limit += 13 {
 		if got := r.Top(limit).Tokens; got > limit || limit > 150 && got < limit-waste {
@@ -47,7 +47,7 @@ func TestBM25FillsItsLimitAndNoMore(t *testing.T) {
 func TestIndexFollowsAChangedFile(t *testing.T) {
 	var index Index
 	for text, want := range map[string]int{"apple\n": 1, "plum\n": 0} {
-		if got := len(must(index.Rank(t.Context(), snapshotOf(t, map[string]string{"a": text}), "apple")).hits); got != want {
+		if got := len(must(index.Rank(t.Context(), inputOf(t, map[string]string{"a": text}).Snapshot, "apple")).hits); got != want {
 			t.Errorf("%q: %d hits, want %d", text, got, want)
 		}
 	}

@@ -5,7 +5,7 @@ import (
 
 	"resident/internal/base/lines"
 	"resident/internal/base/tokens"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 )
 

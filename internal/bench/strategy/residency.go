@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"resident/internal/engine"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
 	"resident/ledger"

@@ -2,7 +2,7 @@ package picture
 
 import (
 	"resident/internal/engine"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 )
 

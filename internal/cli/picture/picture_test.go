@@ -11,7 +11,7 @@ import (
 
 	"resident/internal/base/tokens"
 	"resident/internal/engine"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 )
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"resident/internal/base/prose"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 var vscodeSyntax = jsonSyntax{comments: true, trailingCommas: true, bom: true}

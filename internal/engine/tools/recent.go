@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 const buildHashDigits = 16

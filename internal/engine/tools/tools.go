@@ -12,7 +12,7 @@ import (
 
 	"resident/internal/base/prose"
 	"resident/internal/engine"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 // DefaultPartBytes is the largest result that every common client passes on whole.

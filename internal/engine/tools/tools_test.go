@@ -13,7 +13,7 @@ import (
 	"testing"
 
 	"resident/internal/engine"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 )
 

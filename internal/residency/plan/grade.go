@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"resident/internal/base/tokens"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 )
 
 // How a graded residency divides the room for its map, in percent. What one

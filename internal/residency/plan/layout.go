@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"resident/internal/base/parallel"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )

@@ -6,8 +6,8 @@ import (
 
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
+	"resident/internal/format"
 	"resident/internal/rank/intent"
-	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 	"resident/segment"
 )

@@ -8,9 +8,9 @@ import (
 
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
+	"resident/internal/format"
 	"resident/internal/rank"
 	"resident/internal/rank/intent"
-	"resident/internal/residency/format"
 	"resident/internal/snapshot"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"resident/internal/base/tokens"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 )
 

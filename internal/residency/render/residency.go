@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"resident/internal/base/prose"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"resident/internal/base/search"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 )

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/pager"
 )
 

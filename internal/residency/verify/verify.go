@@ -11,7 +11,7 @@ import (
 
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 	"resident/ledger"

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"resident/internal/base/lines"
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
 	"resident/pager"

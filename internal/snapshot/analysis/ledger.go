@@ -3,7 +3,7 @@ package analysis
 import (
 	"sort"
 
-	"resident/internal/residency/format"
+	"resident/internal/format"
 	"resident/ledger"
 )
 
