@@ -24,7 +24,7 @@ func TestBM25MatchesSubWordsAndPaths(t *testing.T) {
 	s := inputOf(t, map[string]string{
 		"a.py": "def parseHeader():\n    pass\n", "my cookies.py": "def bake():\n    pass\n", "c.py": "def other():\n    pass\n",
 	})
-	out := must(new(Index).Rank(t.Context(), s, "cookie headers")).Top(1000)
+	out := must(new(Index).Rank(t.Context(), s.Snapshot, "cookie headers")).Top(1000)
 	if got, want := slices.Sorted(maps.Keys(out.Shown)), []string{"a.py", "my cookies.py"}; !slices.Equal(got, want) {
 		t.Errorf("shows %q, want %q", got, want)
 	}
