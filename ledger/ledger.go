@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
+	"resident/internal/parse/filetype"
 	"resident/segment"
 )
 
@@ -61,11 +62,12 @@ type Source struct {
 // Extract returns the distinct atoms of src, ordered by line.
 // It takes time linear in the text.
 func Extract(src Source) []Atom {
+	const bytesPerAtom = 96 // a guess that spares most regrowth
 	s := scanner{
 		text:  src.Text,
 		line:  1,
-		seen:  make(map[string]struct{}, len(src.Text)/96),
-		atoms: make([]Atom, 0, len(src.Text)/96+len(src.Definitions)),
+		seen:  make(map[string]struct{}, len(src.Text)/bytesPerAtom),
+		atoms: make([]Atom, 0, len(src.Text)/bytesPerAtom+len(src.Definitions)),
 	}
 	source := lineIndex{text: lines.Of(src.Text), words: map[int]*wordIndex{}}
 	for _, d := range src.Definitions {
@@ -78,9 +80,9 @@ func Extract(src Source) []Atom {
 		// Comments and keys go by its own lines, but every atom is on line 1.
 		s.text, s.counted = strings.ReplaceAll(s.text, "\r", "\n"), len(s.text)
 	}
-	syntax := syntaxOf(src.Path, s.text)
-	s.settings = syntax.base == config
-	syntax.regions(s.text, s.scan)
+	marks := syntax(*filetype.MarksOf(src.Path, s.text))
+	s.settings = marks.Base == config
+	marks.regions(s.text, s.scan)
 	slices.SortStableFunc(s.atoms, func(a, b Atom) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.Clip(s.atoms)
 }

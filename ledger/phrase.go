@@ -40,6 +40,8 @@ func (s *scanner) status(start, end int) {
 // isCell reports whether a word is one of a row of small whole numbers between
 // commas. Such a table is data: listing its cells would cost as much as showing it.
 func (s *scanner) isCell(start, end int) bool {
+	// A call has fewer numbers in a row, and a longer number is an id. The reach
+	// holds a whole row, with padding.
 	const shortestRow, longestCell, reach = 8, 6, 96
 	isInteger := func(cell string) bool {
 		return cell != "" && len(cell) <= longestCell && strings.Trim(cell, "0123456789") == ""
@@ -58,7 +60,8 @@ func (s *scanner) isCell(start, end int) bool {
 	}
 	for rest := s.text[max(0, start-reach):start]; ; cells++ {
 		cell, ok := strings.CutSuffix(strings.TrimRight(rest, " "), ",")
-		if rest = strings.TrimRight(cell, "0123456789"); !ok || !isInteger(cell[len(rest):]) {
+		rest = strings.TrimRight(cell, "0123456789")
+		if !ok || !isInteger(cell[len(rest):]) {
 			return cells >= shortestRow
 		}
 	}

@@ -7,32 +7,23 @@ import (
 )
 
 // A mode says how to read a region of text. "Request" is a name in code and
-// an ordinary word in a comment; "a-b" is a subtraction in code and a name in
-// configuration.
-type mode uint8
+// an ordinary word in a comment.
+type mode = filetype.Reading
 
 const (
-	prose   mode = iota // comments, documents, and strings that hold spaces
-	code                // source code outside comments and strings
-	literal             // a string without spaces, or a code span in a document
-	config              // configuration, scripts, and code blocks in a document
+	prose   = filetype.AsProse   // comments, documents, and strings that hold spaces
+	code    = filetype.AsCode    // source code outside comments and strings
+	literal = filetype.AsLiteral // a string without spaces, or a code span in a document
+	config  = filetype.AsConfig  // configuration, scripts, and code blocks in a document
 )
 
 // A syntax tells the modes of a text apart. Walking the syntax tree's leaves
 // would more than double the cost of parsing.
-type syntax struct {
-	*filetype.Marks
-	base mode
-}
-
-func syntaxOf(path, text string) syntax {
-	marks := filetype.MarksOf(path, text)
-	return syntax{marks, [...]mode{filetype.AsCode: code, filetype.AsConfig: config, filetype.AsProse: prose}[marks.Base]}
-}
+type syntax filetype.Marks
 
 // regions calls visit on consecutive regions that cover text.
 func (s syntax) regions(text string, visit func(start, end int, m mode)) {
-	if s.base == prose {
+	if s.Base == prose {
 		documentRegions(text, visit)
 		return
 	}
@@ -64,12 +55,12 @@ func (s syntax) regions(text string, visit func(start, end int, m mode)) {
 			m = stringMode(text[i:end])
 		}
 		if end > i {
-			visit(start, i, s.base)
+			visit(start, i, s.Base)
 			visit(i, end, m)
 			start, i = end, end-1
 		}
 	}
-	visit(start, len(text), s.base)
+	visit(start, len(text), s.Base)
 }
 
 // markedAt returns the end of the comment or multi-line string that opens at i, or i.
@@ -90,7 +81,7 @@ func (s syntax) markedAt(text string, i int) (int, mode) {
 			return end, stringMode(text[i:end])
 		}
 	}
-	return i, s.base
+	return i, s.Base
 }
 
 // quoteEnd returns the end of the string that opens at i, or else of its line.

@@ -77,4 +77,5 @@ const (
 	AsCode Reading = iota
 	AsConfig
 	AsProse
+	AsLiteral // within a string; no file has it for its base
 )

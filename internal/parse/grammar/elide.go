@@ -22,8 +22,8 @@ type Layout struct {
 	confirms func(header string) bool
 	// nests reports whether a line of a body may define something.
 	nests func(line string) bool
-	// offside says that a body follows a colon and has no closer.
-	offside bool
+	// indented says that a body follows a colon and has no closer.
+	indented bool
 }
 
 // maxHeaderLines bounds the search for the end of a header.
@@ -36,7 +36,8 @@ type gap struct {
 	shift int
 }
 
-// elideBodies returns text with only the line breaks of each plain function body.
+// elideBodies returns text with each function body that defines nothing reduced
+// to its line breaks.
 func (y *Layout) elideBodies(text string) (elided []byte, gaps []gap) {
 	elided = make([]byte, 0, len(text))
 	copied := 0
@@ -46,11 +47,13 @@ func (y *Layout) elideBodies(text string) (elided []byte, gaps []gap) {
 		if line != "" && y.starts(line) {
 			start = y.bodyStart(text, at)
 		}
-		if at = next; start == 0 {
+		at = next
+		if start == 0 {
 			continue
 		}
 		end, plain := y.bodyEnd(text, start, indent)
-		if at = end; !plain || end-start > smallCode || !balanced(text[start:end]) {
+		at = end
+		if !plain || end-start > smallCode || !balanced(text[start:end]) {
 			continue
 		}
 		elided = y.appendStub(append(elided, text[copied:start]...), text[start:end])
@@ -87,13 +90,14 @@ func lineAt(text string, at int) (line string, indent, next int) {
 // from, or 0 if no body follows it.
 func (y *Layout) bodyStart(text string, from int) int {
 	opener := byte('{')
-	if y.offside {
+	if y.indented {
 		opener = ':'
 	}
 	var outside []byte
 	for lines, depth, at := 0, 0, from; lines < maxHeaderLines; lines++ {
 		line, _, next := lineAt(text, at)
-		if at = next; line == "" || next-from > smallCode {
+		at = next
+		if line == "" || next-from > smallCode {
 			break
 		}
 		for _, b := range []byte(line) {
@@ -110,7 +114,8 @@ func (y *Layout) bodyStart(text string, from int) int {
 		if depth == 1 && lines == 0 && isTestCase(line) {
 			return next
 		}
-		if outside = append(outside, ' '); depth > 0 {
+		outside = append(outside, ' ')
+		if depth > 0 {
 			continue
 		}
 		// The header is over at its first opener, which must end the line.
@@ -134,18 +139,19 @@ func (y *Layout) bodyEnd(text string, start, headerIndent int) (end int, plain b
 	end, plain = start, true
 	for at := start; at < len(text); {
 		line, indent, next := lineAt(text, at)
-		switch at = next; {
-		case line == "", y.offside && line[0] == '#':
+		at = next
+		switch {
+		case line == "", y.indented && line[0] == '#':
 			continue
 		case indent > headerIndent:
 		// Directives and labels stand further left than their code.
-		case !y.offside && (line[0] == '#' || line[len(line)-1] == ':'):
+		case !y.indented && (line[0] == '#' || line[len(line)-1] == ':'):
 		default:
-			return end, plain && end > start && (y.offside || line[0] == '}' && indent == headerIndent)
+			return end, plain && end > start && (y.indented || line[0] == '}' && indent == headerIndent)
 		}
 		end, plain = next, plain && !y.nests(line)
 	}
-	return end, plain && end > start && y.offside
+	return end, plain && end > start && y.indented
 }
 
 // balanced reports whether a body closes every bracket, comment and long string
@@ -160,7 +166,7 @@ func balanced(body string) bool {
 // function, they hold one expression, so that it ends on the same line.
 func (y *Layout) appendStub(out []byte, body string) []byte {
 	lines := strings.Count(body, "\n")
-	if y.offside {
+	if y.indented {
 		line, indent, next := lineAt(body, 0)
 		for line == "" || line[0] == '#' {
 			body = body[next:]
@@ -171,7 +177,7 @@ func (y *Layout) appendStub(out []byte, body string) []byte {
 	for range lines - 1 {
 		out = append(out, '\n')
 	}
-	if y.offside {
+	if y.indented {
 		out = append(out, ')')
 	}
 	return append(out, '\n')

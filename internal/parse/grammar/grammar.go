@@ -14,8 +14,8 @@ import (
 	"resident/internal/parse/treesitter"
 )
 
-// A Grammar is a tree-sitter grammar and what its node types mean. Every list in it is
-// separated by spaces.
+// A Grammar is a tree-sitter grammar and what its node types mean. Every list in
+// it is separated by spaces.
 //
 // A path selects nodes below a node. It is a list of alternatives, each a chain
 // of steps joined by "/". A step is "field", "@type", "field@type" or "*".

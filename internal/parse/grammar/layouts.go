@@ -9,7 +9,7 @@ import (
 var (
 	GoLayout = &Layout{starts: startsWith("func "), nests: startsWith("type ")}
 
-	PythonLayout = &Layout{starts: startsWith("def ", "async def "), nests: startsWith("def ", "async def ", "class "), offside: true}
+	PythonLayout = &Layout{starts: startsWith("def ", "async def "), nests: startsWith("def ", "async def ", "class "), indented: true}
 
 	RustLayout = &Layout{
 		starts: startsWith("fn ", "pub fn ", "pub(crate) fn ", "pub(super) fn ", "async fn ", "pub async fn ", "pub const fn "),

@@ -52,7 +52,8 @@ func (s cScanner) skipArguments(i int) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return end + 1
 			}
 		}
@@ -124,7 +125,8 @@ func (s cScanner) blankAt(i, previous, first int) int {
 		return i
 	}
 	macro := s.text[s.tokens[i].start:s.tokens[next-1].end]
-	if blank(macro); parameter {
+	blank(macro)
+	if parameter {
 		copy(macro, "int")
 	}
 	return next

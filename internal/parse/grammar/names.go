@@ -103,9 +103,9 @@ func (w *walk) define(names []name, kind Kind, it item, in scope) {
 	}
 }
 
-// salvage defines n, a stray child of an error node, if it is a name that
+// recoverName defines n, a stray child of an error node, if it is a name that
 // follows a declaring keyword. Where the declaration ends is not known.
-func (w *walk) salvage(n *treesitter.Node, in scope) bool {
+func (w *walk) recoverName(n *treesitter.Node, in scope) bool {
 	if !w.typeOf(n).identifier {
 		return false
 	}
@@ -131,16 +131,16 @@ func (w *walk) salvage(n *treesitter.Node, in scope) bool {
 	return true
 }
 
-// salvageWithin looks for a declared name that the parser took for the start of
+// recoverNameWithin looks for a declared name that the parser took for the start of
 // an expression.
-func (w *walk) salvageWithin(n *treesitter.Node, in scope, nesting int) {
+func (w *walk) recoverNameWithin(n *treesitter.Node, in scope, nesting int) {
 	// Deeper names lie in code that was parsed soundly.
 	const deepest = 4
 	if nesting == deepest || w.typeOf(n).role != Opaque {
 		return
 	}
-	if children := n.Children(); len(children) > 0 && !w.salvage(&children[0], in) {
-		w.salvageWithin(&children[0], in, nesting+1)
+	if children := n.Children(); len(children) > 0 && !w.recoverName(&children[0], in) {
+		w.recoverNameWithin(&children[0], in, nesting+1)
 	}
 }
 

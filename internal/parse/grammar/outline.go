@@ -92,7 +92,8 @@ func occurrences(text []byte, s string) func(yield func(int) bool) {
 		sought := []byte(s)
 		for at := 0; ; at += len(s) {
 			i := bytes.Index(text[at:], sought)
-			if at += i; i < 0 || !yield(at) {
+			at += i
+			if i < 0 || !yield(at) {
 				return
 			}
 		}

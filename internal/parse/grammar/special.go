@@ -171,7 +171,7 @@ func PHPDefine(w *walk, n *treesitter.Node, it item, in scope) bool {
 func RustTokens(w *walk, n *treesitter.Node, _ item, in scope) bool {
 	tokens := n.Children()
 	for i := range tokens {
-		if !w.salvage(&tokens[i], in.inside()) {
+		if !w.recoverName(&tokens[i], in.inside()) {
 			w.member(&tokens[i], in.inside())
 		}
 	}

@@ -37,7 +37,8 @@ type walk struct {
 	// carried is the cut of a line such as "#if" or "public:", which the next
 	// member at carriedDepth takes for its own.
 	carried, carriedDepth int
-	// pendingFirm is the depth of the firm cut that must follow a function.
+	// pendingFirm is the depth at which the next cut must be firm, because a
+	// function has just ended. It is noDepth otherwise.
 	pendingFirm int
 }
 
@@ -98,12 +99,12 @@ func (w *walk) members(n *treesitter.Node, children []treesitter.Node, in scope)
 	failed := n.Symbol() == treesitter.ErrorSymbol
 	for i := range children {
 		child := &children[i]
-		if failed && w.salvage(child, in) {
+		if failed && w.recoverName(child, in) {
 			continue
 		}
 		w.member(child, in)
 		if failed {
-			w.salvageWithin(child, in, 0)
+			w.recoverNameWithin(child, in, 0)
 		}
 	}
 }

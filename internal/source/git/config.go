@@ -43,7 +43,8 @@ func readConfig(in Files, gitDir, commonDir string) *config {
 }
 
 func (c *config) include(path string) {
-	if c.files++; path == "" || c.files > maxConfigFiles {
+	c.files++
+	if path == "" || c.files > maxConfigFiles {
 		return
 	}
 	dir := filepath.Dir(path)

@@ -75,14 +75,14 @@ const (
 
 // operator returns where the value of the name at text[start:end] starts.
 func (s *scan) operator(start, end int) (int, operator) {
-	const maxPadding = 64 // of aligned columns
 	i := end
 	if s.at(i) == '\\' && isQuote(s.at(i+1)) {
 		i++
 	}
 	quoted := isQuote(s.at(i))
 	if quoted {
-		if i++; s.at(i) == ']' {
+		i++
+		if s.at(i) == ']' {
 			i++
 		}
 	}
@@ -126,7 +126,7 @@ func (s *scan) operator(start, end int) (int, operator) {
 
 // wrapped moves past a line break, where a formatter has put a long literal on the next line.
 func (s *scan) wrapped(at int) int {
-	if next := s.forward(at, 64, func(c byte) bool { return c <= ' ' }); s.syntax == code && isQuote(s.at(next)) {
+	if next := s.forward(at, maxPadding, func(c byte) bool { return c <= ' ' }); s.syntax == code && isQuote(s.at(next)) {
 		return next
 	}
 	return at
@@ -134,10 +134,11 @@ func (s *scan) wrapped(at int) int {
 
 // afterType passes the type in `password: str = "…"` and `password string = "…"`.
 func (s *scan) afterType(i int) (int, bool) {
+	const maxTypeName = 16 // string types have short names
 	if s.syntax != code {
 		return 0, false
 	}
-	end := s.forward(s.forward(i, 1, func(c byte) bool { return c == '&' }), 16, isName)
+	end := s.forward(s.forward(i, 1, func(c byte) bool { return c == '&' }), maxTypeName, isName)
 	if end > i && strings.HasPrefix(s.text[end:], " = ") {
 		return end + len(" = "), true
 	}
@@ -168,11 +169,11 @@ func isKeyedCall(before string) bool {
 // Kubernetes' "name: DB_PASSWORD" and "value: …", or the same in JSON or XML.
 func (s *scan) pairedValue(start, i int) (int, operator) {
 	if s.at(i) == '<' {
-		i += indexAnyOrEnd(s.ahead(i, 16), ">")
+		i += indexAnyOrEnd(s.ahead(i, 16), ">") // a closing tag such as </string>
 	} else if !strings.HasSuffix(strings.TrimRight(s.lineBefore(start), "\"': "), "name") {
 		return 0, noOperator
 	}
-	i = s.forward(min(i+1, len(s.text)), 128, func(c byte) bool { return c <= ' ' })
+	i = s.forward(min(i+1, len(s.text)), 2*maxPadding, func(c byte) bool { return c <= ' ' })
 	for _, key := range []string{"value:", `"value":`, "<value>", "<string>"} {
 		if !strings.HasPrefix(s.text[i:], key) {
 			continue

@@ -10,10 +10,11 @@ import (
 // around each line survive, and code that only mentions a header is left alone.
 func (s *scan) privateKey(start, end int) {
 	const (
-		minLine = 32  // of base64; real lines have 64 or more, and names have fewer
-		maxGap  = 160 // between such lines: room for Proc-Type and DEK-Info
+		maxLabel = 32  // room for "BEGIN SSH2 ENCRYPTED "
+		minLine  = 32  // of base64; real lines have 64 or more, and names have fewer
+		maxGap   = 160 // between such lines: room for Proc-Type and DEK-Info
 	)
-	if start < s.keyDone || !strings.Contains(s.text[max(0, start-32):start], "BEGIN ") {
+	if start < s.keyDone || !strings.Contains(s.text[max(0, start-maxLabel):start], "BEGIN ") {
 		return
 	}
 	first := len(s.found)
@@ -131,7 +132,7 @@ func (s *scan) passwordColumns() {
 			secret := false
 			for heading := range strings.SplitSeq(line, string(comma)) {
 				k := plain
-				if len(heading) <= 32 {
+				if len(heading) <= 32 { // a longer cell is a sentence, not a heading
 					k = kindOf(heading)
 				}
 				kinds, secret = append(kinds, k), secret || k != plain
@@ -141,7 +142,8 @@ func (s *scan) passwordColumns() {
 				return
 			}
 		}
-		if offset, row = offset+len(line), row+1; row > titleRows {
+		offset, row = offset+len(line), row+1
+		if row > titleRows {
 			return
 		}
 	}

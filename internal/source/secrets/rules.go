@@ -108,8 +108,9 @@ func (r *rule) find(s *scan, start, end int) {
 		if (r.ID == genericRule || r.ID == "vault-service-token") && isWordy(s.text[lo:hi]) {
 			continue
 		}
+		// Allowlists also judge the name before a match, of which gitleaks takes 50 bytes.
 		secret, match := s.text[lo:hi], s.text[s.back(from+m[0], 50, isName):from+m[1]]
-		line := s.lineBefore(lo) + secret + s.ahead(hi, indexAnyOrEnd(s.ahead(hi, 200), "\n"))
+		line := s.lineBefore(lo) + secret + s.ahead(hi, indexAnyOrEnd(s.ahead(hi, maxContext), "\n"))
 		if slices.ContainsFunc(r.Allowlists, func(a *allowlist) bool { return a.allows(secret, match, line) }) {
 			continue
 		}

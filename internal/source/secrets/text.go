@@ -49,9 +49,9 @@ func (s *scan) ahead(i, limit int) string {
 	return s.text[min(i, len(s.text)):min(i+limit, len(s.text))]
 }
 
-// lineBefore returns the part of its line that precedes i, or the last 200 bytes of that.
+// lineBefore returns the part of its line that precedes i, up to maxContext bytes.
 func (s *scan) lineBefore(i int) string {
-	before := s.text[max(0, i-200):i]
+	before := s.text[max(0, i-maxContext):i]
 	return before[strings.LastIndexByte(before, '\n')+1:]
 }
 
@@ -95,12 +95,13 @@ func digitGroups(text string) int {
 	return groups
 }
 
-// isRandom reports whether digits or capitals are strewn through text as no name has them.
+// isRandom reports whether digits or capitals are strewn through text as no name has them:
+// three numbers, or a long text whose "words" average four bytes or fewer.
 func isRandom(text string) bool {
 	return digitGroups(text) >= 3 || len(text) >= 20 && len(splitWords(text))*4 >= len(text) && !isWordy(text)
 }
 
-// isWordy reports whether text is mostly words, with one number at most.
+// isWordy reports whether text is 70% words that can be spoken, with one number at most.
 func isWordy(text string) bool {
 	size := 0
 	for _, word := range splitWords(text) {

@@ -55,16 +55,16 @@ func isURLPassword(user, value string) bool {
 	}
 	// Without digits: not user:pass or user:p@ssword, and not a class in a pattern for URLs.
 	joined := strings.Join(splitWords(strings.ReplaceAll(value, "@", "a")), "")
-	isStandIn := standInWords.Has(joined) ||
-		!slices.ContainsFunc(words, func(w string) bool { return !standInWords.Has(w) && len(w) > 2 })
-	return !isStandIn && !strings.ContainsAny(value, "[(")
+	placeholder := placeholderWords.Has(joined) ||
+		!slices.ContainsFunc(words, func(w string) bool { return !placeholderWords.Has(w) && len(w) > 2 })
+	return !placeholder && !strings.ContainsAny(value, "[(")
 }
 
 // authorization masks the credentials after an HTTP scheme such as "Bearer ".
 func (s *scan) authorization(scheme, start int) {
 	end := s.forward(start, maxValue, func(c byte) bool { return isBase64(c) || isName(c) || c == '~' })
 	value := s.text[start:end]
-	if len(value) < 12 {
+	if len(value) < 12 { // a word of prose, as in "basic usage"
 		return
 	}
 	if pair, err := base64.StdEncoding.DecodeString(value); err == nil && utf8.Valid(pair) {

@@ -28,14 +28,14 @@ var (
 	keyOwners    = wordset.Of(`api access private encryption signing master account license app auth subscription`)
 	passOwners   = wordset.Of(`db database mysql pg postgres redis smtp mail ftp ssh admin root user default auth store key`)
 
-	// A value made with one of these words, and without digits or signs, is a stand-in or a name.
-	standInWords = wordset.Of(`password passwords passwd pass passphrase pwd secret secrets token key apikey
+	// A value made with one of these words, and without digits or signs, is a placeholder or a name.
+	placeholderWords = wordset.Of(`password passwords passwd pass passphrase pwd secret secrets token key apikey
 		change changeme changeit replace test testing foo bar baz foobar value string str text number int integer
 		true false yes no on off null none nil undefined required optional hidden empty default unknown enabled disabled
 		confirmed credentials nullable sometimes min max prompt ask env file inherit auto read write wrong invalid todo tbd something whatever
 		mypassword mysecret mypass testpass testpassword testuser newpassword oldpassword yourpassword`)
-	// A value that starts with one of these is a stand-in, whatever follows.
-	standInPrefixes = wordset.Of(`your example dummy fake sample placeholder redacted masked xxx xxxx xxxxx insert`)
+	// A value that starts with one of these is a placeholder, whatever follows.
+	placeholderPrefixes = wordset.Of(`your example dummy fake sample placeholder redacted masked xxx xxxx xxxxx insert`)
 )
 
 func kindOf(name string) kind {
@@ -82,19 +82,19 @@ func (k kind) holds(value string, setting bool) bool {
 		return false // urlPassword takes the part that matters
 	}
 	switch {
-	case k == credential:
+	case k == credential: // an issued token is long and varied, and a name rarely both
 		return !spaced && len(value) >= 16 && (isRandom(value) || setting && groups > 0 && !strings.ContainsAny(value, "./:")) &&
 			len(words) > 0 && entropy(value) > 3 && !strings.ContainsAny(value, "([{\\")
 	case k == ambiguous:
 		return !spaced && len(value) >= 7 && groups > 0 && len(words) > 0 && !strings.ContainsAny(value, "([{\\") &&
 			(signs || groups > 1 || !strings.ContainsAny(value, "-_.")) && (setting || !isStockPassword(words, value))
 	case spaced: // a passphrase, unless it reads as a sentence or a label
-		return setting && !isUpper(value[0]) && isASCII(value) && !slices.ContainsFunc(words, standInWords.Has) &&
+		return setting && !isUpper(value[0]) && isASCII(value) && !slices.ContainsFunc(words, placeholderWords.Has) &&
 			!strings.ContainsAny(value, "(|")
-	case strings.HasPrefix(value, "--"), strings.ContainsAny(value, "|:") && len(words) > 0 && standInWords.Has(words[0]):
+	case strings.HasPrefix(value, "--"), strings.ContainsAny(value, "|:") && len(words) > 0 && placeholderWords.Has(words[0]):
 		return false // a flag, or a rule for passwords such as "required|min:8"
 	case groups == 0 && !signs:
-		if slices.ContainsFunc(words, standInWords.Has) || len(words) == 0 {
+		if slices.ContainsFunc(words, placeholderWords.Has) || len(words) == 0 {
 			return false
 		}
 		isLabel := len(words) == 1 && isUpper(value[0]) || !isASCII(value)
@@ -108,7 +108,7 @@ func isStockPassword(words []string, value string) bool {
 	stem := strings.TrimRight(value, "0123456789")
 	counting, digits := "1234567890", value[len(stem):]
 	return (len(digits) == 1 || strings.HasPrefix(counting, digits)) &&
-		(stem == "" || len(words) == 1 && len(words[0]) == len(stem) && standInWords.Has(words[0]))
+		(stem == "" || len(words) == 1 && len(words[0]) == len(stem) && placeholderWords.Has(words[0]))
 }
 
 // isPlaceholder reports whether value stands where a secret would, without being one.
@@ -117,7 +117,7 @@ func isPlaceholder(value string) bool {
 		return true
 	}
 	first := splitWords(value[:min(len(value), 16)])
-	return len(first) > 0 && standInPrefixes.Has(first[0])
+	return len(first) > 0 && placeholderPrefixes.Has(first[0])
 }
 
 // isReference reports whether value says where the secret is: a variable, a template, a path.

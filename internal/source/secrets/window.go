@@ -11,12 +11,16 @@ const (
 	maxDepth = 200
 	// maxValue bounds the search for the end of a password.
 	maxValue = 1024
+	// maxContext is a long line, and keeps a minified one from being read for each keyword.
+	maxContext = 200
+	// maxPadding allows for aligned columns and deep indentation.
+	maxPadding = 64
 )
 
 // A run is a stretch of token bytes.
 type run struct {
 	start, end int
-	opaque     bool // it could hold a token
+	tokenLike  bool
 }
 
 // runAt returns the rest of the run that holds i.
@@ -27,17 +31,20 @@ func (s *scan) runAt(i int) run {
 	r := run{start: i, end: i}
 	digits, letters, longest := 0, 0, 0
 	for ; r.end < len(s.text) && isToken(s.text[r.end]); r.end++ {
-		if c := s.text[r.end]; isLetter(c) {
+		switch c := s.text[r.end]; {
+		case isLetter(c):
 			letters++
 			longest = max(longest, letters)
-		} else if letters = 0; isDigit(c) {
-			digits++
+		case isDigit(c):
+			letters, digits = 0, digits+1
+		default:
+			letters = 0
 		}
 	}
 	// The shortest token has 10 bytes. One without digits is a long stretch of letters.
-	r.opaque = r.end-i >= 10 && digits > 0 || longest >= 20
+	r.tokenLike = r.end-i >= 10 && digits > 0 || longest >= 20
 	if r.end-i > maxDepth {
-		r.opaque = true
+		r.tokenLike = true
 		s.longRun = r
 	}
 	return r
@@ -73,7 +80,8 @@ func (r *rule) window(s *scan, start, end int) (from, to int) {
 	for i := from; i <= end+reach && i < len(s.text); i++ {
 		if isToken(s.text[i]) {
 			next := s.runAt(i)
-			if i = next.end; next.opaque {
+			i = next.end
+			if next.tokenLike {
 				to = next.end
 			}
 		}

@@ -40,7 +40,8 @@ func Log(text string) string {
 				byShape[string(key)], patterns = p, append(patterns, p)
 			}
 		}
-		if p.count++; p.severity >= failure {
+		p.count++
+		if p.severity >= failure {
 			errors++
 		}
 	}

@@ -74,8 +74,9 @@ func list(label string, items []string) string {
 	var shown []string
 	size := 0
 	for i, item := range items {
-		item = clip(item, 48)
-		if size += len(item) + len(", "); size > maxKeys {
+		item = clip(item, 48) // so that one long key leaves room for others
+		size += len(item) + len(", ")
+		if size > maxKeys {
 			shown = append(shown, fmt.Sprintf("and %d more", len(items)-i))
 			break
 		}
@@ -93,7 +94,7 @@ func join(lines ...string) string {
 			return text
 		}
 		longest := slices.Index(lines, slices.MaxFunc(lines, func(a, b string) int { return len(a) - len(b) }))
-		if len(lines[longest]) < 32 {
+		if len(lines[longest]) < 32 { // too short to say anything if clipped
 			lines = lines[:len(lines)-1]
 		} else {
 			lines[longest] = clip(lines[longest], len(lines[longest])*3/4)

@@ -58,7 +58,8 @@ func tableRows(text string, comma rune) [][]string {
 		if filled(row) < 2 {
 			continue
 		}
-		if byWidth[len(row)] = append(byWidth[len(row)], row); len(byWidth[len(row)]) > len(rows) {
+		byWidth[len(row)] = append(byWidth[len(row)], row)
+		if len(byWidth[len(row)]) > len(rows) {
 			rows = byWidth[len(row)]
 		}
 	}

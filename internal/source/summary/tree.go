@@ -36,8 +36,9 @@ func (k *keys) list(label string) string {
 	rank, seen := map[string]int{}, map[int]int{}
 	for _, name := range k.names {
 		depth := k.depth[name]
-		if seen[depth]++; seen[depth] > perLevel {
-			depth += maxParsed
+		seen[depth]++
+		if seen[depth] > perLevel {
+			depth += maxParsed // after every real depth
 		}
 		rank[name] = depth
 	}
@@ -98,7 +99,8 @@ func YAML(text string) string {
 		if content = strings.TrimSpace(content); content == "" || content[0] == '#' || block >= 0 && indent > block {
 			continue
 		}
-		if block = -1; sample == "" {
+		block = -1
+		if sample == "" {
 			sample = text[offset-len(line):]
 		}
 		name, value, ok := strings.Cut(content+" ", ": ")
@@ -129,7 +131,8 @@ func XML(text string) string {
 		}
 		switch t := token.(type) {
 		case xml.StartElement:
-			if elements++; elements <= 2 { // the root is mostly namespaces
+			elements++
+			if elements <= 2 { // the root is mostly namespaces
 				sample = text[offset:]
 			}
 			found.add(t.Name.Local, depth)

@@ -104,7 +104,7 @@ func format(n fileName, text string) (summarise func(string) string, limit int) 
 	default:
 		return nil, 0
 	}
-	head := text[:min(len(text), 512)]
+	head := text[:min(len(text), 512)] // where a document declares its schema
 	switch {
 	case n.under(fixtureFolders), n.under(dataFolder):
 		limit /= 4
@@ -173,8 +173,8 @@ func hasTimeOfDay(line string) bool {
 
 // isEncoded reports whether text is base64 or hex throughout, as certificates and embedded images are.
 func isEncoded(text string) bool {
-	const minRun = 60 // encoders wrap at 60, 64 or 76 columns
-	if len(text) < 512 {
+	const minRun = 60    // encoders wrap at 60, 64 or 76 columns
+	if len(text) < 512 { // too short to tell, and cheap to show
 		return false
 	}
 	encoded, other, run := 0, 0, 0

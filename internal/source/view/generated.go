@@ -54,7 +54,8 @@ func isClaim(comment string) bool {
 		sentence = strings.TrimLeft(sentence, " -*")
 		for _, subject := range subjects {
 			if rest, ok := strings.CutPrefix(sentence, subject); ok {
-				if sentence = rest; strings.HasPrefix(rest, "generated") {
+				sentence = rest
+				if strings.HasPrefix(rest, "generated") {
 					return true
 				}
 			}
@@ -109,7 +110,7 @@ func isMinified(n fileName, text string) bool {
 	for line := range strings.Lines(text) {
 		content := strings.TrimLeft(line, " \t")
 		switch {
-		case len(line) >= longLine && statements(line)*200 >= len(line):
+		case len(line) >= longLine && statements(line)*200 >= len(line): // a statement every 200 bytes or sooner
 			dense += len(line)
 			denseLines++
 		case strings.HasPrefix(content, "*"), strings.HasPrefix(content, "/"): // a licence or a source map

@@ -94,7 +94,8 @@ func follow(repo *git.Repository, steps []step) *scope {
 	for _, step := range steps {
 		s = s.withRules(step.rules)
 		hidden := s.hides(step.name, true)
-		if s = s.enter(step.name); hidden {
+		s = s.enter(step.name)
+		if hidden {
 			s.resident = nil // They would hide the whole root.
 			s.ignored = s.ignored || isDotGit(step.name)
 		}

@@ -149,7 +149,8 @@ func (f *folder) readRepository(rootDir string, v visit) error {
 	}
 	index, err := filepath.EvalSymlinks(filepath.Join(gitDir, "index"))
 	repo.Foreign = err != nil || !strings.HasPrefix(index, rootDir+string(filepath.Separator))
-	if f.inputs = in; !repo.Equal(f.repo) {
+	f.inputs = in
+	if !repo.Equal(f.repo) {
 		f.repo = repo
 	}
 	return nil

@@ -108,7 +108,8 @@ func newPlan(path string, s *scope, names []name, previous *plan) *plan {
 	for i := range p.children {
 		c := &p.children[i]
 		c.entry.Path = path + c.text
-		switch c.hidden = c.hidden || s.hides(c.text, c.isFolder); {
+		c.hidden = c.hidden || s.hides(c.text, c.isFolder)
+		switch {
 		case c.hidden:
 		case !c.isFolder:
 			p.files++
@@ -119,7 +120,8 @@ func newPlan(path string, s *scope, names []name, previous *plan) *plan {
 				c.folder = &folder{path: c.entry.Path + "/"}
 				break
 			}
-			if c.folder = old.folder; previous.scope == s && old.onDisk == c.onDisk {
+			c.folder = old.folder
+			if previous.scope == s && old.onDisk == c.onDisk {
 				c.scope = old.scope
 			}
 		}

@@ -89,10 +89,11 @@ type wordEntry struct{ last, count int32 }
 type wordPlace struct{ offset, previous int32 }
 
 func indexWords(text string) wordIndex {
+	const bytesPerWord, bytesPerDistinctWord = 6, 24 // guesses that spare most regrowth
 	x := wordIndex{
 		text:   text,
-		words:  make(map[string]wordEntry, len(text)/24),
-		places: make([]wordPlace, 1, len(text)/6+1), // place 0 ends every chain
+		words:  make(map[string]wordEntry, len(text)/bytesPerDistinctWord),
+		places: make([]wordPlace, 1, len(text)/bytesPerWord+1), // place 0 ends every chain
 	}
 	for start, end := range words(text) {
 		e := x.words[text[start:end]]
