@@ -10,12 +10,12 @@ import (
 	"io"
 	"log"
 	"regexp"
-	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+	"github.com/rs/zerolog"
 )
 
 // stdioWorkers is how many calls run at once. A client's subagents share one
@@ -27,7 +27,7 @@ const stdioWorkers = 32
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.warm()
 	s.log.Info().Strs("roots", s.options.Roots).Msg("serving on standard input")
-	out = &lockedWriter{w: out}
+	out = zerolog.SyncWriter(out) // results, notifications and refusals come from different goroutines
 	stdio := server.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(log.New(s.log, "", 0))
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)
@@ -47,17 +47,6 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 		return nil
 	}
 	return err
-}
-
-type lockedWriter struct {
-	mu sync.Mutex
-	w  io.Writer
-}
-
-func (l *lockedWriter) Write(p []byte) (int, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.w.Write(p)
 }
 
 // limitedLines passes on messages up to maxRequestBytes, and answers longer

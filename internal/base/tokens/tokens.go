@@ -37,13 +37,9 @@ func ByLine(text string) []int32 {
 	defer counters.Put(c)
 
 	totals := make([]int32, 1, strings.Count(text, "\n")+2)
-	total, start := 0, 0
-	for lineEnd := 0; lineEnd < len(text); {
-		if n := strings.IndexByte(text[lineEnd:], '\n'); n >= 0 {
-			lineEnd += n + 1
-		} else {
-			lineEnd = len(text)
-		}
+	total, start, lineEnd := 0, 0, 0
+	for line := range strings.Lines(text) {
+		lineEnd += len(line)
 		for start < lineEnd {
 			end := pieceEnd(text, start)
 			total += c.count(text, start, end)

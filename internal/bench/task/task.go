@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"path/filepath"
@@ -40,12 +39,10 @@ type Site struct {
 
 // Read reads a JSON Lines file of tasks.
 func Read(name string) ([]Task, error) {
-	f, err := os.Open(name)
-	if err != nil {
-		return nil, fmt.Errorf("read the tasks: %w", err)
+	data, err := os.ReadFile(name)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
 	}
-	defer f.Close() //nolint:errcheck // nothing was written
-	data, err := io.ReadAll(transform.NewReader(f, unicode.BOMOverride(unicode.UTF8.NewDecoder())))
 	if err != nil {
 		return nil, fmt.Errorf("read the tasks: %w", err)
 	}

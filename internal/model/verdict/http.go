@@ -51,18 +51,16 @@ func (c *Client) post(ctx context.Context, value any) ([]byte, error) {
 // connectionFailure names err's cause without quoting it: net/http's errors
 // hold the whole URL, and bytes from the server.
 func (c *Client) connectionFailure(err error) Answer {
-	var (
-		network     *net.OpError
-		certificate *tls.CertificateVerificationError
-	)
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	switch {
-	case errors.As(err, &network) && (network.Op == "dial" || network.Op == "proxyconnect"):
+	case isNetwork && (network.Op == "dial" || network.Op == "proxyconnect"):
 		return failure(Transport, "no connection could be made: start the server, or check --judge-url")
 	case errors.Is(err, context.DeadlineExceeded):
 		answer := failure(Transport, fmt.Sprintf("no reply came within %s: check the server, or raise --judge-timeout", c.config.Timeout))
 		answer.timedOut = true
 		return answer
-	case errors.As(err, &certificate):
+	case untrusted:
 		return failure(Transport, "the server's TLS certificate is not trusted: add its issuer to the system's certificates, or check --judge-url")
 	case errors.Is(err, http.ErrSchemeMismatch):
 		return failure(Transport, "the server does not speak TLS: start --judge-url with http://")
