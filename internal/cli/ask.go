@@ -85,38 +85,31 @@ func (flags *askFlags) run(cmd *cobra.Command, dir, question string) error {
 	}
 	defer e.Close() //nolint:errcheck // nothing was written
 	config := ask.Config{
-		Provider: client, Residency: r.Text, Tools: recallTools(e), Lines: e.Lines, Log: log,
+		Provider: client, Residency: r.Text, Lines: e.Lines, Log: log,
 		Notice: func(line string) { fmt.Fprintln(cmd.ErrOrStderr(), line) }, MaxTurns: flags.maxTurns, Window: flags.window,
 	}
+	offerTools(&config, e)
 	if !flags.asJSON {
 		config.Out = cmd.OutOrStdout()
 	}
-	conversation, err := ask.New(config)
-	if err != nil {
-		return err
-	}
+	conversation := ask.New(config)
 	if err := flags.answer(cmd, conversation, question); err != nil || !flags.chat {
 		return err
 	}
 	return flags.followUp(cmd, conversation)
 }
 
-// recallTools are the server's tools, less the one that would replace the residency.
-func recallTools(e *engine.Engine) []ask.Tool {
-	t := tools.New(e, engine.BuildRequest{})
-	var offered []ask.Tool
+// offerTools gives the model the server's tools, less the one that would replace the residency.
+func offerTools(config *ask.Config, e *engine.Engine) {
 	for _, d := range tools.Definitions() {
-		if d.Name == tools.Build {
-			continue
+		if d.Name != tools.Build {
+			config.Tools = append(config.Tools, provider.Tool(d))
 		}
-		offered = append(offered, ask.Tool{
-			Name: d.Name, Description: d.Description, Schema: d.Schema,
-			Call: func(ctx context.Context, args json.RawMessage) (string, bool) {
-				return t.Call(ctx, tools.Call{Tool: d.Name, Arguments: args, PartBytes: askPartBytes})
-			},
-		})
 	}
-	return offered
+	t := tools.New(e, engine.BuildRequest{})
+	config.Call = func(ctx context.Context, tool string, args json.RawMessage) (string, bool) {
+		return t.Call(ctx, tools.Call{Tool: tool, Arguments: args, PartBytes: askPartBytes})
+	}
 }
 
 func (flags *askFlags) answer(cmd *cobra.Command, conversation *ask.Conversation, question string) error {

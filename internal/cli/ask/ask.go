@@ -33,22 +33,15 @@ const DefaultMaxTurns = 8
 // idLength gives a conversation's id 60 random bits, which no log will see twice.
 const idLength = 12
 
-// Tool is a function that the model may call.
-type Tool struct {
-	Name        string
-	Description string
-	Schema      json.RawMessage // of the arguments
-	// Call gets a JSON object that has not been checked against Schema. Text
-	// from the tree must be fenced in what it returns.
-	Call func(ctx context.Context, args json.RawMessage) (text string, isError bool)
-}
-
 // Config describes a conversation. Provider, Residency, Lines and Log are
 // required.
 type Config struct {
 	Provider  *provider.Client
 	Residency string // fenced
-	Tools     []Tool
+	Tools     []provider.Tool
+	// Call runs one of Tools. It gets a JSON object that has not been checked
+	// against the schema. Text from the tree must be fenced in what it returns.
+	Call func(ctx context.Context, tool string, args json.RawMessage) (text string, isError bool)
 	// Lines returns the length of a file in the tree. It is tried on several
 	// readings of each citation, all clean, relative and slash-separated.
 	Lines func(path string) (n int, ok bool)
@@ -96,29 +89,19 @@ type Conversation struct {
 }
 
 // New starts a conversation. It makes no request.
-func New(cfg Config) (*Conversation, error) {
-	switch {
-	case cfg.Provider == nil || cfg.Lines == nil || cfg.Log == nil || cfg.Residency == "":
-		return nil, errors.New("a conversation needs a provider, a residency, line counts and a log")
-	case cfg.MaxTurns < 0 || cfg.Window < 0:
-		return nil, errors.New("--max-turns and --window cannot be negative; leave them out for the defaults")
-	}
+func New(cfg Config) *Conversation {
 	cfg.MaxTurns = cmp.Or(cfg.MaxTurns, DefaultMaxTurns)
 	cfg.Window = cmp.Or(cfg.Window, cfg.Provider.Window())
 	c := &Conversation{cfg: cfg, id: strings.ToLower(rand.Text()[:idLength]), out: printer{w: cfg.Out}, ratio: 1}
 
 	digest := sha256.Sum256([]byte(cfg.Residency))
-	c.request = provider.Request{System: systemPrompt, MaxTokens: replyRoom(cfg.Window), CacheKey: fmt.Sprintf("resident-%x", digest[:8])}
+	c.request = provider.Request{System: systemPrompt, Tools: cfg.Tools, MaxTokens: replyRoom(cfg.Window), CacheKey: fmt.Sprintf("resident-%x", digest[:8])}
 	c.fixed = tokens.Count(systemPrompt)
 	for _, t := range cfg.Tools {
-		if !json.Valid(t.Schema) || t.Call == nil {
-			return nil, fmt.Errorf("the tool %q needs a schema and a function", t.Name)
-		}
-		c.request.Tools = append(c.request.Tools, provider.Tool{Name: t.Name, Description: t.Description, Schema: t.Schema})
 		c.fixed += tokens.Count(t.Name + t.Description + string(t.Schema))
 	}
 	c.history.add(usage.Part{Kind: usage.Residency}, provider.User, provider.Block{Text: cfg.Residency})
-	return c, nil
+	return c
 }
 
 // Ask puts a question to the model and runs the tools that it calls, until it
@@ -184,10 +167,7 @@ func (c *Conversation) turn(ctx context.Context, a *Answer) (provider.Reply, err
 	for {
 		reply, err := c.call(ctx, a)
 		// The window may be unknown, or smaller than was thought.
-		if !errors.Is(err, provider.ErrTooLong) {
-			return reply, err
-		}
-		if shrunk := c.shrink(); !shrunk {
+		if !errors.Is(err, provider.ErrTooLong) || !c.shrink() {
 			return reply, err
 		}
 	}
@@ -240,10 +220,9 @@ func (c *Conversation) runTools(ctx context.Context, blocks []provider.Block, a 
 }
 
 func (c *Conversation) runTool(ctx context.Context, call provider.Block) (text string, isError bool) {
-	i := slices.IndexFunc(c.cfg.Tools, func(t Tool) bool { return t.Name == call.Name })
 	args, ok := call.Arguments()
 	switch {
-	case i < 0:
+	case !slices.ContainsFunc(c.cfg.Tools, func(t provider.Tool) bool { return t.Name == call.Name }):
 		return "There is no such tool. Use only the tools that you were given.", true
 	case !ok:
 		return "The arguments were not a valid JSON object. Call the tool again.", true
@@ -251,7 +230,7 @@ func (c *Conversation) runTool(ctx context.Context, call provider.Block) (text s
 		return "The call was interrupted.", true
 	}
 	c.notice(describe(call))
-	text, isError = c.cfg.Tools[i].Call(ctx, args)
+	text, isError = c.cfg.Call(ctx, call.Name, args)
 	return cmp.Or(text, "The tool returned nothing."), isError
 }
 

@@ -65,7 +65,8 @@ func newRig(t *testing.T, name string, cfg Config, o options, steps ...step) *ri
 	if cfg.Out == nil {
 		cfg.Out = &r.shown
 	}
-	cfg.Tools = []Tool{{Name: "page_original", Schema: json.RawMessage(`{"type":"object"}`), Call: func(_ context.Context, raw json.RawMessage) (string, bool) {
+	cfg.Tools = []provider.Tool{{Name: "page_original", Schema: json.RawMessage(`{"type":"object"}`)}}
+	cfg.Call = func(_ context.Context, _ string, raw json.RawMessage) (string, bool) {
 		var args struct {
 			Refs []string
 			N    int
@@ -75,8 +76,8 @@ func newRig(t *testing.T, name string, cfg Config, o options, steps ...step) *ri
 		}
 		r.paged = append(r.paged, args.Refs...)
 		return "SECRET_ORIGINAL of " + args.Refs[0] + filler(args.N), false
-	}}}
-	r.Conversation = must(New(cfg))
+	}
+	r.Conversation = New(cfg)
 	return r
 }
 
