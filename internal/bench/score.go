@@ -3,7 +3,6 @@ package bench
 import (
 	"context"
 
-	"resident/internal/base/lines"
 	"resident/internal/bench/strategy"
 	"resident/internal/bench/task"
 	"resident/internal/snapshot"
@@ -50,17 +49,10 @@ func (s *sheet) score(name string, out *strategy.Output) Result {
 			r.Leaves.Kept += countLeaves(s.leaves[i], text)
 		}
 	}
-	for i := range s.sites {
-		if task.Recall(s.sites[i:i+1], out.Shown, s.lines) == 1 {
+	for i, site := range s.sites {
+		if f := s.tree.Find(site.Path); f != nil && site.IsShown(out.Shown[site.Path], f.Lines) {
 			r.Found = append(r.Found, i)
 		}
 	}
 	return r
-}
-
-func (s *sheet) lines(path string) lines.Text {
-	if f := s.tree.Find(path); f != nil {
-		return f.Lines
-	}
-	return lines.Text{}
 }

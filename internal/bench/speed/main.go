@@ -97,7 +97,7 @@ func (c *comparison) measure(folder string) (ratio float64, err error) {
 		}
 	}
 	fmt.Printf("  %-22s %8d MB, with child processes\n", "cold scan, peak", memory>>20)
-	if err := c.warm(tree, report.typical()); err != nil || !c.scale {
+	if err := c.warm(tree, typical(report)); err != nil || !c.scale {
 		return ratio, err
 	}
 
@@ -121,7 +121,7 @@ func (c *comparison) warm(tree, edited string) error {
 		return err
 	}
 	defer s.stop()
-	if err := s.callTool("residency_build", map[string]any{"intent": c.intent}); err != nil {
+	if _, err := s.tool("residency_build", map[string]any{"intent": c.intent})(); err != nil {
 		return err
 	}
 	original, err := os.ReadFile(filepath.Join(tree, edited))
@@ -134,17 +134,13 @@ func (c *comparison) warm(tree, edited string) error {
 		if err := os.WriteFile(filepath.Join(tree, edited), slices.Concat(original, slices.Repeat([]byte("\n"), edits)), 0o600); err != nil {
 			return 0, err
 		}
-		return timed(func() error {
-			return s.callTool("residency_build", map[string]any{"intent": fmt.Sprintf("%s on try %d", c.intent, edits)})
-		})
+		return s.tool("residency_build", map[string]any{"intent": fmt.Sprintf("%s on try %d", c.intent, edits)})()
 	}
 	grep := command(tree, "git", "grep", "-nwi", "-e", c.word)
 	if _, err := c.compare("warm residency_build", "git grep", 5*c.runs, build, grep); err != nil {
 		return err
 	}
-	_, err = c.compare("warm list_atoms", "git grep", 5*c.runs, func() (time.Duration, error) {
-		return timed(func() error { return s.callTool("list_atoms", map[string]any{"query": c.word}) })
-	}, grep)
+	_, err = c.compare("warm list_atoms", "git grep", 5*c.runs, s.tool("list_atoms", map[string]any{"query": c.word}), grep)
 	return err
 }
 
@@ -158,12 +154,6 @@ func (c *comparison) compare(name, peer string, runs int, ours, theirs trial) ([
 
 // A trial does some work once and says how long it took.
 type trial func() (time.Duration, error)
-
-func timed(work func() error) (time.Duration, error) {
-	start := time.Now()
-	err := work()
-	return time.Since(start), err
-}
 
 // medians runs the trials in turn, so that they share any change in load, and
 // returns each one's median in milliseconds.

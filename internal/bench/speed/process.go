@@ -17,11 +17,11 @@ func command(dir string, args ...string) trial {
 		var complaint strings.Builder
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, io.Discard, &complaint
-		took, err := timed(cmd.Run)
-		if err != nil {
+		began := time.Now()
+		if err := cmd.Run(); err != nil {
 			return 0, fmt.Errorf("%s: %w: %s", strings.Join(args, " "), err, complaint.String())
 		}
-		return took, nil
+		return time.Since(began), nil
 	}
 }
 
@@ -124,20 +124,23 @@ func (s *server) call(method string, params any) error {
 	return nil
 }
 
-func (s *server) callTool(name string, arguments any) error {
-	return s.call("tools/call", map[string]any{"name": name, "arguments": arguments})
+// tool is a trial of one call to a tool.
+func (s *server) tool(name string, arguments map[string]any) trial {
+	return func() (time.Duration, error) {
+		began := time.Now()
+		err := s.call("tools/call", map[string]any{"name": name, "arguments": arguments})
+		return time.Since(began), err
+	}
 }
 
 func handshake(dir string, args ...string) trial {
 	return func() (time.Duration, error) {
-		var s *server
-		took, err := timed(func() (err error) {
-			s, err = start(dir, args...)
-			return err
-		})
-		if err == nil {
-			s.stop()
+		began := time.Now()
+		s, err := start(dir, args...)
+		if err != nil {
+			return 0, err
 		}
-		return took, err
+		defer s.stop()
+		return time.Since(began), nil
 	}
 }

@@ -53,10 +53,8 @@ func copyTree(from, to string, copies int) error {
 	return err
 }
 
-type report engine.Report
-
-func (c *comparison) report(tree string) (report, error) {
-	var r report
+func (c *comparison) report(tree string) (engine.Report, error) {
+	var r engine.Report
 	out, err := exec.Command(c.resident, "scan", tree, "--coverage", "graded", "--json", "-i", c.intent).Output()
 	if err != nil {
 		return r, fmt.Errorf("scan: %w", err)
@@ -66,7 +64,7 @@ func (c *comparison) report(tree string) (report, error) {
 
 // typical returns the source file that holds the tree's median source token:
 // larger than most files, as the ones that people edit are.
-func (r report) typical() string {
+func typical(r engine.Report) string {
 	files := slices.DeleteFunc(slices.Clone(r.Files), func(f engine.FileReport) bool { return !task.IsSource(f.Path) })
 	slices.SortStableFunc(files, func(a, b engine.FileReport) int { return a.Tokens - b.Tokens })
 	total := 0

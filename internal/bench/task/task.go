@@ -98,20 +98,9 @@ func Clone(dir, repo string) (string, error) {
 // that an agent could place an edit there.
 const contextLines = 2
 
-// Recall returns the share of sites that stand verbatim together with two
-// non-blank lines beside them. shown holds the verbatim lines by path, and
-// text returns a file's lines, or the zero Text if it has none.
-func Recall(sites []Site, shown map[string][]lines.Range, text func(path string) lines.Text) float64 {
-	found := 0
-	for _, site := range sites {
-		if ranges := shown[site.Path]; len(ranges) > 0 && site.isShown(ranges, text(site.Path)) {
-			found++
-		}
-	}
-	return float64(found) / float64(len(sites))
-}
-
-func (s Site) isShown(ranges []lines.Range, text lines.Text) bool {
+// IsShown reports whether the site stands verbatim together with two non-blank
+// lines beside it. ranges are the verbatim lines of its file, which is text.
+func (s Site) IsShown(ranges []lines.Range, text lines.Text) bool {
 	isShown := func(line int) bool {
 		return slices.ContainsFunc(ranges, func(r lines.Range) bool { return r.Start <= line && line <= r.End })
 	}

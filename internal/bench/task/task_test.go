@@ -41,24 +41,25 @@ func TestRead(t *testing.T) {
 	}
 }
 
-func TestRecallNeedsTwoNonBlankLinesBeside(t *testing.T) {
+func TestIsShownNeedsTwoNonBlankLinesBeside(t *testing.T) {
 	text := lines.Of("a\nb\n\nsite\n\nc\nd\n")
 	for _, c := range []struct {
 		shown [][2]int
-		want  float64
+		want  bool
 	}{
-		{[][2]int{{1, 4}}, 0.5},
-		{[][2]int{{2, 6}}, 0.5},
-		{[][2]int{{4, 5}, {6, 7}}, 0.5},
-		{[][2]int{{3, 6}}, 0},
-		{[][2]int{{1, 2}, {4, 4}}, 0},
-		{[][2]int{{1, 3}, {5, 7}}, 0},
+		{[][2]int{{1, 4}}, true},
+		{[][2]int{{2, 6}}, true},
+		{[][2]int{{4, 5}, {6, 7}}, true},
+		{[][2]int{{3, 6}}, false},
+		{[][2]int{{1, 2}, {4, 4}}, false},
+		{[][2]int{{1, 3}, {5, 7}}, false},
+		{nil, false},
 	} {
-		shown := map[string][]lines.Range{}
+		var shown []lines.Range
 		for _, r := range c.shown {
-			shown["a"] = append(shown["a"], lines.Range{Start: r[0], End: r[1]})
+			shown = append(shown, lines.Range{Start: r[0], End: r[1]})
 		}
-		if got := Recall([]Site{{"a", 4, 4}, {"unshown", 1, 1}}, shown, func(string) lines.Text { return text }); got != c.want {
+		if got := (Site{"a", 4, 4}).IsShown(shown, text); got != c.want {
 			t.Errorf("showing %v gives %v, want %v", c.shown, got, c.want)
 		}
 	}
