@@ -10,6 +10,9 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -126,4 +129,37 @@ func writeJSON(w io.Writer, v any) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(v)
+}
+
+// asFlags spells an argument that a refusal suggests, quoted for a shell.
+func asFlags(a engine.Argument) string {
+	if a.Name == "path" {
+		return "" // a command's PATH is its root, so another would change every ref
+	}
+	values, ok := a.Value.([]string)
+	if !ok {
+		values = []string{fmt.Sprint(a.Value)}
+	}
+	var flags []string
+	for _, v := range values {
+		if strings.ContainsAny(v, "*?[]{}()<>|&;$`\\'\"~#! ") {
+			v = "'" + strings.ReplaceAll(v, "'", `'\''`) + "'"
+		}
+		flags = append(flags, "--"+a.Name+" "+v)
+	}
+	return strings.Join(flags, " ")
+}
+
+// ballast is never touched, so it takes no memory. It only keeps the collector
+// from running every few megabytes while a small tree is read.
+var ballast []byte
+
+// tuneCollector trades a little memory for time on small trees, and a little
+// time for memory on large ones. GOGC and GOMEMLIMIT override it.
+func tuneCollector() {
+	if os.Getenv("GOGC") == "" {
+		ballast = make([]byte, 64<<20)
+		runtime.KeepAlive(ballast)
+		debug.SetGCPercent(70)
+	}
 }

@@ -3,11 +3,13 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"resident/internal/base/prose"
+	"resident/internal/cli/picture"
 	"resident/internal/engine"
 )
 
@@ -95,4 +97,17 @@ func summarise(w io.Writer, r *engine.Residency, took time.Duration) {
 		prose.Count(len(r.Snapshot.Resident), "file"), prose.Number(len(r.Snapshot.Skipped)), r.Plan.Coverage,
 		prose.Number(source), prose.Number(r.Tokens), 100*float64(r.Tokens)/float64(max(1, source)),
 		prose.Count(lines, "line"), prose.Count(len(r.Shown), "file"), took.Seconds())
+}
+
+// writePicture saves the page that `scan --html` asks for.
+func writePicture(stderr io.Writer, path string, r *engine.Residency, intent string, budget int) error {
+	page, err := picture.Page(r, intent, budget)
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, page, 0o666); err != nil {
+		return fmt.Errorf("%w; give --html a file in a folder that exists and can be written", err)
+	}
+	fmt.Fprintf(stderr, "Wrote the picture to %s.\n", path)
+	return nil
 }
