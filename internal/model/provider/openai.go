@@ -1,11 +1,18 @@
 package provider
 
 import (
+	"cmp"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"net/http"
 	"regexp"
+	"slices"
 	"strings"
 
 	"resident/internal/model/transport"
+	"resident/internal/model/usage"
 )
 
 // openAI is the dialect of chat completions. It starts out speaking to OpenAI
@@ -136,4 +143,165 @@ func assistantMessage(blocks []Block) object {
 		message["tool_calls"] = calls
 	}
 	return message
+}
+
+type openAIUsage struct {
+	Prompt     usage.Count `json:"prompt_tokens"`
+	Completion usage.Count `json:"completion_tokens"`
+	Input      struct {
+		Read  usage.Count `json:"cached_tokens"`
+		Write usage.Count `json:"cache_write_tokens"`
+	} `json:"prompt_tokens_details"`
+	Output struct {
+		Reasoning usage.Count `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+}
+
+type callDelta struct {
+	Index    int    `json:"index"`
+	ID       string `json:"id"`
+	Function struct {
+		Name      string `json:"name"`
+		Arguments string `json:"arguments"`
+	} `json:"function"`
+	Extra json.RawMessage `json:"extra_content"` // Gemini's thought signature
+}
+
+type openAIChunk struct {
+	ID          string `json:"id"`
+	Model       string `json:"model"`
+	Fingerprint string `json:"system_fingerprint"`
+	Choices     []struct {
+		Delta struct {
+			Content          string      `json:"content"`
+			Refusal          string      `json:"refusal"`
+			Reasoning        string      `json:"reasoning"`
+			ReasoningContent string      `json:"reasoning_content"`
+			Calls            []callDelta `json:"tool_calls"`
+		} `json:"delta"`
+		Finish string `json:"finish_reason"`
+	} `json:"choices"`
+	Usage *openAIUsage `json:"usage"`
+	Error any          `json:"error"`
+}
+
+// openCall is a tool call and the arguments that it has had.
+type openCall struct {
+	callDelta
+	args strings.Builder
+}
+
+type openAIDecoder struct {
+	dialect                     *openAI
+	text                        func(string)
+	partial                     Reply
+	content, refusal, reasoning strings.Builder
+	reasoned                    bool
+	calls                       []*openCall
+	usage                       openAIUsage
+	final                       bool // the usage is the whole message's
+}
+
+func (o *openAI) decoder(text func(string)) decoder { return &openAIDecoder{dialect: o, text: text} }
+
+func (d *openAIDecoder) event(data []byte) (bool, error) {
+	if string(data) == "[DONE]" {
+		d.partial.Stop = cmp.Or(d.partial.Stop, Done) // Ollama's finish_reason can be null
+		d.final = true
+		return true, nil
+	}
+	var c openAIChunk
+	if err := json.Unmarshal(data, &c); err != nil {
+		return false, fmt.Errorf("malformed chunk: %w", err)
+	}
+	d.partial.ID, d.partial.Model = cmp.Or(d.partial.ID, c.ID), cmp.Or(d.partial.Model, c.Model)
+	d.dialect.ollama = d.dialect.ollama || c.Fingerprint == "fp_ollama"
+	for _, choice := range c.Choices {
+		delta := choice.Delta
+		if delta.Content != "" {
+			d.content.WriteString(delta.Content)
+			d.text(delta.Content)
+		}
+		d.refusal.WriteString(delta.Refusal)
+		d.reasoning.WriteString(delta.ReasoningContent)
+		d.reasoned = d.reasoned || delta.Reasoning != "" || delta.ReasoningContent != ""
+		for _, call := range delta.Calls {
+			d.appendCall(call)
+		}
+		if choice.Finish != "" {
+			d.partial.Stop = stopFor(choice.Finish)
+		}
+	}
+	// A running total, where a server sends more than one. No prompt is empty,
+	// so zero is a server's way of not counting.
+	if c.Usage != nil && c.Usage.Prompt != usage.Of(0) {
+		d.usage, d.final = *c.Usage, d.partial.Stop != ""
+	}
+	if c.Error != nil {
+		return false, errors.New(errorMessage(data))
+	}
+	return false, nil
+}
+
+// appendCall adds a delta to its call. Some servers give parallel calls the same
+// index, so a new id, or a name after whole arguments, also starts a call.
+func (d *openAIDecoder) appendCall(delta callDelta) {
+	for _, call := range slices.Backward(d.calls) {
+		if call.Index != delta.Index {
+			continue
+		}
+		newID := delta.ID != "" && call.ID != "" && delta.ID != call.ID
+		again := delta.Function.Name != "" && delta.Function.Arguments != "" && json.Valid([]byte(call.args.String()))
+		if newID || again {
+			break
+		}
+		call.ID = cmp.Or(call.ID, delta.ID)
+		call.Function.Name = cmp.Or(call.Function.Name, delta.Function.Name)
+		if delta.Extra != nil {
+			call.Extra = delta.Extra
+		}
+		call.args.WriteString(delta.Function.Arguments)
+		return
+	}
+	call := &openCall{callDelta: delta}
+	call.args.WriteString(delta.Function.Arguments)
+	d.calls = append(d.calls, call)
+}
+
+func (d *openAIDecoder) reply() Reply {
+	r := d.partial
+	if d.reasoning.Len() > 0 {
+		r.Blocks = append(r.Blocks, Block{Kind: Reasoning, Text: d.reasoning.String()})
+	}
+	if text := d.content.String(); strings.TrimSpace(text) != "" {
+		r.Blocks = append(r.Blocks, Block{Text: text})
+	}
+	taken := map[string]bool{"": true}
+	for _, call := range d.calls {
+		if taken[call.ID] { // a result needs an id of its own to answer to
+			call.ID = "call_" + rand.Text()
+		}
+		taken[call.ID] = true
+		r.Blocks = append(r.Blocks, Block{Kind: Call, ID: call.ID, Name: call.Function.Name, Text: call.args.String(), raw: call.Extra})
+	}
+	r.Reason = d.refusal.String()
+	if r.Reason != "" {
+		r.Stop = Refusal
+	}
+
+	u := d.usage
+	r.Usage.Output = u.Completion
+	if u.Prompt.Known { // it includes both cache tiers; one that is left out was not billed
+		read := min(u.Input.Read.N, u.Prompt.N)
+		write := min(u.Input.Write.N, u.Prompt.N-read)
+		r.Usage.InputTotal, r.Usage.InputFresh = u.Prompt, usage.Of(u.Prompt.N-read-write)
+		r.Usage.CacheWrite, r.Usage.CacheRead = usage.Of(write), usage.Of(read)
+	}
+	switch {
+	case !d.final || !u.Prompt.Known || !u.Completion.Known:
+		r.Usage.Incomplete = 1
+	case !d.reasoned: // whether streamed reasoning returns as input is up to the server
+		r.Kept = usage.Of(max(u.Completion.N-u.Output.Reasoning.N, 0))
+	}
+	return r
 }

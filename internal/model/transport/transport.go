@@ -13,6 +13,7 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -133,4 +134,21 @@ func (r Request) worthRetrying(ctx context.Context, err error) bool {
 	}
 	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
 	return ctx.Err() == nil && !untrusted && !errors.Is(err, http.ErrSchemeMismatch) && !errors.Is(err, ErrBodyTooLong)
+}
+
+// MinKeyLength tells a real key from the placeholders that local servers are
+// given, such as "ollama", which any text may hold.
+const MinKeyLength = 8
+
+// ValidKey reports whether key is printable ASCII, as a header must be.
+func ValidKey(key string) bool {
+	return !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// Bearer returns the header that carries key, if there is one.
+func Bearer(key string) http.Header {
+	if key == "" {
+		return nil
+	}
+	return http.Header{"Authorization": {"Bearer " + key}}
 }

@@ -2,12 +2,16 @@ package verdict
 
 import (
 	"context"
+	"crypto/tls"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -114,4 +118,90 @@ func marshal(value any) []byte {
 		panic(err)
 	}
 	return data
+}
+
+const (
+	// retries, each after twice the wait of the last, ride out a dropped
+	// connection or a busy moment, and give up on a dead server within seconds.
+	retries = 3
+	// maxResponseBytes is some hundred times the longest honest reply.
+	maxResponseBytes = 4 << 20
+	// connectTimeout is far below the time-out of a request, which has to allow
+	// for a model being loaded.
+	connectTimeout = 10 * time.Second
+)
+
+// firstWait is the pause before the first retry. Tests shorten it.
+var firstWait = 250 * time.Millisecond
+
+var (
+	// garbled is llama.cpp's 500 for a model's output that it cannot parse, such as broken UTF-8.
+	garbled = regexp.MustCompile(`Failed to parse input at pos`)
+
+	notTheAPI = failure(Transport, "the reply was not this API's JSON: check --judge-url and --judge")
+)
+
+// post sends value as JSON, with retries. ctx must have a deadline.
+func (c *Client) post(ctx context.Context, value any) ([]byte, error) {
+	deadline, _ := ctx.Deadline()
+	return transport.Request{
+		Client: c.http, Method: http.MethodPost, URL: c.url.String(), Header: transport.Bearer(c.config.Key), Body: marshal(value),
+		Retries: retries, FirstWait: firstWait,
+		Transient: func(r *transport.Rejection) bool {
+			// A Retry-After beyond the deadline is a refusal, and is reported as one now.
+			wait, _ := r.RetryAfter()
+			return r.Busy() && !garbled.Match(r.Body) && max(wait, firstWait) < time.Until(deadline)
+		},
+	}.Fetch(ctx, maxResponseBytes)
+}
+
+// connectionFailure names err's cause without quoting it: net/http's errors
+// hold the whole URL, and bytes from the server.
+func (c *Client) connectionFailure(err error) Answer {
+	network, isNetwork := errors.AsType[*net.OpError](err)
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	switch {
+	case isNetwork && (network.Op == "dial" || network.Op == "proxyconnect"):
+		return failure(Transport, "no connection could be made: start the server, or check --judge-url")
+	case errors.Is(err, context.DeadlineExceeded):
+		answer := failure(Transport, fmt.Sprintf("no reply came within %s: check the server, or raise --judge-timeout", c.config.Timeout))
+		answer.timedOut = true
+		return answer
+	case untrusted:
+		return failure(Transport, "the server's TLS certificate is not trusted: add its issuer to the system's certificates, or check --judge-url")
+	case errors.Is(err, http.ErrSchemeMismatch):
+		return failure(Transport, "the server does not speak TLS: start --judge-url with http://")
+	case errors.Is(err, transport.ErrBodyTooLong):
+		return notTheAPI
+	}
+	return failure(Transport, "the connection broke before a whole reply came: check the server's log")
+}
+
+func (c *Client) statusFailure(r *transport.Rejection) Answer {
+	status := r.Status
+	outcome, why := Transport, "the server failed: check its log, or try again later"
+	switch {
+	case r.Unauthorised():
+		outcome, why = Unauthorised, "the key was refused: check "+c.config.keyVariable()
+		if c.config.Key == "" {
+			why = "the server wants a key: set " + c.config.keyVariable()
+		}
+	case status == http.StatusTooManyRequests:
+		outcome, why = RateLimited, "the service is busy or its quota is spent: try again later, or lower --judge-concurrency"
+	case status == http.StatusServiceUnavailable && c.config.Kind == OpenAI:
+		outcome, why = RateLimited, "the server's queue is full or its model is loading: try again, or lower --judge-concurrency"
+	case garbled.Match(r.Body):
+		return unusable
+	case r.Overflow():
+		outcome, why = TooLarge, "the prompt exceeds the server's window: enlarge it, or lower --judge-window to match"
+	case status == http.StatusPaymentRequired:
+		why = "the service wants payment: check the account's balance"
+	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed:
+		why = "the server has no such endpoint or model: check --judge-model, and that --judge-url is the base of " + c.path
+	case status < http.StatusBadRequest && status >= http.StatusMultipleChoices:
+		why = "the server redirects, and redirects are not followed: set --judge-url to the final address"
+	case status < http.StatusInternalServerError:
+		why = "the server rejected the request: check --judge-url, --judge-model and the server's log"
+	}
+	return failure(outcome, fmt.Sprintf("HTTP %d, %s", status, why))
 }
