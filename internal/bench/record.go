@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"resident/internal/base/prose"
@@ -140,10 +141,9 @@ type Setting struct {
 // Settings returns every coverage with every budget and every share, each once.
 func Settings(coverages []string, budgets []int, shares []float64) []Setting {
 	var settings []Setting
-	seen := map[Setting]bool{}
 	add := func(s Setting) {
-		if !seen[s] {
-			seen[s], settings = true, append(settings, s)
+		if !slices.Contains(settings, s) {
+			settings = append(settings, s)
 		}
 	}
 	for _, coverage := range coverages {

@@ -41,7 +41,6 @@ const recentBytes = 32 << 20
 type recent struct {
 	mu      sync.Mutex
 	results []result // oldest first
-	bytes   int
 }
 
 type result struct {
@@ -73,18 +72,15 @@ func (r *recent) latest(tool string, matches func(result) bool) (result, bool) {
 func (r *recent) put(res result) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if i := slices.IndexFunc(r.results, func(old result) bool {
+	r.results = slices.DeleteFunc(r.results, func(old result) bool {
 		return old.tool == res.tool && old.question == res.question && old.build == res.build
-	}); i >= 0 {
-		r.forget(i)
+	})
+	bytes := res.size() // the newest stays, whatever its size
+	for i, old := range slices.Backward(r.results) {
+		if bytes += old.size(); bytes > recentBytes {
+			r.results = slices.Delete(r.results, 0, i+1)
+			break
+		}
 	}
-	r.results, r.bytes = append(r.results, res), r.bytes+res.size()
-	for r.bytes > recentBytes && len(r.results) > 1 {
-		r.forget(0)
-	}
-}
-
-func (r *recent) forget(i int) {
-	r.bytes -= r.results[i].size()
-	r.results = slices.Delete(r.results, i, i+1)
+	r.results = append(r.results, res)
 }
