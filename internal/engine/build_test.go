@@ -161,13 +161,13 @@ func TestAResidencyThatFailsVerificationIsWithheld(t *testing.T) {
 	e := tree{"a.py": "def f():\n    return 'keep this back'\n"}.open(t)
 	for _, coverage := range coverages {
 		req := BuildRequest{Intent: question, Coverage: coverage}
-		s, err := e.Snapshot(t.Context(), req)
+		s, err := e.Read(t.Context(), req)
 		if err != nil {
 			t.Fatal(err)
 		}
 		// No tree lists a file twice, so nothing before the verifier looks for that.
 		s.Resident = append(s.Resident, s.Resident[0])
-		j, err := e.Judge(t.Context(), s, req)
+		j, err := e.Judge(t.Context(), s, nil)
 		if err != nil {
 			t.Fatal(err)
 		}

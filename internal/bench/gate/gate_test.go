@@ -27,9 +27,9 @@ import (
 
 	"github.com/rogpeppe/go-internal/diff"
 
+	"resident/internal/base/lines"
+	"resident/internal/bench/task"
 	"resident/internal/engine"
-	"resident/internal/lines"
-	"resident/internal/task"
 )
 
 var update = flag.Bool("update", false, "rewrite the scores")
@@ -164,7 +164,13 @@ func (m *module) measure(t *testing.T, tk task.Task) []score {
 		if err != nil {
 			t.Fatalf("%s, %s in %d tokens: %v", tk.ID, s.coverage, s.budget, err)
 		}
-		recall := task.Recall(tk.Sites, r.Shown, func(path string) lines.Text { return texts[path] })
+		found := 0.0
+		for _, site := range tk.Sites {
+			if site.IsShown(r.Shown[site.Path], texts[site.Path]) {
+				found++
+			}
+		}
+		recall := found / float64(len(tk.Sites))
 		scores = append(scores, score{recall, float64(r.Tokens)})
 	}
 	return scores
