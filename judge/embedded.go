@@ -31,7 +31,7 @@ func (Embedded) Judge(ctx context.Context, req Request) (Ruling, error) {
 		return Ruling{}, err
 	}
 	ruling := Ruling{Verdicts: make([][]Verdict, len(files))}
-	for i, scores := range (rank.Ranker{}).Rank(intent.Parse(req.Intent), files) {
+	for i, scores := range (rank.Ranker{}).Rank(intent.Parse(req.Intent, req.Words...), files) {
 		ruling.Verdicts[i] = make([]Verdict, len(scores))
 		for j, s := range scores {
 			v := Verdict{Outcome: Dropped, Score: s.Worth}

@@ -19,7 +19,9 @@ type Judge interface {
 // A Request is one intent and the files to judge against it.
 type Request struct {
 	Intent string
-	Files  []*File
+	// Words are the caller's guesses at what the code calls the things in the intent.
+	Words []string
+	Files []*File
 	// Progress, if set, is told how much of slow work is done.
 	// Calls to it do not overlap.
 	Progress func(done, total int)

@@ -73,7 +73,7 @@ type model struct {
 }
 
 func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
-	ruling, err := Embedded{}.Judge(ctx, Request{Intent: req.Intent, Files: req.Files})
+	ruling, err := Embedded{}.Judge(ctx, Request{Intent: req.Intent, Words: req.Words, Files: req.Files})
 	if err != nil {
 		return Ruling{}, err
 	}

@@ -31,6 +31,7 @@ type Options struct {
 	Roots []string
 
 	// Budget, Coverage, Include and Exclude are the defaults of residency_build.
+	// Budget is in tokens, or [AutoBudget].
 	// Coverage is "atoms", which is the default, "graded" or "evidence".
 	Budget           int
 	Coverage         string
@@ -53,6 +54,9 @@ type Options struct {
 	// Log receives JSON lines. They hold no file content and no arguments.
 	Log io.Writer
 }
+
+// AutoBudget, as [Options.Budget], gives each call what its question needs, up to 64,000 tokens.
+const AutoBudget = engine.AutoBudget
 
 // Claude Code takes a result of this size from a tool that declares it.
 const claudeCodeResultChars = 500_000

@@ -68,8 +68,8 @@ func (b *Bench) reader(roots ...string) (*engine.Engine, error) {
 	return engine.New(engine.Config{Roots: roots, Unmasked: b.Unmasked})
 }
 
-func (b *Bench) request(intent string) engine.BuildRequest {
-	return engine.BuildRequest{Intent: intent, Include: b.Include, Exclude: b.Exclude}
+func (b *Bench) request(t task.Task) engine.BuildRequest {
+	return engine.BuildRequest{Intent: t.Intent, Words: t.Words, Include: b.Include, Exclude: b.Exclude}
 }
 
 // blank returns a task's records, in order of repetition, with no results yet.
@@ -147,7 +147,7 @@ func (b *Bench) measureTask(ctx context.Context, log *Log, e *engine.Engine, t t
 		return ctx.Err()
 	}
 	if err == nil {
-		return b.measure(ctx, log, s, t, b.request(t.Intent), todo)
+		return b.measure(ctx, log, s, t, b.request(t), todo)
 	}
 	for _, r := range todo {
 		r.Time, r.Unscored = time.Now().UTC(), err.Error()
@@ -162,7 +162,7 @@ func (b *Bench) Intent(ctx context.Context, log *Log, dir, intent string) (Done,
 		return Done{}, err
 	}
 	defer e.Close() //nolint:errcheck // nothing was written
-	req := b.request(intent)
+	req := b.request(task.Task{Intent: intent})
 	req.Progress = b.Progress
 	s, err := e.Read(ctx, req)
 	if err != nil {

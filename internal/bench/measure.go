@@ -33,6 +33,9 @@ func (b *Bench) measure(ctx context.Context, log *Log, s engine.Input, t task.Ta
 			r.Time, r.SourceTokens, r.Verdicts = time.Now().UTC(), s.Tokens(), round.counts
 			r.Budget = r.Setting.budget(r.SourceTokens)
 			req.Budget, req.Coverage = r.Budget, r.Setting.Coverage
+			if r.Setting.Auto {
+				req.Budget = engine.AutoBudget
+			}
 			if r.Results, err = round.results(ctx, req); err != nil {
 				return err
 			}
@@ -102,7 +105,7 @@ func (b *Bench) rule(ctx context.Context, s engine.Input, req engine.BuildReques
 
 func (r *round) results(ctx context.Context, req engine.BuildRequest) ([]Result, error) {
 	residency, err := r.judged.Assemble(ctx, req)
-	status, limit := Failed, req.Budget
+	status, limit := Failed, engine.Ceiling(req.Budget)
 	switch failure, isFailure := errors.AsType[*engine.Error](err); {
 	case err == nil:
 		status, limit = Answered, residency.Tokens

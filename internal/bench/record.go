@@ -136,6 +136,8 @@ type Setting struct {
 	Coverage string  `json:"coverage"`
 	Budget   int     `json:"budget,omitempty"`
 	Share    float64 `json:"budget_share,omitempty"`
+	// Auto makes Budget only a ceiling, as [engine.AutoBudget] does.
+	Auto bool `json:"auto,omitempty"`
 }
 
 // Settings returns every coverage with every budget and every share, each once.
@@ -148,7 +150,7 @@ func Settings(coverages []string, budgets []int, shares []float64) []Setting {
 	}
 	for _, coverage := range coverages {
 		for _, budget := range budgets {
-			add(Setting{Coverage: coverage, Budget: budget})
+			add(Setting{Coverage: coverage, Budget: engine.Ceiling(budget), Auto: budget == engine.AutoBudget})
 		}
 		for _, share := range shares {
 			add(Setting{Coverage: coverage, Share: share})
@@ -162,11 +164,14 @@ func (s Setting) budget(sourceTokens int) int {
 }
 
 func (s Setting) compare(t Setting) int {
-	return cmp.Or(cmp.Compare(s.Coverage, t.Coverage), cmp.Compare(s.Share, t.Share), cmp.Compare(s.Budget, t.Budget))
+	return cmp.Or(cmp.Compare(s.Coverage, t.Coverage), cmp.Compare(s.Share, t.Share), cmp.Compare(s.Budget, t.Budget), cmp.Compare(s.String(), t.String()))
 }
 
 // String is the setting as a table names it.
 func (s Setting) String() string {
+	if s.Auto {
+		return s.Coverage + ", auto"
+	}
 	if s.Budget == 0 {
 		return fmt.Sprintf("%s, %.4g%% of the source", s.Coverage, 100*s.Share)
 	}

@@ -60,9 +60,12 @@ func (l *list[T]) Set(text string) error {
 }
 
 func parseBudget(text string) (int, error) {
+	if text == "auto" {
+		return engine.AutoBudget, nil
+	}
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 1 || text[0] == '0' { // the zero catches a separator, as in 32,000
-		return 0, usagef("a budget is a whole number of tokens from 1, without separators")
+		return 0, usagef("a budget is auto, or a whole number of tokens from 1, without separators")
 	}
 	return n, nil
 }

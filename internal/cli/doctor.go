@@ -82,6 +82,6 @@ func checkServeArgs(e *setup.Entry) error {
 		return errors.New("a server that the client starts must use --transport stdio")
 	}
 	req := engine.BuildRequest{Coverage: flags.Lookup("coverage").Value.String()}
-	req.Budget, _ = flags.GetInt("budget")
+	req.Budget = int(*flags.Lookup("budget").Value.(*budget))
 	return req.Check()
 }

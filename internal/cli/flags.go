@@ -2,10 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -61,24 +63,51 @@ func (g *globs) Set(value string) error {
 	return nil
 }
 
+// A budget is a flag that takes a number of tokens, or "auto".
+type budget int
+
+func (*budget) Type() string { return "tokens" }
+
+func (b *budget) String() string {
+	if *b == engine.AutoBudget {
+		return "auto"
+	}
+	return strconv.Itoa(int(*b))
+}
+
+func (b *budget) Set(text string) error {
+	n, err := strconv.ParseInt(text, 0, 0)
+	switch {
+	case text == "auto":
+		n = engine.AutoBudget
+	case err != nil || n < 1:
+		return errors.New("it must be auto, or a whole number of at least 1")
+	}
+	*b = budget(n)
+	return nil
+}
+
 // buildFlags are shared by the commands that build a residency.
 type buildFlags struct {
 	budget           int
 	coverage         string
 	include, exclude globs
+	words            []string // of scan alone
 	guard, unmasked  bool
 	judge            judgeFlags
 }
 
 func (b *buildFlags) register(cmd *cobra.Command) {
 	f := cmd.Flags()
-	f.IntVar(&b.budget, "budget", engine.DefaultBudget, "ceiling on the residency, in o200k_base tokens")
+	b.budget = engine.DefaultBudget
+	f.Var((*budget)(&b.budget), "budget", "ceiling on the residency in o200k_base tokens, or auto for what the question needs")
 	f.StringVar(&b.coverage, "coverage", "atoms", "atoms (every name, or a refusal), graded (for large trees) or evidence (code only)")
 	f.Var(&b.include, "include", "only the files that match")
 	f.Var(&b.exclude, "exclude", "leave out the files that match")
 	f.BoolVar(&b.guard, "guard", false, "keep whole every segment that shares an atom with the intent")
 	registerNoMask(cmd, &b.unmasked)
 	b.judge.register(cmd)
+	complete(cmd, "budget", "auto")
 	complete(cmd, "coverage", "atoms", "graded", "evidence")
 }
 
@@ -93,10 +122,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 
 // request returns the flags as a request without an intent.
 func (b *buildFlags) request() (engine.BuildRequest, error) {
-	req := engine.BuildRequest{Budget: b.budget, Coverage: b.coverage, Include: b.include, Exclude: b.exclude}
-	if b.budget < 1 {
-		return req, usagef("--budget must be at least 1")
-	}
+	req := engine.BuildRequest{Words: b.words, Budget: b.budget, Coverage: b.coverage, Include: b.include, Exclude: b.exclude}
 	return req, req.Check()
 }
 

@@ -39,7 +39,7 @@ func scanCommand() *cobra.Command {
 			}
 			defer e.Close() //nolint:errcheck // nothing was written
 			if page != "" {
-				if err := writePicture(cmd.ErrOrStderr(), page, r, intent, flags.budget); err != nil {
+				if err := writePicture(cmd.ErrOrStderr(), page, r, intent, engine.Ceiling(flags.budget)); err != nil {
 					return err
 				}
 			}
@@ -56,6 +56,7 @@ func scanCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVarP(&intent, "intent", "i", "", "a question or a whole bug report; - reads standard input")
+	cmd.Flags().StringSliceVar(&flags.words, "words", nil, "guesses at what the code calls the things in the intent, between commas")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the residency and a report on every file as one JSON object")
 	cmd.Flags().StringVar(&page, "html", "", "write a picture of the residency to this `file`, as one self-contained page")
 	return cmd

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -140,7 +139,7 @@ func (s *sizer) measure(e *setup.Entry) (size setup.Size, err error) {
 	req := engine.BuildRequest{}
 	// What is wrong with an entry's arguments is for doctor to report.
 	if flags, err := serveFlags(e); err == nil {
-		req.Budget, _ = flags.GetInt("budget")
+		req.Budget = int(*flags.Lookup("budget").Value.(*budget))
 		req.Include, req.Exclude = *flags.Lookup("include").Value.(*globs), *flags.Lookup("exclude").Value.(*globs)
 	}
 	// Without this, the files that setup writes could change its mind on a second run.
@@ -155,7 +154,7 @@ func (s *sizer) measure(e *setup.Entry) (size setup.Size, err error) {
 	}
 	bar := newProgress(s.cmd.ErrOrStderr())
 	defer bar.clear()
-	req.Progress, size.Budget = bar.update, cmp.Or(req.Budget, engine.DefaultBudget)
+	req.Progress, size.Budget = bar.update, engine.Ceiling(req.Budget)
 	size.Atoms, err = s.engine.AtomTokens(s.cmd.Context(), req)
 	if _, ok := errors.AsType[*engine.Error](err); ok {
 		return size, nil // a project without files yet

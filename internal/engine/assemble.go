@@ -20,6 +20,7 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
+	req.Budget = Ceiling(req.Budget)
 	r, err := j.choose(ctx, req)
 	if err != nil {
 		return nil, err

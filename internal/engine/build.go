@@ -29,7 +29,9 @@ func (p Progress) stage(name string) func(done, total int) {
 
 // A BuildRequest asks for a residency. Only Intent is required.
 type BuildRequest struct {
-	Intent           string
+	Intent string
+	// Words are guesses at what the code calls the things in the intent.
+	Words            []string
 	Path             string
 	Budget           int
 	Coverage         string
@@ -50,14 +52,26 @@ type Residency struct {
 func (r *BuildRequest) Check() error {
 	r.Budget, r.Coverage = cmp.Or(r.Budget, DefaultBudget), cmp.Or(r.Coverage, string(plan.CoverAtoms))
 	switch {
-	case r.Budget < 0 || r.Budget > MaxBudget:
+	case r.Budget < 0 && r.Budget != AutoBudget || r.Budget > MaxBudget:
 		return failure(Usage, fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for %s.",
 			prose.Number(MaxBudget), prose.Number(DefaultBudget)))
+	case len(r.Words) > MaxWords:
+		return overLimit("words", len(r.Words), MaxWords, "Give the ten or so likeliest.")
+	case len(strings.Join(r.Words, "")) > MaxQueryBytes:
+		return overLimit("bytes in the words", len(strings.Join(r.Words, "")), MaxQueryBytes, "Give single words, and put longer text in the intent.")
 	case !slices.Contains([]plan.Coverage{plan.CoverAtoms, plan.CoverGraded, plan.CoverEvidence}, plan.Coverage(r.Coverage)):
 		return failure(Usage, "Unknown coverage. Use atoms, graded or evidence.")
 	}
 	_, err := newFilter(".", r.Include, r.Exclude)
 	return err
+}
+
+// Ceiling returns the most tokens that a budget allows.
+func Ceiling(budget int) int {
+	if budget == 0 || budget == AutoBudget {
+		return DefaultBudget
+	}
+	return budget
 }
 
 // CheckIntent reports what [Engine.Build] would hold against an intent.
@@ -98,7 +112,7 @@ func (e *Engine) Build(ctx context.Context, req BuildRequest) (*Residency, error
 		return nil, err
 	}
 	// Builds are joined only once each has read the tree, so none is stale.
-	key := fmt.Sprintf("%x %d %s %q %q %q %q", in.Fingerprint(), req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent)
+	key := fmt.Sprintf("%x %d %s %q %q %q %q %q", in.Fingerprint(), req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words)
 	return e.join(ctx, key, func() (*Residency, error) {
 		j, err := e.Judge(ctx, in, req.Progress)
 		if err != nil {
@@ -127,7 +141,7 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 // ReadTree is like Read for any tree, such as a commit.
 func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequest) (Input, error) {
 	go tokens.Load() // meanwhile, since reading counts nothing
-	in := Input{Intent: intent.Parse(req.Intent)}
+	in := Input{Intent: intent.Parse(req.Intent, req.Words...)}
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
 		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage("reading files"),
 		// "Every line that holds X" must count those in generated and vendored files too.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path"
 	"path/filepath"
@@ -23,10 +24,13 @@ import (
 const (
 	DefaultBudget = 64_000
 	MaxBudget     = 100_000_000
+	// AutoBudget asks for what the question needs, under a ceiling of DefaultBudget.
+	AutoBudget = math.MinInt32
 
 	MaxIntentBytes = 256 << 10 // the longest bug reports are a fifth of this
 	MaxQueryBytes  = 4096
 	MaxGlobs       = 200
+	MaxWords       = 100
 	MaxRefs        = 500
 	MaxPageBytes   = 32 << 20
 	MaxMatches     = 100_000

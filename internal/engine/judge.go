@@ -67,7 +67,7 @@ func (j *Judged) countRanked(rulings []plan.Ruling) {
 // ask puts the input to a model judge, or to one from outside this module.
 func (j *Judged) ask(ctx context.Context, in Input, progress Progress) ([]plan.Ruling, error) {
 	files := in.ForJudge()
-	ruling, err := j.engine.judge.Judge(ctx, judge.Request{Intent: in.Intent.Text, Files: files, Progress: progress.stage("asking the judge")})
+	ruling, err := j.engine.judge.Judge(ctx, judge.Request{Intent: in.Intent.Text, Words: in.Intent.Words, Files: files, Progress: progress.stage("asking the judge")})
 	if err == nil {
 		err = checkRuling(ruling, files)
 	}

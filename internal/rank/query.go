@@ -41,6 +41,9 @@ func newQuery(in *intent.Intent) *query {
 	q.read(q.Code, func(t *queryTerm) { t.code++ })
 	const leadBytes = 500
 	q.read(q.Prose[:min(len(q.Prose), leadBytes)], func(t *queryTerm) { t.lead = 1 })
+	for _, word := range q.Words {
+		q.read(word, func(t *queryTerm) { t.title, t.lead, t.prose = 1, 1, t.prose+1 })
+	}
 	for _, span := range q.Spans() {
 		q.read(span, func(t *queryTerm) { t.span = 1 })
 		if key, _ := terms.Name(span); !strings.Contains(span, " ") && key != 0 {

@@ -26,7 +26,9 @@ type Task struct {
 	Commit   string `json:"commit"`
 	Language string `json:"language"`
 	Intent   string `json:"intent"`
-	Sites    []Site `json:"sites"`
+	// Words are passed as the argument of that name.
+	Words []string `json:"words,omitempty"`
+	Sites []Site   `json:"sites"`
 }
 
 // A Site is lines that the fix changed, numbered as at the task's commit. For

@@ -10,6 +10,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"resident/internal/engine"
 )
 
 // arguments are those of all three tools.
@@ -21,19 +23,18 @@ type arguments struct {
 
 // A question is the arguments that decide a result, as against a part of it.
 type question struct {
-	Intent, Path, Coverage string
-	Query, Match, Kind     string
-	Include, Exclude, Refs list
-	Budget                 positive
+	Intent, Path, Coverage        string
+	Query, Match, Kind            string
+	Include, Exclude, Refs, Words list `json:",omitempty"`
+	Budget                        budget
 }
 
 // A digest stands for a question. An empty argument counts as one left out.
 type digest [sha256.Size]byte
 
 func (q question) digest() digest {
-	return sha256.Sum256(fmt.Appendf(nil, "%q %d", [...][]string{
-		{q.Intent, q.Path, q.Coverage, q.Query, q.Match, q.Kind}, q.Include, q.Exclude, q.Refs,
-	}, q.Budget))
+	text, _ := json.Marshal(q) // strings and numbers always marshal
+	return sha256.Sum256(text)
 }
 
 // A list also takes what models often send instead: one bare string, or the
@@ -68,6 +69,17 @@ func (p *positive) UnmarshalJSON(data []byte) error {
 	return errors.New("must be a whole number from 1")
 }
 
+// A budget is a positive, or "auto".
+type budget int
+
+func (b *budget) UnmarshalJSON(data []byte) error {
+	if string(data) == `"auto"` {
+		*b = engine.AutoBudget
+		return nil
+	}
+	return (*positive)(b).UnmarshalJSON(data)
+}
+
 // parse checks raw arguments against a tool's schema.
 func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 	var schema struct{ Properties map[string]json.RawMessage }
@@ -81,7 +93,7 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 	var a arguments
 	fields := map[string]any{
 		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match, "kind": &a.Kind,
-		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
+		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "words": &a.Words, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if schema.Properties[name] == nil {

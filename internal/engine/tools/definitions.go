@@ -61,12 +61,16 @@ func InstructionsFor(roots []string) string {
 // DefinitionsWith returns the three tools, with the given defaults in their descriptions.
 func DefinitionsWith(defaults engine.BuildRequest) []Definition {
 	budget := strconv.Itoa(cmp.Or(defaults.Budget, engine.DefaultBudget))
+	if defaults.Budget == engine.AutoBudget {
+		budget = "what the intent needs"
+	}
 	coverage := cmp.Or(defaults.Coverage, "atoms")
 	return []Definition{{
 		Name: Build,
 		Description: "Load the repository for one intent: relevant code verbatim, every line that holds an identifier you name, " +
 			"and every exact name in the rest. Verified; refuses rather than truncates.",
 		Schema: schema(`"intent":{"type":"string","description":"Required. The question or whole bug report, with exact names, errors and traces"},` +
+			`"words":{"type":"array","items":{"type":"string"},"description":"Always give about ten guesses at the code's own words for this: identifiers, synonyms"},` +
 			pathProperty + `,"budget":{"type":"integer","minimum":1,"description":"Token ceiling, default ` + budget + `"},` +
 			`"coverage":{"type":"string","enum":["atoms","graded","evidence"],"description":"Default ` + coverage + `. atoms: every name, or a refusal. ` +
 			`graded: for large trees, less depth further from the intent. evidence: code only, for follow-up questions"},` +

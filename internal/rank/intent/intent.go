@@ -12,6 +12,8 @@ import (
 type Intent struct {
 	// Text is the intent as it was given.
 	Text string
+	// Words are guesses at the code's own. They guide the ranking, and are not names.
+	Words []string
 	// Title is the first line.
 	Title string
 	// Prose and Code divide the whole text, title included, without a form's boilerplate.
@@ -35,9 +37,9 @@ var (
 )
 
 // Parse reads an intent.
-func Parse(given string) *Intent {
+func Parse(given string, words ...string) *Intent {
 	text := strings.TrimSpace(strings.ReplaceAll(given, "\r\n", "\n"))
-	in := &Intent{Text: given, Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
+	in := &Intent{Text: given, Words: words, Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
 	in.Title, _, _ = strings.Cut(text, "\n")
 	if !in.Brief {
 		text = htmlComment.ReplaceAllString(text, "")
