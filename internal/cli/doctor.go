@@ -37,9 +37,7 @@ The exit status is 1 if any check fails.`,
 			if model, ok := judge.model(); ok {
 				config.Judge = &model
 			}
-			sizer := &sizer{cmd: cmd, project: config.Project}
-			defer sizer.close()
-			config.CacheDir, config.Measure, config.CheckArgs = verdict.DefaultCacheDir(), sizer.measure, checkServeArgs
+			config.CacheDir, config.CheckArgs = verdict.DefaultCacheDir(), checkServeArgs
 
 			out, failed := cmd.OutOrStdout(), 0
 			for r := range doctor.Run(cmd.Context(), config) {

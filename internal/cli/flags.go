@@ -20,6 +20,9 @@ import (
 	"resident/judge"
 )
 
+// fromVariable annotates a flag that was set from its variable.
+const fromVariable = "variable"
+
 // flagsFromEnv sets each flag that was not given from its RESIDENT_ variable.
 func flagsFromEnv(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(f *pflag.Flag) {
@@ -28,6 +31,7 @@ func flagsFromEnv(flags *pflag.FlagSet) (err error) {
 		if f.Changed || value == "" || f.Name == "help" || f.Name == "version" {
 			return
 		}
+		err = cmp.Or(err, flags.SetAnnotation(f.Name, fromVariable, []string{name}))
 		values := []string{value}
 		if f.Name == "root" {
 			values = filepath.SplitList(value)

@@ -19,6 +19,8 @@ import (
 
 func setupCommand() *cobra.Command {
 	var req setup.Request
+	var coverage string
+	tokens := budget(engine.AutoBudget)
 	var names []string
 	for _, c := range setup.Clients() {
 		names = append(names, c.Name)
@@ -27,8 +29,10 @@ func setupCommand() *cobra.Command {
 		Use:   "setup " + strings.Join(names, "|"),
 		Short: "Add Resident to a client's configuration for this project",
 		Long: `Add Resident to a client's configuration for the project in the working folder.
-Everything else in the file is kept, and a second run changes nothing.`,
+Everything else in the file is kept, and a second run changes nothing. An entry that is
+there keeps its own budget and coverage, unless you give those flags.`,
 		Example: `  resident setup claude-code
+  resident setup cursor --coverage atoms
   resident setup codex --print`,
 		Args:      arguments(1, 1),
 		ValidArgs: names,
@@ -40,21 +44,34 @@ Everything else in the file is kept, and a second run changes nothing.`,
 			if req.PartBytes != 0 && req.PartBytes < format.MinPartBytes {
 				return usagef("--part-bytes must be at least %d", format.MinPartBytes)
 			}
+			served := engine.BuildRequest{Budget: int(tokens), Coverage: coverage}
+			if err := served.Check(); err != nil {
+				return err
+			}
 			if req.Project, req.Executable, err = locate("."); err != nil {
 				return err
 			}
 			if engine.IsTooWide(req.Project) {
 				return errors.New("this is the home folder or the top of the file system, not a project: change to the project's folder and run setup there")
 			}
-			sizer := &sizer{cmd: cmd, project: req.Project}
-			defer sizer.close()
-			req.Measure = sizer.measure
+			req.Budget, req.Coverage = setting(cmd, "budget"), setting(cmd, "coverage")
 			return runSetup(req, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	cmd.Flags().BoolVar(&req.Fresh, "print", false, "only print what would be added to an empty configuration")
 	cmd.Flags().IntVar(&req.PartBytes, "part-bytes", 0, "have the server split results above this size")
+	cmd.Flags().Var(&tokens, "budget", "the server's ceiling on a residency in o200k_base tokens, or auto for what the question needs")
+	cmd.Flags().StringVar(&coverage, "coverage", setup.DefaultCoverage, "the server's coverage: graded, atoms (every name on every call, or a refusal) or evidence")
+	complete(cmd, "budget", "auto")
+	complete(cmd, "coverage", "atoms", "graded", "evidence")
 	return cmd
+}
+
+// setting reads a flag that setup passes on to the server. A variable that the
+// user's shell exports for other commands does not overrule an entry.
+func setting(cmd *cobra.Command, name string) setup.Setting {
+	f := cmd.Flags().Lookup(name)
+	return setup.Setting{Value: f.Value.String(), Overrules: f.Changed && f.Annotations[fromVariable] == nil}
 }
 
 // locate returns the full paths of a project and of this program.
@@ -120,46 +137,6 @@ func wrap(text, indent string) string {
 		column += len(word)
 	}
 	return out.String()
-}
-
-// A sizer measures a project, reading it once however many entries ask.
-type sizer struct {
-	cmd     *cobra.Command
-	project string
-	engine  *engine.Engine
-}
-
-func (s *sizer) close() {
-	if s.engine != nil {
-		_ = s.engine.Close() // nothing was written
-	}
-}
-
-func (s *sizer) measure(e *setup.Entry) (size setup.Size, err error) {
-	req := engine.BuildRequest{}
-	// What is wrong with an entry's arguments is for doctor to report.
-	if flags, err := serveFlags(e); err == nil {
-		req.Budget = int(*flags.Lookup("budget").Value.(*budget))
-		req.Include, req.Exclude = *flags.Lookup("include").Value.(*globs), *flags.Lookup("exclude").Value.(*globs)
-	}
-	// Without this, the files that setup writes could change its mind on a second run.
-	for _, c := range setup.Clients() {
-		top, _, _ := strings.Cut(c.File, "/")
-		req.Exclude = append(req.Exclude, "./"+top)
-	}
-	if s.engine == nil {
-		if s.engine, err = engine.New(engine.Config{Roots: []string{s.project}}); err != nil {
-			return size, err
-		}
-	}
-	bar := newProgress(s.cmd.ErrOrStderr())
-	defer bar.clear()
-	req.Progress, size.Budget = bar.update, engine.Ceiling(req.Budget)
-	size.Atoms, err = s.engine.AtomTokens(s.cmd.Context(), req)
-	if _, ok := errors.AsType[*engine.Error](err); ok {
-		return size, nil // a project without files yet
-	}
-	return size, err
 }
 
 // serveFlags reads an entry's arguments and variables as `resident serve` would.

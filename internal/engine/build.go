@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -176,18 +175,4 @@ func (e *Engine) list(ctx context.Context, tree snapshot.Tree, include, exclude 
 func (e *Engine) Warm(ctx context.Context, include, exclude []string) error {
 	_, err := e.Read(ctx, BuildRequest{Include: include, Exclude: exclude})
 	return err
-}
-
-// AtomTokens estimates what listing every atom of a request's files would cost,
-// whatever the intent.
-func (e *Engine) AtomTokens(ctx context.Context, req BuildRequest) (int, error) {
-	in, err := e.Read(ctx, req)
-	if err != nil {
-		return 0, err
-	}
-	j, err := e.Judge(ctx, in, nil)
-	if err != nil {
-		return 0, err
-	}
-	return j.planner.Ledger(ctx, math.MaxInt)
 }

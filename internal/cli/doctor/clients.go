@@ -54,6 +54,9 @@ func (c Config) client(client setup.Client) Result {
 	if kind, ok := e.Flag("judge"); ok && kind != "embedded" {
 		found += "; to try its judge, give doctor the same --judge flags"
 	}
+	if flags := e.Lacks(); flags != nil {
+		found += "; to size answers to their questions, in a tree of any size, " + runSetup + ", which adds " + strings.Join(flags, " ")
+	}
 	return passed(found)
 }
 
@@ -71,12 +74,8 @@ func (c Config) arguments(client setup.Client, e *setup.Entry, runSetup string) 
 	} else if shortfall != "" {
 		return warned(shortfall, runSetup), false
 	}
-	if _, chosen := e.Flag("coverage"); !chosen {
-		if size, err := c.Measure(e); err != nil {
-			return failed("cannot measure the project: "+err.Error(), "run `resident scan` on it to see why"), false
-		} else if size.Crowded() {
-			return warned(size.String()+", so a call may be refused", runSetup+", which adds --coverage graded"), false
-		}
+	if advice := client.KeyAdvice(e); advice != "" {
+		return warned(client.Title+" keeps keys from the servers that it starts, and the judge needs one", "add "+advice+" to the entry"), false
 	}
 	return Result{}, true
 }

@@ -22,8 +22,6 @@ type Config struct {
 	Provider provider.Config
 	// CheckArgs reports what `resident serve` would reject in an entry.
 	CheckArgs func(*setup.Entry) error
-	// Measure sizes the project as a server started by the entry would see it.
-	Measure func(*setup.Entry) (setup.Size, error)
 }
 
 // Status is how a check ended.

@@ -95,24 +95,34 @@ func TestWhatSetupWritesPasses(t *testing.T) {
 
 func TestSetupMendsWhatDoctorWarnsOf(t *testing.T) {
 	u := newUser(t)
-	var names strings.Builder
-	for i := range 400 {
-		fmt.Fprintf(&names, "def handle_case_%d():\n    pass\n", i)
-	}
-	u.write("big/names.py", names.String())
 	self, _ := os.Executable()
 	entry := func(servers, args string) string {
 		return fmt.Sprintf(`{%q: {"resident": {"command": %q, "args": ["serve"%s]}}}`, servers, self, args)
 	}
 	u.write(".mcp.json", entry("mcpServers", `, "--budget", "1500"`))
-	u.write(".cursor/mcp.json", entry("mcpServers", `, "--budget", "1500", "--exclude", "big"`))
 	u.write(".vscode/mcp.json", entry("servers", ""))
 	u.write(".gemini/settings.json", entry("mcpServers", ""))
-	u.run("doctor", 0, "warn claude-code", "budget of 1,500", "ok cursor", "warn vscode", "8,192 bytes", "warn gemini")
+	u.run("doctor", 0, "ok claude-code", "which adds --coverage graded", "warn vscode", "8,192 bytes", "warn gemini")
 	u.run("setup claude-code", 0, "--coverage graded")
 	u.run("setup vscode", 0, "Created .vscode/settings.json", "8 KB")
 	u.run("setup gemini", 0, "Updated")
-	u.run("doctor", 0, "ok claude-code", "ok vscode", "ok gemini")
+	u.run("doctor", 0, "ok claude-code .mcp.json starts "+self+" - cursor", "ok vscode", "ok gemini")
+
+	u.write(".mcp.json", entry("mcpServers", ""))
+	u.write(".gemini/settings.json", entry("mcpServers", `, "--part-bytes=39000", "--judge=paritok"`))
+	u.run("doctor", 0, "which adds --budget auto --coverage graded", "warn gemini", `"PARITOK_API_KEY": "$PARITOK_API_KEY"`)
+}
+
+func TestOnlyAFlagOverrulesAnEntry(t *testing.T) {
+	u := newUser(t)
+	u.run("setup cursor --budget 0", 2, "must be auto")
+	u.run("setup cursor --coverage all", 2, "graded")
+	u.run("setup cursor --print --budget 9000 --coverage atoms", 0, `"--budget", "9000", "--coverage", "atoms"`)
+	u.run("setup cursor --coverage atoms", 0, "Created")
+	u.run("setup cursor", 0, "Nothing was changed")
+	u.env = []string{"RESIDENT_COVERAGE=graded"}
+	u.run("setup cursor", 0, "Nothing was changed")
+	u.run("setup cursor --coverage graded", 0, "Updated")
 }
 
 func TestBrokenConfigurations(t *testing.T) {

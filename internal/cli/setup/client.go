@@ -27,6 +27,8 @@ type Client struct {
 	timeout string
 	// partBytes, if set, is the largest part that reaches the model whole.
 	partBytes int
+	// passVariable, for a client that withholds keys from servers, is what passes the variable NAME on.
+	passVariable string
 	// why explains an entry's unusual parts.
 	why []string
 	// next is what the user must still do.
@@ -62,16 +64,21 @@ func Clients() []Client {
 	}, {
 		Name: "codex", Title: "Codex", File: ".codex/config.toml",
 		syntax: tomlSyntax{}, servers: "mcp_servers", root: filepath.Clean, timeout: "tool_timeout_sec",
+		passVariable: `env_vars = ["NAME"]`,
 		why: []string{
 			"--root is a full path, since Codex expands no variables and may start a server outside the project. tool_timeout_sec lets a slow call finish.",
-			"Codex passes on about 48,000 bytes of a result, which Resident's parts fit. With a model that Codex does not know, " +
+			"Codex passes on 40,000 bytes of a result in code mode and 48,000 otherwise, which Resident's parts fit. With a model that Codex does not know, " +
 				"the limit is 12,000: run setup with --part-bytes 10000.",
 		},
 		next: "Start Codex in this folder and trust the project: until then it ignores this file. /mcp shows the server.",
 	}, {
 		Name: "gemini", Title: "Gemini CLI", File: ".gemini/settings.json",
 		syntax: jsonSyntax{comments: true}, servers: "mcpServers", partBytes: geminiPartBytes,
-		why:  []string{"Gemini CLI cuts a result at 40,000 characters, counting tags that it adds itself; --part-bytes leaves room for them."},
+		passVariable: `"env": {"NAME": "$NAME"}`,
+		why: []string{
+			"Gemini CLI cuts a result at 40,000 characters, counting tags that it adds itself; --part-bytes leaves room for them. " +
+				"In a long conversation it hides all but the newest 50,000 tokens of results, so keep any --budget well under that.",
+		},
 		next: "Start Gemini CLI in this folder and trust the folder: until then it starts no server. /mcp shows its state.",
 	}}
 }

@@ -81,8 +81,45 @@ func (e *Entry) Flag(name string) (value string, ok bool) {
 	if i, prefix := e.findFlag(name); i >= 0 {
 		return e.Args[i][len(prefix):], true
 	}
-	value, ok = e.Env["RESIDENT_"+strings.ToUpper(strings.ReplaceAll(name, "-", "_"))]
-	return value, ok
+	value = e.Env[variableFor(name)]
+	return value, value != "" // as for the server, an empty variable is unset
+}
+
+func variableFor(flag string) string {
+	return "RESIDENT_" + strings.ToUpper(strings.ReplaceAll(flag, "-", "_"))
+}
+
+// sets reports whether the entry decides a flag, if only by passing its variable on.
+func (e *Entry) sets(name string) bool {
+	_, ok := e.Flag(name)
+	return ok || e.passes(variableFor(name))
+}
+
+// passes reports whether the entry names a variable, in env or in Codex's env_vars.
+func (e *Entry) passes(variable string) bool {
+	inherited, _ := e.fields["env_vars"].([]any)
+	return e.Env[variable] != "" || slices.Contains(inherited, any(variable))
+}
+
+// Lacks returns the flags that setup would add by default to decide the size of answers.
+func (e *Entry) Lacks() (args []string) {
+	if !e.sets("budget") {
+		args = append(args, "--budget", DefaultBudget)
+	}
+	if !e.sets("coverage") {
+		args = append(args, "--coverage", DefaultCoverage)
+	}
+	return args
+}
+
+// KeyAdvice says how to pass on the hosted judge's key, if the entry needs it
+// and the client would keep it from the server. Otherwise it is empty.
+func (c Client) KeyAdvice(e *Entry) string {
+	const key = "PARITOK_API_KEY"
+	if judge, _ := e.Flag("judge"); judge != "paritok" || e.sets("judge-url") || e.passes(key) {
+		return ""
+	}
+	return strings.ReplaceAll(c.passVariable, "NAME", key)
 }
 
 // partBytes returns the size of the parts that the entry's server sends.

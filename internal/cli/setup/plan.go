@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-
-	"resident/internal/base/prose"
 )
 
 // A Request asks for Resident to be added to a client.
@@ -14,23 +12,25 @@ type Request struct {
 	Client Client
 	// Project and Executable are absolute.
 	Project, Executable string
+	Budget, Coverage    Setting
 	// PartBytes, if set, becomes the server's --part-bytes.
 	PartBytes int
 	// Fresh plans as if the project had none of the client's files, and reads none.
 	Fresh bool
-	// Measure sizes the project as a server started by the entry would see it.
-	Measure func(*Entry) (Size, error)
 }
 
-// A Size is what a project's atoms cost and what a call may spend, in tokens.
-type Size struct{ Atoms, Budget int }
+// What an entry gets unless its user chooses: answers of the size that a
+// question needs, which no tree is too large for.
+const (
+	DefaultBudget   = "auto"
+	DefaultCoverage = "graded"
+)
 
-// Crowded reports whether the atoms leave under a quarter of the budget for
-// code. At the default that is 16,000 tokens, five segments of the largest size.
-func (s Size) Crowded() bool { return s.Atoms > s.Budget-s.Budget/4 }
-
-func (s Size) String() string {
-	return fmt.Sprintf("this project's atoms take about %s tokens of the budget of %s", prose.Number(s.Atoms), prose.Number(s.Budget))
+// A Setting is the value for one of the server's flags. Empty is the default.
+type Setting struct {
+	Value string
+	// Overrules replaces what an entry says. Otherwise the value only fills a gap.
+	Overrules bool
 }
 
 // A Plan is the edits that a request comes to.
@@ -146,16 +146,29 @@ func (p *Plan) completeArgs(r Request, e *Entry) error {
 		}
 		p.fitVSCode(settings, e)
 	}
-	if _, ok := e.Flag("coverage"); ok {
-		return nil
+	p.settle(e, "budget", r.Budget, DefaultBudget)
+	p.settle(e, "coverage", r.Coverage, DefaultCoverage)
+	return nil
+}
+
+// effects explain the settings whose effect a user might not expect.
+var effects = map[string]string{
+	"--budget auto":     "an answer is as long as its question needs.",
+	"--coverage graded": "an answer accounts for every file, and a call can still ask for every name. For that guarantee on every call, run setup with --coverage atoms.",
+	"--coverage atoms":  "an answer holds every exact name in the project, which costs about a tenth of its source. A project too large for the budget is refused.",
+}
+
+// settle gives the entry a flag, unless it has made its own choice.
+func (p *Plan) settle(e *Entry, name string, s Setting, fallback string) {
+	value := cmp.Or(s.Value, fallback)
+	if old, _ := e.Flag(name); old == value || e.sets(name) && !s.Overrules {
+		return
 	}
-	size, err := r.Measure(e)
-	if err == nil && size.Crowded() {
-		e.Args = append(e.Args, "--coverage", "graded")
-		p.notef("The server gets --coverage graded: %s, so a call for every atom would be refused or leave little room for code. "+
-			"Graded coverage accounts for every file, in less depth further from the intent.", size)
+	e.setFlag(name, value)
+	flag := "--" + name + " " + value
+	if effect, ok := effects[flag]; ok {
+		p.notef("With %s, %s", flag, effect)
 	}
-	return err
 }
 
 // Changes returns the files that the plan would write.

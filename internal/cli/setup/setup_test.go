@@ -22,10 +22,7 @@ func request(t *testing.T, client string, files map[string]string) Request {
 		t.Skip("the expected paths and modes are those of Unix")
 	}
 	c, _ := Named(client)
-	r := Request{
-		Client: c, Project: t.TempDir(), Executable: filepath.Join(t.TempDir(), "resident"),
-		Measure: func(*Entry) (Size, error) { return Size{Atoms: 48_000, Budget: 64_000}, nil },
-	}
+	r := Request{Client: c, Project: t.TempDir(), Executable: filepath.Join(t.TempDir(), "resident")}
 	must(t, os.WriteFile(r.Executable, nil, 0o700))
 	t.Setenv("PATH", filepath.Dir(r.Executable))
 	t.Setenv("HOME", t.TempDir())
@@ -51,11 +48,12 @@ func apply(t *testing.T, r Request) string {
 	return strings.Join(first.Notes, "\n")
 }
 
+// read returns a file, with short names for the project and for the default flags.
 func read(t *testing.T, r Request, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(r.Project, name))
 	must(t, err)
-	return strings.ReplaceAll(string(data), r.Project, "/PROJECT")
+	return strings.NewReplacer(r.Project, "/PROJECT", `"--budget", "auto", "--coverage", "graded"`, "DEFAULTS").Replace(string(data))
 }
 
 func contains(t *testing.T, got string, wants ...string) {
@@ -71,14 +69,14 @@ func TestNewFiles(t *testing.T) {
 	wrap := func(servers, fields string) string {
 		return "{\n  \"" + servers + "\": {\n    \"resident\": {\n      " + strings.ReplaceAll(fields, "|", ",\n      ") + "\n    }\n  }\n}\n"
 	}
-	const rooted = `"type": "stdio"|"command": "resident"|"args": ["serve", "--root", "${workspaceFolder}"]`
+	const rooted = `"type": "stdio"|"command": "resident"|"args": ["serve", "--root", "${workspaceFolder}", DEFAULTS]`
 	for client, want := range map[string][2]string{
-		"claude-code": {".mcp.json", wrap("mcpServers", `"type": "stdio"|"command": "resident"|"args": ["serve"]`)},
+		"claude-code": {".mcp.json", wrap("mcpServers", `"type": "stdio"|"command": "resident"|"args": ["serve", DEFAULTS]`)},
 		"cursor":      {".cursor/mcp.json", wrap("mcpServers", rooted)},
 		"vscode":      {".vscode/mcp.json", wrap("servers", rooted)},
-		"gemini":      {".gemini/settings.json", wrap("mcpServers", `"command": "resident"|"args": ["serve", "--part-bytes", "39000"]`)},
+		"gemini":      {".gemini/settings.json", wrap("mcpServers", `"command": "resident"|"args": ["serve", "--part-bytes", "39000", DEFAULTS]`)},
 		"codex": {".codex/config.toml",
-			"[mcp_servers.resident]\ncommand = \"resident\"\nargs = [\"serve\", \"--root\", \"/PROJECT\"]\ntool_timeout_sec = 600\n"},
+			"[mcp_servers.resident]\ncommand = \"resident\"\nargs = [\"serve\", \"--root\", \"/PROJECT\", DEFAULTS]\ntool_timeout_sec = 600\n"},
 	} {
 		r := request(t, client, nil)
 		apply(t, r)
@@ -91,20 +89,20 @@ func TestNewFiles(t *testing.T) {
 // In these texts, setup adds what is between ⟦ and ⟧, and removes what is between ⟪ and ⟫.
 var edits = []struct{ name, client, text string }{
 	{"tabs, comments and key order", "claude-code", "// top\n{\n\t\"z\": 1e400,\n\t\"mcpServers\": {\n\t\t\"a\": {\"url\": \"http://x//y\"}⟦,⟧ // mine" +
-		"⟦\n\t\t\"resident\": {\n\t\t\t\"type\": \"stdio\",\n\t\t\t\"command\": \"resident\",\n\t\t\t\"args\": [\"serve\"]\n\t\t}⟧\n\t},\n\t\"a\": \"\\u00e9\"\n}"},
+		"⟦\n\t\t\"resident\": {\n\t\t\t\"type\": \"stdio\",\n\t\t\t\"command\": \"resident\",\n\t\t\t\"args\": [\"serve\", DEFAULTS]\n\t\t}⟧\n\t},\n\t\"a\": \"\\u00e9\"\n}"},
 	{"trailing commas", "gemini", `{
     "theme": "x",⟦
     "mcpServers": {
         "resident": {
             "command": "resident",
-            "args": ["serve", "--part-bytes", "39000"]
+            "args": ["serve", "--part-bytes", "39000", DEFAULTS]
         }
     },⟧
 } // end`},
 	{"only a comment", "claude-code", "// none yet⟦\n{\n  \"mcpServers\": {\n    \"resident\": {\n      \"type\": \"stdio\",\n" +
-		"      \"command\": \"resident\",\n      \"args\": [\"serve\"]\n    }\n  }\n}\n⟧"},
+		"      \"command\": \"resident\",\n      \"args\": [\"serve\", DEFAULTS]\n    }\n  }\n}\n⟧"},
 	{"null servers", "claude-code", "{\n \"mcpServers\": ⟪null⟫⟦{\n  \"resident\": {\n   \"type\": \"stdio\",\n" +
-		"   \"command\": \"resident\",\n   \"args\": [\"serve\"]\n  }\n }⟧\n}\n"},
+		"   \"command\": \"resident\",\n   \"args\": [\"serve\", DEFAULTS]\n  }\n }⟧\n}\n"},
 	{"the user's env and args", "cursor", `{"mcpServers": {"resident": {
   "env": {"PARITOK_API_KEY": "k"},
   "command": ⟪"C:\\gone\\resident.exe"⟫⟦"resident"⟧,
@@ -112,15 +110,19 @@ var edits = []struct{ name, client, text string }{
     "serve",
     "--guard"⟦,⟧ // safer⟦
     "--root",
-    "${workspaceFolder}"⟧
+    "${workspaceFolder}",
+    "--budget",
+    "auto",
+    "--coverage",
+    "graded"⟧
   ]
 }}}`},
-	{"the last of two equal keys", "claude-code", `{"mcpServers": {}, "mcpServers": {"resident": {"command": "resident"⟦, "args": ["serve"]⟧}}}`},
-	{"flags without serve", "claude-code", `{"mcpServers": {"resident": {"command": "resident", "args": [⟦"serve", ⟧"--guard"]}}}`},
-	{"a root of the user's", "cursor", `{"mcpServers": {"resident": {"command": "resident", "args": ["serve", "--root=.cursor"]}}}`},
+	{"the last of two equal keys", "claude-code", `{"mcpServers": {}, "mcpServers": {"resident": {"command": "resident"⟦, "args": ["serve", DEFAULTS]⟧}}}`},
+	{"flags without serve", "claude-code", `{"mcpServers": {"resident": {"command": "resident", "args": [⟦"serve", ⟧"--guard"⟦, DEFAULTS⟧]}}}`},
+	{"a root of the user's", "cursor", `{"mcpServers": {"resident": {"command": "resident", "args": ["serve", "--root=.cursor"⟦, DEFAULTS⟧]}}}`},
 	{"a root that has moved", "codex", "[mcp_servers.resident]\ncommand = 'resident'\ntool_timeout_sec = 5\n" +
-		`args = ["serve", "--root", "⟪/gone⟫⟦/PROJECT⟧", "--guard"]`},
-	{"a command with a variable", "claude-code", `{"mcpServers": {"resident": {"command": "${input:bin}/resident", "args": ["serve"]}}}`},
+		`args = ["serve", "--root", "⟪/gone⟫⟦/PROJECT⟧", "--guard"⟦, DEFAULTS⟧]`},
+	{"a command with a variable", "claude-code", `{"mcpServers": {"resident": {"command": "${input:bin}/resident", "args": ["serve"⟦, DEFAULTS⟧]}}}`},
 	{"a wrapper", "cursor", `{"mcpServers": {"resident": {"command": "docker", "args": ["run", "-i", "resident"]}}}`},
 	{"an address", "cursor", `{"mcpServers": {"resident": {"url": "http://127.0.0.1:7421/mcp"}}}`},
 	{"TOML comments", "codex", `# mine
@@ -133,13 +135,13 @@ command = 'a'⟦
 
 [mcp_servers.resident]
 command = "resident"
-args = ["serve", "--root", "/PROJECT"]
+args = ["serve", "--root", "/PROJECT", DEFAULTS]
 tool_timeout_sec = 600
 ⟧`},
 	{"a TOML entry", "codex", `[ mcp_servers . "resident" ] # ours
   command = ⟪'/gone/resident'⟫⟦"resident"⟧ # moved
   args = [
-    "serve"⟦, "--root", "/PROJECT"⟧, # first
+    "serve"⟦, "--root", "/PROJECT", DEFAULTS⟧, # first
   ] # done⟦
   tool_timeout_sec = 600⟧
 
@@ -149,13 +151,13 @@ A = "b"
 x = nan
 `},
 	{"a TOML entry with only env", "codex", "[mcp_servers.resident.env]\nRESIDENT_ROOT = \".\"\n⟦\n[mcp_servers.resident]\n" +
-		"command = \"resident\"\nargs = [\"serve\"]\ntool_timeout_sec = 600\n⟧"},
+		"command = \"resident\"\nargs = [\"serve\", DEFAULTS]\ntool_timeout_sec = 600\n⟧"},
 	{"dotted TOML keys", "codex", "[mcp_servers]\nresident.command = \"resident\"\nresident.tool_timeout_sec = 5\n" +
-		"resident.args = [⟦\"serve\", \"--root\", \"/PROJECT\"⟧]\n"},
+		"resident.args = [⟦\"serve\", \"--root\", \"/PROJECT\", DEFAULTS⟧]\n"},
 	{"an inline TOML entry", "codex", `[mcp_servers]
-resident = { command = "resident", env = { A = "b" }⟦, args = ["serve", "--root", "/PROJECT"], tool_timeout_sec = 600⟧ }
+resident = { command = "resident", env = { A = "b" }⟦, args = ["serve", "--root", "/PROJECT", DEFAULTS], tool_timeout_sec = 600⟧ }
 `},
-	{"inline TOML servers", "codex", `mcp_servers = {⟦ resident.command = "resident", resident.args = ["serve", "--root", "/PROJECT"], ` +
+	{"inline TOML servers", "codex", `mcp_servers = {⟦ resident.command = "resident", resident.args = ["serve", "--root", "/PROJECT", DEFAULTS], ` +
 		`resident.tool_timeout_sec = 600,⟧ a = { command = "a" } }` + "\n"},
 }
 
@@ -246,18 +248,28 @@ func TestCommandIsAFullPathUnlessPATHFindsThisProgram(t *testing.T) {
 	contains(t, read(t, r, ".codex/config.toml"), `command = "/PROJECT/my \"tools\" \\ é"`)
 }
 
-func TestCrowdedProjectGetsGradedCoverage(t *testing.T) {
-	crowded := func(*Entry) (Size, error) { return Size{Atoms: 48_001, Budget: 64_000}, nil }
-	r := request(t, "claude-code", nil)
-	r.Measure = crowded
-	contains(t, apply(t, r), "--coverage graded", "48,001 tokens of the budget of 64,000")
-	contains(t, read(t, r, ".mcp.json"), `["serve", "--coverage", "graded"]`)
-
-	const chosen = `{"mcpServers": {"resident": {"command": "resident", "args": ["serve"], "env": {"RESIDENT_COVERAGE": "atoms"}}}}`
-	r = request(t, "claude-code", map[string]string{".mcp.json": chosen})
-	r.Measure = crowded
-	if apply(t, r); read(t, r, ".mcp.json") != chosen {
-		t.Error("the user's coverage was overruled")
+func TestAnEntryKeepsItsChoicesUnlessOverruled(t *testing.T) {
+	for _, test := range []struct {
+		entry            string
+		budget, coverage Setting
+	}{
+		{entry: `args = ["serve", "--budget=9000"⟦, "--coverage", "graded"⟧]`},
+		{entry: `args = ["serve", "--coverage", "atoms"⟦, "--budget", "auto"⟧]`},
+		{entry: `args = ["serve"]|env = { RESIDENT_BUDGET = "9000", RESIDENT_COVERAGE = "atoms" }`},
+		{entry: `args = ["serve"]|env_vars = ["RESIDENT_BUDGET", { name = "A" }, "RESIDENT_COVERAGE"]`},
+		{entry: `args = ["serve"⟦, DEFAULTS⟧]|env = { RESIDENT_BUDGET = "" }`},
+		{`args = ["serve", "--budget=9000"⟦, "--coverage", "atoms"⟧]`, Setting{"5000", false}, Setting{"atoms", false}},
+		{`args = ["serve", "--budget=⟪9000⟫⟦auto⟧", "--coverage", "⟪graded⟫⟦atoms⟧"]`, Setting{"auto", true}, Setting{"atoms", true}},
+		{`args = ["serve"⟦, "--budget", "5000"⟧]|env = { RESIDENT_BUDGET = "9000", RESIDENT_COVERAGE = "atoms" }`, Setting{"5000", true}, Setting{"atoms", true}},
+	} {
+		text := strings.NewReplacer("|", "\n", `"serve"`, `"serve", "--root=."`).
+			Replace(`[mcp_servers.resident]|command = "resident"|tool_timeout_sec = 5|` + test.entry)
+		r := request(t, "codex", map[string]string{".codex/config.toml": version(text, "⟦", "⟧")})
+		r.Budget, r.Coverage = test.budget, test.coverage
+		apply(t, r)
+		if got, want := read(t, r, ".codex/config.toml"), version(text, "⟪", "⟫"); got != want {
+			t.Errorf("got:\n%s\nwant:\n%s", got, want)
+		}
 	}
 }
 
@@ -267,11 +279,11 @@ func TestVSCodeGetsWholeResults(t *testing.T) {
 		partBytes      int
 		settings, args string
 	}{
-		{0, `{"a": 1⟦, ` + key + `thresholdBytes": 40000⟧}`, `}"]`},
-		{8000, `{"a": 1}`, `"--part-bytes", "8000"]`},
-		{0, `{` + key + `thresholdBytes": 16384}`, `"--part-bytes", "16384"]`},
-		{0, `{` + key + `thresholdBytes": 99999}`, `}"]`},
-		{0, `{` + key + `enabled": false}`, `}"]`},
+		{0, `{"a": 1⟦, ` + key + `thresholdBytes": 40000⟧}`, `}", DEFAULTS]`},
+		{8000, `{"a": 1}`, `"--part-bytes", "8000", DEFAULTS]`},
+		{0, `{` + key + `thresholdBytes": 16384}`, `"--part-bytes", "16384", DEFAULTS]`},
+		{0, `{` + key + `thresholdBytes": 99999}`, `}", DEFAULTS]`},
+		{0, `{` + key + `enabled": false}`, `}", DEFAULTS]`},
 	} {
 		r := request(t, "vscode", map[string]string{settingsFile: version(test.settings, "⟦", "⟧")})
 		r.PartBytes = test.partBytes
