@@ -72,11 +72,16 @@ func (s *Server) partBytes(ctx context.Context) int {
 	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		client = session.GetClientInfo().Name
 	}
-	if client == "claude-code" {
-		return claudeCodeResultChars
+	switch {
+	case client != "claude-code":
+		return tools.DefaultPartBytes
+	case s.options.Budget == AutoBudget:
+		return claudeCodeTurnChars
 	}
-	return tools.DefaultPartBytes
+	return claudeCodeResultChars // a released default
 }
+
+const progressMethod = "notifications/progress"
 
 // progress reports a call's stages as one rising number, as the protocol asks.
 func (c caller) progress(ctx context.Context, req mcp.CallToolRequest) engine.Progress {
@@ -96,7 +101,7 @@ func (c caller) progress(ctx context.Context, req mcp.CallToolRequest) engine.Pr
 		}
 		sent, latest = time.Now(), before+done
 		n := mcp.JSONRPCNotification{JSONRPC: mcp.JSONRPC_VERSION}
-		n.Method, n.Params.AdditionalFields = "notifications/progress", map[string]any{
+		n.Method, n.Params.AdditionalFields = progressMethod, map[string]any{
 			"progressToken": req.Params.Meta.ProgressToken, "progress": latest, "total": before + total, "message": stage,
 		}
 		_ = c.notify(ctx, n) // a courtesy: a client that is not listening still gets its result

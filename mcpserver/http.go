@@ -57,7 +57,7 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	streams, endStreams := context.WithCancel(context.WithoutCancel(ctx))
 	defer endStreams()
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", s.guard(streams, loopback, acceptCancellations(streamable)))
+	mux.Handle("/mcp", s.guard(streams, loopback, acceptCancellations(&sessions{next: streamable})))
 	mux.Handle("/sse", s.guard(streams, loopback, sse))
 	mux.Handle("/message", s.guard(streams, loopback, sse))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {

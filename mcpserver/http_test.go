@@ -233,3 +233,24 @@ func TestShutdownDoesNotWaitForStreams(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+func TestSessionStatuses(t *testing.T) {
+	url, _ := serve(t, open(t, Options{}), false)
+	start := func() headers {
+		return headers{"Mcp-Session-Id": send(t, "POST", url+"/mcp", strings.NewReader(initialize), nil).header.Get("Mcp-Session-Id")}
+	}
+	ended, other := start(), start()
+	for i, step := range []struct {
+		method  string
+		session headers
+		want    int
+	}{
+		{"POST", nil, 400}, {"DELETE", nil, 400},
+		{"POST", ended, 200}, {"DELETE", ended, 200}, {"POST", ended, 404}, {"DELETE", ended, 404},
+		{"POST", other, 200}, {"POST", headers{"Mcp-Session-Id": "made-up"}, 404},
+	} {
+		if a := send(t, step.method, url+"/mcp", strings.NewReader(listTools), step.session); a.status != step.want {
+			t.Errorf("step %d: got %d, want %d", i, a.status, step.want)
+		}
+	}
+}

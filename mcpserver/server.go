@@ -58,8 +58,13 @@ type Options struct {
 // AutoBudget, as [Options.Budget], gives each call what its question needs, up to 64,000 tokens.
 const AutoBudget = engine.AutoBudget
 
-// Claude Code takes a result of this size from a tool that declares it.
-const claudeCodeResultChars = 500_000
+const (
+	// claudeCodeResultChars is what Claude Code takes from a tool that declares it.
+	claudeCodeResultChars = 500_000
+	// claudeCodeTurnChars leaves room for a few short results under the 200,000 a
+	// turn past which, by third-party reports, some builds show only a preview.
+	claudeCodeTurnChars = 190_000
+)
 
 // maxRequestBytes is far above the longest intent, so that one too long gets the tool's own message.
 const maxRequestBytes = 8 << 20
@@ -118,8 +123,8 @@ func New(o Options) (*Server, error) {
 		s.tools = tools.New(s.engine, defaults)
 		s.warm = sync.OnceFunc(func() { go s.warmUp() })
 	}
-	s.mcp = server.NewMCPServer("resident", version.Version,
-		server.WithToolCapabilities(false), server.WithInstructions(tools.InstructionsFor(roots)), server.WithRecovery())
+	s.mcp = server.NewMCPServer("resident", version.Version, server.WithToolCapabilities(false), emptyLists,
+		server.WithInstructions(tools.InstructionsFor(roots)), server.WithRecovery())
 	for _, d := range tools.DefinitionsWith(defaults) {
 		tool := mcp.NewToolWithRawSchema(d.Name, d.Description, d.Schema)
 		// Only a model judge reaches beyond the tree.
@@ -128,10 +133,29 @@ func New(o Options) (*Server, error) {
 		tool.Annotations = mcp.ToolAnnotation{
 			ReadOnlyHint: new(true), DestructiveHint: new(false), IdempotentHint: new(true), OpenWorldHint: &openWorld,
 		}
-		tool.Meta = &mcp.Meta{AdditionalFields: map[string]any{"anthropic/maxResultSizeChars": claudeCodeResultChars}}
+		tool.Meta = &mcp.Meta{AdditionalFields: map[string]any{
+			"anthropic/maxResultSizeChars": claudeCodeResultChars,
+			"anthropic/alwaysLoad":         true, // or Claude Code shows the agent only the tools' names
+		}}
 		s.mcp.AddTool(tool, s.handle)
 	}
 	return s, nil
+}
+
+// emptyLists answers the clients that list resources and prompts unasked, and show
+// "method not found" as a fault. Neither is advertised: a client would then offer
+// the model tools for reading them.
+func emptyLists(s *server.MCPServer) {
+	var hooks server.Hooks
+	hooks.AddAfterInitialize(func(_ context.Context, _ any, _ *mcp.InitializeRequest, r *mcp.InitializeResult) {
+		r.Capabilities.Resources, r.Capabilities.Prompts = nil, nil
+	})
+	hooks.AddAfterDiscover(func(_ context.Context, _ any, _ *mcp.DiscoverRequest, r *mcp.DiscoverResult) {
+		r.Capabilities.Resources, r.Capabilities.Prompts = nil, nil
+	})
+	server.WithHooks(&hooks)(s)
+	server.WithResourceCapabilities(false, false)(s)
+	server.WithPromptCapabilities(false)(s)
 }
 
 // Close ends the calls in flight, waits for them, and releases the roots.

@@ -2,14 +2,19 @@ package mcpserver
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"flag"
 	"fmt"
+	"io"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"resident/internal/base/tokens"
+	"resident/judge"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")
@@ -114,6 +119,77 @@ func TestAnOversizedLineIsAnsweredUnderItsID(t *testing.T) {
 		refusal, next, _ := strings.Cut(exchange(t, line+"\n"+listTools), "\n")
 		if !json.Valid([]byte(refusal)) || !strings.Contains(refusal, `"id":`+id+`,"error"`) || !strings.Contains(next, "list_atoms") {
 			t.Errorf("want an error for %s and then the tools, got:\n%s\n%.100s", id, refusal, next)
+		}
+	}
+}
+
+func TestResourcesAndPromptsAreEmptyAndNotAdvertised(t *testing.T) {
+	const meta = `"params":{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}`
+	for _, opening := range []string{initialize, `{"jsonrpc":"2.0","id":1,"method":"server/discover",` + meta + `}`} {
+		if got := exchange(t, opening); !strings.Contains(got, `"capabilities":{"tools":{}}`) {
+			t.Errorf("%s: %s", opening, got)
+		}
+	}
+	for method, list := range map[string]string{"resources/list": "resources", "resources/templates/list": "resourceTemplates", "prompts/list": "prompts"} {
+		for _, params := range []string{`"params":{}`, meta} {
+			if got := exchange(t, fmt.Sprintf(`{"jsonrpc":"2.0","id":1,"method":%q,%s}`, method, params)); !strings.Contains(got, `"`+list+`":[]`) {
+				t.Errorf("%s: %s", method, got)
+			}
+		}
+	}
+}
+
+// A stubbornJudge reports progress even once its call is cancelled.
+type stubbornJudge struct {
+	judge.Embedded
+	started chan struct{}
+}
+
+func (j stubbornJudge) Judge(ctx context.Context, req judge.Request) (judge.Ruling, error) {
+	close(j.started)
+	<-ctx.Done()
+	time.Sleep(250 * time.Millisecond) // past the least time between notifications
+	req.Progress(77, 99)
+	return judge.Ruling{}, ctx.Err()
+}
+
+func TestNothingFollowsACancellationOnStdio(t *testing.T) {
+	const (
+		build  = `{"jsonrpc":"2.0","id":"a","method":"tools/call","params":{"name":"residency_build","arguments":{"intent":"tools"},"_meta":{"progressToken":5}}}`
+		cancel = `{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":%s}}` + "\n"
+	)
+	j := stubbornJudge{started: make(chan struct{})}
+	in, client := io.Pipe()
+	var out bytes.Buffer
+	var before int
+	go func() {
+		must(fmt.Fprintln(client, build))
+		<-j.started
+		before = out.Len()
+		must(fmt.Fprintf(client, cancel+cancel+listTools, `"a"`, "2")) // 2 is not yet a request
+		_ = client.Close()
+	}()
+	if err := open(t, Options{Judge: j}).ServeStdio(t.Context(), in, &out); err != nil {
+		t.Fatal(err)
+	}
+	if after := out.String()[before:]; strings.Count(after, "\n") != 1 || !strings.Contains(after, `"id":2,"result"`) {
+		t.Errorf("want only the list of tools, got:\n%s", after)
+	}
+}
+
+func TestClaudeCodesPartsFitOneTurnUnderAnAutoBudget(t *testing.T) {
+	root := t.TempDir()
+	if err := os.WriteFile(filepath.Join(root, "long.txt"), []byte(strings.Repeat("one more line\n", 18_000)), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	const page = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"page_original","arguments":{"refs":["long.txt"]},"_meta":{` +
+		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{},` +
+		`"io.modelcontextprotocol/clientInfo":{"name":"claude-code","version":"1"}}}}`
+	for budget, want := range map[int]string{0: "[1-18000] verbatim", AutoBudget: "part 1 of 2."} {
+		var out bytes.Buffer
+		err := open(t, Options{Roots: []string{root}, Budget: budget}).ServeStdio(t.Context(), strings.NewReader(page), &out)
+		if err != nil || !strings.Contains(out.String(), want) {
+			t.Errorf("budget %d: %v, %.300s", budget, err, &out)
 		}
 	}
 }

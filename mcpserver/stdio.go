@@ -15,7 +15,6 @@ import (
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
-	"github.com/rs/zerolog"
 )
 
 // stdioWorkers is how many calls run at once. A client's subagents share one
@@ -27,7 +26,8 @@ const stdioWorkers = 32
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	s.warm()
 	s.log.Info().Strs("roots", s.options.Roots).Msg("serving on standard input")
-	out = zerolog.SyncWriter(out) // results, notifications and refusals come from different goroutines
+	silenced := &silencer{out: out, pending: map[string]request{}}
+	out = silenced
 	stdio := server.NewStdioServer(s.mcp)
 	stdio.SetErrorLogger(log.New(s.log, "", 0))
 	server.WithWorkerPoolSize(stdioWorkers)(stdio)
@@ -37,7 +37,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 	waiting, giveUp := context.WithCancel(ctx)
 	defer giveUp()
 	var ended atomic.Bool
-	lines := &limitedLines{in: bufio.NewReaderSize(in, 64<<10), out: out, onEnd: func() {
+	lines := &limitedLines{in: bufio.NewReaderSize(in, 64<<10), out: out, onMessage: silenced.received, onEnd: func() {
 		ended.Store(true)
 		time.AfterFunc(s.timeouts.lastCalls, giveUp)
 	}}
@@ -52,10 +52,11 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) er
 // limitedLines passes on messages up to maxRequestBytes, and answers longer
 // ones itself. mcp-go would hold a line of any length in memory.
 type limitedLines struct {
-	in      *bufio.Reader
-	out     io.Writer
-	onEnd   func()
-	pending []byte
+	in        *bufio.Reader
+	out       io.Writer
+	onMessage func([]byte)
+	onEnd     func()
+	pending   []byte
 }
 
 // Clients write the id either before or after the parameters.
@@ -73,6 +74,7 @@ func (l *limitedLines) Read(p []byte) (int, error) {
 		case blank:
 			continue
 		case !tooLong:
+			l.onMessage(line)
 			l.pending = line
 			continue
 		}

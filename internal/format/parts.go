@@ -31,7 +31,8 @@ func (d *Document) Parts(size int, build string) []string {
 			text += fmt.Sprintf(" %s\nThis result is incomplete without its other parts. Call this tool again with only {\"build\":%q,\"part\":2}",
 				d.Header, build)
 			if of > 2 {
-				text += fmt.Sprintf(", and likewise for each part up to %d; the calls can run together", of)
+				// Some clients limit all that one turn or script returns.
+				text += fmt.Sprintf(", and likewise for each part up to %d, one at a time", of)
 			}
 			text += "."
 		case part < of:

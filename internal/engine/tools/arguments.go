@@ -90,6 +90,7 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 	if len(raw) > 0 && json.Unmarshal(raw, &given) != nil {
 		return arguments{}, errors.New("they must be a JSON object")
 	}
+	delete(given, "wait_for_previous") // Gemini CLI adds it to every tool, for its own scheduler
 	var a arguments
 	fields := map[string]any{
 		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match, "kind": &a.Kind,

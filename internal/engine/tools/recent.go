@@ -3,6 +3,7 @@ package tools
 import (
 	"crypto/sha256"
 	"encoding/hex"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,32 @@ func parseBuild(text string) (build, bool) {
 	hash, size, _ := strings.Cut(text, "-")
 	n, err := strconv.Atoi(size)
 	return build{hash, n}, err == nil && len(hash) == buildHashDigits && n >= format.MinPartBytes
+}
+
+// envelopeBytes is ample for the JSON around a result's text.
+const envelopeBytes = 200
+
+// split cuts a document into the build's parts. At the default size each fits even
+// as JSON, which is how a script in Codex's code mode prints it.
+func (b build) split(d *format.Document) []string {
+	const limit = DefaultPartBytes - envelopeBytes
+	size := b.partBytes
+	for {
+		parts := d.Parts(size, b.String())
+		if b.partBytes != DefaultPartBytes || size == format.MinPartBytes {
+			return parts
+		}
+		longest := 0
+		for _, part := range parts {
+			quoted, _ := json.Marshal(part) // a string always marshals
+			longest = max(longest, len(quoted))
+		}
+		if longest <= limit {
+			return parts
+		}
+		// Shrinking a twentieth more than seems needed ends this in a round or two.
+		size = max(format.MinPartBytes, size*limit/longest-size/20)
+	}
 }
 
 // recentBytes holds some hundred default residencies.

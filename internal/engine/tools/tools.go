@@ -112,11 +112,11 @@ func (t *Tools) parts(ctx context.Context, call Call, args arguments) ([]string,
 		return nil, errForgotten
 	case want.hash != "" && got != want:
 		return nil, errChanged
-	case len(whole) <= got.partBytes:
-		return []string{whole}, nil
 	}
-	parts := d.Parts(got.partBytes, got.String())
-	t.recent.put(result{call.Tool, asked, got, parts})
+	parts := got.split(d)
+	if len(parts) > 1 {
+		t.recent.put(result{call.Tool, asked, got, parts})
+	}
 	return parts, nil
 }
 

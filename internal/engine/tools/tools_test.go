@@ -69,6 +69,7 @@ func TestParse(t *testing.T) {
 		``:                                  {},
 		`null`:                              {},
 		`{"path":null,"include":""}`:        {},
+		`{"wait_for_previous":true}`:        {},
 		`{"budget":6.4e4}`:                  {Budget: 64000},
 		`{"budget":"500"}`:                  {Budget: 500},
 		`{"include":"*.go"}`:                {Include: list{"*.go"}},
@@ -137,5 +138,23 @@ func TestInstructionsNameTheRootsOnlyIfThereAreSeveral(t *testing.T) {
 	}
 	if got := InstructionsFor([]string{one, two}); !strings.Contains(got, fmt.Sprintf("%q", two)) {
 		t.Errorf("two roots: %s", got)
+	}
+}
+
+func TestDefaultPartsFitAsJSON(t *testing.T) {
+	for line, count := range map[string]int{"\t\t\"a\": \"b\\c\",\r\n": 2400, "plain words\n": 20_000, "\x01<\x02>\n": 20_000} {
+		text := strings.Repeat(line, count)
+		d := &format.Document{Blocks: []format.Block{{Head: "# a", Items: []format.Item{{Form: format.Verbatim, Start: 1, Text: text}}}}}
+		parts := newBuild(d.String(), DefaultPartBytes).split(d)
+		sent := 0
+		for _, part := range parts {
+			result, _ := json.Marshal(map[string]any{"content": []any{map[string]any{"type": "text", "text": part}}, "isError": false})
+			if sent += len(result); len(result) > DefaultPartBytes {
+				t.Errorf("%q: a part takes %d bytes", line, len(result))
+			}
+		}
+		if n := strings.Count(strings.Join(parts, ""), line); n != count || len(parts) > 2+sent/(DefaultPartBytes*3/4) {
+			t.Errorf("%q: %d lines in %d parts", line, n, len(parts))
+		}
 	}
 }
