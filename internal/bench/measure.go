@@ -9,6 +9,7 @@ import (
 	"resident/internal/bench/strategy"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
+	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )
@@ -170,6 +171,8 @@ func (s *sheet) score(name string, out *strategy.Output) Result {
 	for i, site := range s.sites {
 		if f := s.tree.Find(site.Path); f != nil && site.IsShown(out.Shown[site.Path], f.Lines) {
 			r.Found = append(r.Found, i)
+		} else if slices.ContainsFunc(out.Leads, func(l plan.Place) bool { return site.IsIn(l.Path, l.Range) }) {
+			r.Led = append(r.Led, i)
 		}
 	}
 	return r

@@ -98,6 +98,8 @@ type Result struct {
 	Unfit int `json:"unfit,omitempty"`
 	// Found lists the task's sites that are shown, counted from 0.
 	Found []int `json:"sites_found,omitempty"`
+	// Led lists the other sites that lie in a lead.
+	Led []int `json:"sites_in_leads,omitempty"`
 }
 
 // Kept is how many of a tree's exact strings an output holds.

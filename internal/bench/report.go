@@ -58,6 +58,8 @@ type Row struct {
 	Fidelity  *Stat  `json:"fidelity"`
 	Leaves    *Stat  `json:"leaf_fidelity"`
 	Recall    *Stat  `json:"site_recall"`
+	// LeadRecall also counts the sites that lie in a lead.
+	LeadRecall *Stat `json:"lead_recall"`
 	// Refused and Failed count the tasks to which it happened in any repetition.
 	Refused int `json:"refused"`
 	Failed  int `json:"failed"`
@@ -197,7 +199,7 @@ func group(name string, records []*Record) Group {
 }
 
 func row(strategy string, records []*Record) Row {
-	var tokens, reduction, fidelity, leaves, recall samples
+	var tokens, reduction, fidelity, leaves, recall, leadRecall samples
 	byStatus := map[Status][]*Record{}
 	for _, r := range records {
 		i := slices.IndexFunc(r.Results, func(x Result) bool { return x.Strategy == strategy })
@@ -207,6 +209,7 @@ func row(strategy string, records []*Record) Row {
 		x := r.Results[i]
 		byStatus[x.Status] = append(byStatus[x.Status], r)
 		recall.add(r.Repetition, len(x.Found), r.Task.Sites)
+		leadRecall.add(r.Repetition, len(x.Found)+len(x.Led), r.Task.Sites)
 		if x.Status == Answered {
 			tokens.add(r.Repetition, x.Tokens, 1)
 			reduction.add(r.Repetition, r.SourceTokens-x.Tokens, r.SourceTokens)
@@ -216,7 +219,7 @@ func row(strategy string, records []*Record) Row {
 	}
 	return Row{
 		Strategy: strategy, NotRun: len(byStatus) == 0,
-		Tokens: tokens.stat(), Reduction: reduction.stat(), Fidelity: fidelity.stat(), Leaves: leaves.stat(), Recall: recall.stat(),
+		Tokens: tokens.stat(), Reduction: reduction.stat(), Fidelity: fidelity.stat(), Leaves: leaves.stat(), Recall: recall.stat(), LeadRecall: leadRecall.stat(),
 		Refused: countTasks(byStatus[Refused]), Failed: countTasks(byStatus[Failed]),
 	}
 }

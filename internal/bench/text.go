@@ -35,11 +35,11 @@ func (r *Report) Text() string {
 		}
 		if len(t.Repos) > 1 {
 			w.WriteByte('\n')
-			w.WriteString(prose.Table(r.breakdown("Repository", t.Repos)))
+			w.WriteString(prose.Table(r.breakdown("Repository", t.Repos, t.Auto)))
 		}
 		if len(t.Languages) > 1 {
 			w.WriteByte('\n')
-			w.WriteString(prose.Table(r.breakdown("Language", t.Languages)))
+			w.WriteString(prose.Table(r.breakdown("Language", t.Languages, t.Auto)))
 		}
 	}
 	r.writeUnscored(&w)
@@ -84,20 +84,21 @@ func counts(byName map[string]int) string {
 }
 
 func (r *Report) strategies(t Table) [][]string {
-	rows := [][]string{{"Strategy", "Tokens", "Reduction", "Fidelity", "Leaf fidelity", "Site recall", "Refused"}}
+	rows := [][]string{{"Strategy", "Tokens", "Reduction", "Fidelity", "Leaf fidelity", "Site recall", "With leads", "Refused"}}
 	for _, row := range t.Overall.Rows {
-		size := none
-		if row.Tokens != nil {
-			size = prose.Number(int(math.Round(row.Tokens.Mean)))
-		} else if row.NotRun {
+		if row.NotRun {
 			rows = append(rows, []string{printable(row.Strategy), "not run: needs a model judge"})
 			continue
 		}
 		rows = append(rows, []string{
-			printable(row.Strategy), size, r.percent(row.Reduction), r.percent(row.Fidelity), r.percent(row.Leaves), r.percent(row.Recall), refusals(row),
+			printable(row.Strategy), meanTokens(row), r.percent(row.Reduction), r.percent(row.Fidelity), r.percent(row.Leaves), r.percent(row.Recall), r.percent(row.LeadRecall),
+			refusals(row),
 		})
 	}
-	const leavesColumn, recallColumn = 4, 5
+	const leavesColumn, recallColumn, leadsColumn = 4, 5, 6
+	if t.Repos == nil || !t.Auto {
+		dropColumn(rows, leadsColumn)
+	}
 	if t.Repos == nil {
 		dropColumn(rows, recallColumn)
 	}
@@ -116,14 +117,20 @@ func dropColumn(rows [][]string, column int) {
 }
 
 // breakdown sets Resident beside the baseline. The JSON has every strategy.
-func (r *Report) breakdown(title string, groups []Group) [][]string {
+func (r *Report) breakdown(title string, groups []Group, auto bool) [][]string {
 	rows := [][]string{{title, "Tasks", "Refused", "Reduction", "Fidelity", "Site recall", "BM25 fidelity", "BM25 recall"}}
+	if auto {
+		rows[0] = append(rows[0], "Tokens", "With leads")
+	}
 	for _, g := range groups {
 		ours, theirs := g.row(strategy.Resident), g.row(strategy.BM25)
 		rows = append(rows, []string{
 			printable(g.Name), prose.Number(g.Tasks), refusals(ours),
 			r.percent(ours.Reduction), r.percent(ours.Fidelity), r.percent(ours.Recall), r.percent(theirs.Fidelity), r.percent(theirs.Recall),
 		})
+		if auto {
+			rows[len(rows)-1] = append(rows[len(rows)-1], meanTokens(ours), r.percent(ours.LeadRecall))
+		}
 	}
 	return rows
 }
@@ -149,6 +156,13 @@ func (r *Report) percent(s *Stat) string {
 		return fmt.Sprintf("%.1f%% ± %.1f", value, 100*s.Spread)
 	}
 	return fmt.Sprintf("%.1f%%", value)
+}
+
+func meanTokens(row Row) string {
+	if row.Tokens == nil {
+		return none
+	}
+	return prose.Number(int(math.Round(row.Tokens.Mean)))
 }
 
 func refusals(row Row) string {

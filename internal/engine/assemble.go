@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"sync"
 
 	"resident/internal/format"
+	"resident/internal/residency/held"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
 	"resident/internal/residency/verify"
@@ -20,12 +22,13 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
+	goal := plan.Goal{Coverage: plan.Coverage(req.Coverage), Auto: req.Budget == AutoBudget}
 	req.Budget = Ceiling(req.Budget)
-	r, err := j.choose(ctx, req)
+	r, err := j.choose(ctx, req, goal)
 	if err != nil {
 		return nil, err
 	}
-	r.Shown, err = verify.Residency(ctx, r.Text, r.Snapshot)
+	found, err := verify.Residency(ctx, r.Text, r.Snapshot, j.planner.Held)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -35,57 +38,100 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 		e.Document.Blocks = []format.Block{{Items: []format.Item{{Label: format.Path(shorten(err.Error()))}}}}
 		return nil, e
 	}
+	r.Shown = found.Shown
+	r.Held = sync.OnceValue(func() *held.Context {
+		c := found.Held()
+		c.ID, c.Root = r.ID, r.Root
+		return c
+	})
 	return r, nil
 }
 
 // choose returns the residency that the request's coverage allows, or the refusal.
-func (j *Judged) choose(ctx context.Context, req BuildRequest) (*Residency, error) {
-	coverage := plan.Coverage(req.Coverage)
-	var full *Residency
-	if coverage != plan.CoverEvidence {
-		// Estimates are within a few percent, so one that is a fifth over is not worth fitting.
-		limit := req.Budget * 6 / 5
-		ledger, err := j.planner.Ledger(ctx, limit)
-		if err != nil {
-			return nil, err
-		}
-		if ledger <= limit {
-			full = j.fit(plan.CoverAtoms, req.Budget)
-		}
-		roomy := ledger <= req.Budget-format.HeaderTokens-min(j.planner.Evidence(), req.Budget*fullEvidencePercent/100)
-		if full != nil && (coverage == plan.CoverAtoms || roomy || !full.Plan.Tight) {
-			return full, nil
-		}
+func (j *Judged) choose(ctx context.Context, req BuildRequest, goal plan.Goal) (*Residency, error) {
+	var r *Residency
+	var err error
+	switch {
+	case goal.Coverage == plan.CoverEvidence:
+		r = j.fit(goal, req.Budget)
+	case goal.Coverage == plan.CoverAtoms:
+		r, err = j.fitAtoms(ctx, goal, req.Budget)
+	case goal.Auto:
+		r, err = j.fitGradedAuto(ctx, goal, req.Budget)
+	default:
+		r, err = j.fitGraded(ctx, goal, req.Budget)
 	}
-	if coverage == plan.CoverAtoms {
+	if r != nil || err != nil {
+		return r, err
+	}
+	if goal.Coverage == plan.CoverAtoms {
 		if _, err := j.planner.Ledger(ctx, math.MaxInt); err != nil { // on every core
 			return nil, err
 		}
-	} else if r := cmp.Or(j.fit(coverage, req.Budget), full); r != nil {
-		return r, nil
 	}
 	// Only a count may refuse, never an estimate.
-	least := j.render(coverage, 0)
+	least := j.render(goal, 0)
 	if least.Tokens <= req.Budget {
 		return least, nil
 	}
 	return nil, j.refuse(ctx, req, least.Tokens)
 }
 
-func (j *Judged) render(coverage plan.Coverage, room int) *Residency {
-	p := j.planner.Plan(coverage, room)
+// fitAtoms fits the full guarantee, unless the ledger is clearly over the budget.
+func (j *Judged) fitAtoms(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
+	limit := budget * 6 / 5 // estimates are within a few percent
+	if ledger, err := j.planner.Ledger(ctx, limit); err != nil || ledger > limit {
+		return nil, err
+	}
+	goal.Coverage = plan.CoverAtoms
+	return j.fit(goal, budget), nil
+}
+
+// fitGraded gives the full guarantee where that leaves enough room for evidence.
+func (j *Judged) fitGraded(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
+	full, err := j.fitAtoms(ctx, goal, budget)
+	if full == nil {
+		return j.fit(goal, budget), err
+	}
+	ledger, err := j.planner.Ledger(ctx, math.MaxInt)
+	roomy := ledger <= budget-format.HeaderTokens-min(j.planner.Evidence(), budget*fullEvidencePercent/100)
+	if roomy || !full.Plan.Tight {
+		return full, err
+	}
+	return cmp.Or(j.fit(goal, budget), full), err
+}
+
+// fitGradedAuto gives the full guarantee only where it adds no more than the evidence costs.
+func (j *Judged) fitGradedAuto(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
+	r := j.fit(goal, budget)
+	if r == nil {
+		return nil, nil
+	}
+	most := r.Plan.Evidence
+	if j.Since != "" {
+		most = min(most, max(0, plan.FollowUpTokens-r.Tokens))
+	}
+	if ledger, err := j.planner.Ledger(ctx, most); err != nil || ledger > most {
+		return r, err
+	}
+	goal.Coverage = plan.CoverAtoms
+	return cmp.Or(j.fit(goal, budget), r), nil
+}
+
+func (j *Judged) render(goal plan.Goal, room int) *Residency {
+	p := j.planner.Plan(goal, room)
 	return &Residency{Residency: render.Whole(p, j.Facts), Plan: p, Facts: j.Facts}
 }
 
 // fit returns the fullest residency that it finds within the budget, or nil if
 // even the smallest is over. Each round corrects the room by the last one's error.
-func (j *Judged) fit(coverage plan.Coverage, budget int) *Residency {
+func (j *Judged) fit(goal plan.Goal, budget int) *Residency {
 	const rounds = 6
 	slack := budget / 50 // not worth another round
 	var best *Residency
 	room := budget - format.HeaderTokens
 	for round := range rounds {
-		r := j.render(coverage, room)
+		r := j.render(goal, room)
 		spare := budget - r.Tokens
 		if spare >= 0 {
 			if best != nil || !r.Plan.Tight || spare <= slack {
@@ -106,7 +152,7 @@ func (j *Judged) fit(coverage plan.Coverage, budget int) *Residency {
 	if best != nil {
 		return best
 	}
-	if r := j.render(coverage, 0); r.Tokens <= budget {
+	if r := j.render(goal, 0); r.Tokens <= budget {
 		return r
 	}
 	return nil

@@ -70,7 +70,7 @@ func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (*format.Document,
 		return nil, err
 	}
 	if ranked {
-		e.sortByRelevance(Input{s, intent.Parse(req.Intent)})
+		e.sortByRelevance(Input{Snapshot: s, Intent: intent.Parse(req.Intent)})
 	}
 	if req.Query == "" {
 		return inventory(ctx, s.Resident, req.Kind, ranked)

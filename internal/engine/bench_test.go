@@ -65,7 +65,7 @@ func BenchmarkStages(b *testing.B) {
 		{"warm snapshot", func() error { return failure(e.Read(ctx, benchRequest)) }},
 		{"judge", func() error { return failure(e.Judge(ctx, in, nil)) }},
 		{"assemble and verify", func() error { return failure(judged.Assemble(ctx, benchRequest)) }},
-		{"verify", func() error { return failure(verify.Residency(ctx, r.Text, r.Snapshot)) }},
+		{"verify", func() error { return failure(verify.Residency(ctx, r.Text, r.Snapshot, nil)) }},
 		{"warm build", func() error {
 			req := benchRequest
 			intents++

@@ -10,6 +10,7 @@ import (
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
 	"resident/internal/rank/intent"
+	"resident/internal/residency/held"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
 	"resident/internal/residency/verify"
@@ -30,7 +31,10 @@ func (p Progress) stage(name string) func(done, total int) {
 type BuildRequest struct {
 	Intent string
 	// Words are guesses at what the code calls the things in the intent.
-	Words            []string
+	Words []string
+	// Since is the id of an earlier residency, and Held what it stands for, if that is known.
+	Since            string
+	Held             *held.Context
 	Path             string
 	Budget           int
 	Coverage         string
@@ -45,6 +49,8 @@ type Residency struct {
 	render.Facts
 	// Shown is what the verifier found to be verbatim.
 	Shown verify.Shown
+	// Held returns what an agent holds once it has the whole residency.
+	Held func() *held.Context
 }
 
 // Check fills in the defaults, and reports what is wrong with a request's options.
@@ -111,12 +117,14 @@ func (e *Engine) Build(ctx context.Context, req BuildRequest) (*Residency, error
 		return nil, err
 	}
 	// Builds are joined only once each has read the tree, so none is stale.
-	key := fmt.Sprintf("%x %d %s %q %q %q %q %q", in.Fingerprint(), req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words)
+	key := fmt.Sprintf("%x %t %q %d %s %q %q %q %q %q", in.Fingerprint(), in.Held != nil, req.Since,
+		req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words)
 	return e.join(ctx, key, func() (*Residency, error) {
 		j, err := e.Judge(ctx, in, req.Progress)
 		if err != nil {
 			return nil, err
 		}
+		j.SinceUnknown = req.Since != "" && in.Held == nil
 		return j.Assemble(ctx, req)
 	})
 }
@@ -125,6 +133,9 @@ func (e *Engine) Build(ctx context.Context, req BuildRequest) (*Residency, error
 type Input struct {
 	*snapshot.Snapshot
 	Intent *intent.Intent
+	// Root is the number of the root, and Held what the agent has of it already.
+	Root int
+	Held *held.Context
 }
 
 // Read reads and analyses the files that a request is about.
@@ -134,7 +145,12 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 		return Input{}, err
 	}
 	req.Path = at.folder
-	return e.ReadTree(ctx, at.tree(), req)
+	in, err := e.ReadTree(ctx, at.tree(), req)
+	in.Root = slices.Index(e.roots, at.root)
+	if req.Held != nil && req.Held.Root == in.Root {
+		in.Held = req.Held
+	}
+	return in, err
 }
 
 // ReadTree is like Read for any tree, such as a commit.

@@ -105,8 +105,9 @@ func TestAPartOfALongFunctionStandsUnderItsSignature(t *testing.T) {
 }
 
 func TestGuardKeepsSegmentsThatShareAnAtom(t *testing.T) {
-	for guard, want := range map[bool]string{true: "def add_item(cart, item):", false: "!def add_item"} {
-		e := open(t, Config{Roots: []string{shop.write(t)}, Judge: marker, Guard: guard})
+	files := tree{"a.py": "def add():\n    raise CartFullError\n" + strings.Repeat("    step()\n", 20) + "    return\n\n\ndef clear():\n" + strings.Repeat("    pass\n", 20)}
+	for guard, want := range map[bool]string{true: "    return", false: "!    return"} {
+		e := open(t, Config{Roots: []string{files.write(t)}, Judge: marker, Guard: guard})
 		says(t, build(t, e, BuildRequest{Intent: "it gives CartFullError"}).Text, want, "!def clear")
 	}
 }
@@ -225,7 +226,7 @@ func TestNamesPastTheLimitAreSaidToBe(t *testing.T) {
 	for i := range 130 {
 		intent += fmt.Sprint(" name_", i)
 	}
-	says(t, build(t, shop.open(t), BuildRequest{Intent: intent}).Text, "its last 30 were not looked for")
+	says(t, build(t, shop.open(t), BuildRequest{Intent: intent}).Text, "mentions of 30 are not reported")
 }
 
 func TestAPackThatHoldsTheBestShowsNoPassengers(t *testing.T) {

@@ -24,7 +24,10 @@ type Judged struct {
 
 // Judge rules on every resident segment of an input.
 func (e *Engine) Judge(ctx context.Context, in Input, progress Progress) (*Judged, error) {
-	j := &Judged{engine: e, Facts: render.Facts{Snapshot: in.Snapshot}}
+	j := &Judged{engine: e, Facts: render.Facts{Snapshot: in.Snapshot, Root: in.Root, Guessed: len(in.Intent.Words) > 0}}
+	if in.Held != nil {
+		j.Since = in.Held.ID
+	}
 	var rulings []plan.Ruling
 	var err error
 	if e.judge == nil {
@@ -39,7 +42,10 @@ func (e *Engine) Judge(ctx context.Context, in Input, progress Progress) (*Judge
 	if err != nil {
 		return nil, failure(Failed, fmt.Sprintf("The judge failed: %v", err))
 	}
-	j.planner, err = plan.New(ctx, plan.Input{Snapshot: in.Snapshot, Intent: in.Intent, Rulings: rulings, Guard: e.guard})
+	j.planner, err = plan.New(ctx, plan.Input{
+		Snapshot: in.Snapshot, Intent: in.Intent, Rulings: rulings, Held: in.Held, Guard: e.guard,
+		Helpers: e.judge == nil, // another judge's drop stands
+	})
 	return j, err
 }
 

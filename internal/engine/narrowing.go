@@ -53,7 +53,7 @@ func (j *Judged) fits(ctx context.Context, budget int, folder string, include, e
 	case len(in.Snapshot.Resident) == 0:
 		return false
 	case j.engine.judge == nil:
-		in.Rulings = j.engine.rank(Input{in.Snapshot, in.Intent})
+		in.Rulings = j.engine.rank(Input{Snapshot: in.Snapshot, Intent: in.Intent})
 	default:
 		for i, f := range j.Snapshot.Resident {
 			if in.Snapshot.Find(f.Path) != nil {
@@ -65,7 +65,7 @@ func (j *Judged) fits(ctx context.Context, budget int, folder string, include, e
 		return false
 	}
 	const margin = 20 // the hashes of another text are a few tokens more or fewer
-	return narrow.render(plan.CoverAtoms, 0).Tokens+margin <= budget
+	return narrow.render(plan.Goal{Coverage: plan.CoverAtoms}, 0).Tokens+margin <= budget
 }
 
 var globMark = regexp.MustCompile(`[\\*?\[\]{}]`)

@@ -55,7 +55,7 @@ func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Refu
 		return r
 	}
 	offer("with room for more code", Argument{"budget", (needed + 2*usefulEvidence) / 1000 * 1000})
-	r.GradedFits = j.render(plan.CoverGraded, 0).Tokens <= req.Budget
+	r.GradedFits = j.render(plan.Goal{Coverage: plan.CoverGraded}, 0).Tokens <= req.Budget
 
 	folders, total := j.folderCosts()
 	r.heaviest = heaviest(folders, total)

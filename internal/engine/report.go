@@ -17,6 +17,15 @@ type Report struct {
 	SecretsMasked   int            `json:"secrets_masked"`
 	Outcomes        map[string]int `json:"outcomes"`
 	Files           []FileReport   `json:"files"`
+	Leads           []LeadReport   `json:"leads"`
+}
+
+// A LeadReport is a definition, or a part of one, that ranked next and is not shown.
+type LeadReport struct {
+	Path  string `json:"path"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Name  string `json:"name"`
 }
 
 // A FileReport describes one file.
@@ -44,7 +53,10 @@ type SpanReport struct {
 func (r *Residency) Report() *Report {
 	report := &Report{
 		Payload: r.Text, Coverage: r.Plan.Coverage, SourceTokens: r.Snapshot.Tokens(), ResidencyTokens: r.Tokens,
-		Outcomes: map[string]int{},
+		Outcomes: map[string]int{}, Leads: []LeadReport{},
+	}
+	for _, l := range r.Plan.Leads {
+		report.Leads = append(report.Leads, LeadReport{l.Path, l.Start, l.End, l.Name})
 	}
 	for outcome, n := range r.Outcomes {
 		report.Outcomes[judge.Outcome(outcome).String()] = n

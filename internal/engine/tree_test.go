@@ -85,7 +85,7 @@ var marker = bySegment(func(s segment.Segment) judge.Verdict {
 var hashes = regexp.MustCompile(`@\d{12}`)
 
 // question names no identifier, so it brings no mentions.
-const question = "what is wrong here"
+const question = "what should be here"
 
 func build(t testing.TB, e *Engine, req BuildRequest) *Residency {
 	t.Helper()

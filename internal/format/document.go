@@ -12,6 +12,7 @@
 //	[A-B@HASH] compressed, not verbatim, N lines
 //	                                 followed by N lines that a model wrote
 //	lost: ATOM ...                   the ledger of the compressed span above
+//	PATH A-B NAME ...                in a section: places in a file, such as leads
 //	## SECTION                       one of the sections, a line for each entry
 package format
 

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"resident/internal/base/lines"
 	"resident/ledger"
 	"resident/pager"
 )
@@ -11,6 +12,11 @@ import (
 // The heads of a residency's sections.
 const (
 	MentionsHead  = "## Mentions of names in the intent"
+	BestHead      = "## Read first"
+	AbsentHead    = "## Words of the intent that no resident file holds"
+	ChangedHead   = "## Held, but changed on disk since"
+	HeldHead      = "## Relevant, and held already"
+	LeadsHead     = "## Leads: ranked next, not shown. Page as path:A-B"
 	UnfitHead     = "## Relevant, but did not fit"
 	NamesHead     = "## Files by name only"
 	FoldersHead   = "## Other files, counted by folder"
@@ -22,8 +28,11 @@ const (
 const (
 	DefinitionsNote = "definitions"
 	ExcerptsNote    = "excerpts"
+	NewAtomsNote    = "only atoms not held"
 
 	LeftOutLabel    = "Lines left out"
+	ChangedLabel    = "changed:"
+	GoneLabel       = "no longer resident:"
 	LostLabel       = "lost:"
 	CompressedLabel = " compressed, not verbatim"
 )
@@ -60,6 +69,14 @@ func Compressed(ref pager.Ref, body string) Item {
 
 // Lost lists the atoms that the compressed text above it lacks.
 func Lost(atoms []ledger.Atom) Item { return Item{Label: LostLabel, List: Atoms(atoms)} }
+
+// Place spells some lines and their name as an entry of a file's list.
+func Place(r lines.Range, name string) string {
+	if strings.ContainsAny(name, " \"") { // a heading, which must not pass for further entries
+		name = strconv.Quote(name)
+	}
+	return strconv.Itoa(r.Start) + "-" + strconv.Itoa(r.End) + " " + name
+}
 
 // Atom spells an atom as an entry of a list.
 func Atom(a ledger.Atom) string {

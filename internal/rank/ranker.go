@@ -63,7 +63,19 @@ func (r Ranker) Rank(in *intent.Intent, files []File) [][]Score {
 
 	scores := make([][]Score, len(files))
 	all := make([]Score, e.segments)
-	for i, probabilities := range e.Probabilities(cmp.Or(r.Model, Trained())) {
+	byFile := e.Probabilities(cmp.Or(r.Model, Trained()))
+	// Where all the code is about the intent, none of it is above average. What
+	// is nearly as good as the best is relevant even then.
+	highest := 0.0
+	for i, probabilities := range byFile {
+		for p, probability := range probabilities {
+			highest = max(highest, worth(probability, files[i].Passages[p].Bytes))
+		}
+	}
+	if e.known >= 0.5 {
+		floor = min(floor, highest/2)
+	}
+	for i, probabilities := range byFile {
 		f := &e.files[i]
 		scores[i], all = all[:len(f.Segments)], all[len(f.Segments):]
 		for j, u := range f.Segments {

@@ -103,7 +103,7 @@ func (c *Cache) load(tree Tree, e walk.Entry, o Options) *File {
 	if err != nil {
 		return skipped(e.Path, err.Error())
 	}
-	if digest := xxhash.Sum64(data); !reusable || s.file.digest != digest {
+	if digest := xxhash.Sum64(data); !reusable || s.file.Digest != digest {
 		in.Data = data
 		file := newFile(e.Path, view.Of(in), digest)
 		if !s.evicted {

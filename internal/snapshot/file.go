@@ -20,12 +20,12 @@ import (
 type File struct {
 	Path string
 	view.View
-	Lines lines.Text
+	Lines  lines.Text
+	Digest uint64 // of the file's bytes
 	// Pager mints and resolves the file's refs.
 	Pager func() *pager.File
 
-	words  func() search.Filter
-	digest uint64 // of the file's bytes
+	words func() search.Filter
 
 	deriving sync.Mutex
 	outline  atomic.Pointer[analysis.Outline]
@@ -41,7 +41,7 @@ type Analysed struct {
 
 func newFile(path string, v view.View, digest uint64) *File {
 	return &File{
-		Path: path, View: v, Lines: lines.Of(v.Text), digest: digest,
+		Path: path, View: v, Lines: lines.Of(v.Text), Digest: digest,
 		Pager: sync.OnceValue(func() *pager.File { return pager.NewFile(path, v.Text) }),
 		words: sync.OnceValue(func() search.Filter { return search.NewFilter(v.Text) }),
 	}

@@ -43,6 +43,18 @@ type Listing struct {
 	Resident, Skipped []*File
 	// Filtered counts the files that the filter left out.
 	Filtered int
+	scope
+}
+
+// A scope is the files that a call is about.
+type scope struct {
+	folder string
+	filter Filter
+}
+
+// Covers reports whether a file at this path would have been listed.
+func (s scope) Covers(path string) bool {
+	return strings.HasPrefix(path, strings.TrimPrefix(s.folder+"/", "./")) && s.filter.Admits(path)
 }
 
 // A Snapshot is a [Listing] whose resident files have been analysed.
@@ -50,6 +62,7 @@ type Snapshot struct {
 	Resident []*Analysed
 	Skipped  []*File
 	Filtered int
+	scope
 }
 
 // Read reads the files under a folder.
@@ -74,7 +87,7 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 		return nil, err
 	}
 	c.forget(tree, o.Folder, listed)
-	s := &Listing{Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
+	s := &Listing{scope: scope{o.Folder, o.Filter}, Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
 	for _, f := range files {
 		if f.Skip == "" {
 			s.Resident = append(s.Resident, f)
@@ -87,7 +100,7 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 
 // Analyse analyses the resident files that are new, and tells progress of those.
 func (l *Listing) Analyse(ctx context.Context, progress func(done, total int)) (*Snapshot, error) {
-	s := &Snapshot{make([]*Analysed, len(l.Resident)), l.Skipped, l.Filtered}
+	s := &Snapshot{make([]*Analysed, len(l.Resident)), l.Skipped, l.Filtered, l.scope}
 	var todo []int
 	for i, f := range l.Resident {
 		s.Resident[i] = f.analysed.Load()
@@ -112,7 +125,7 @@ func (c *Cache) File(tree Tree, e walk.Entry) *File {
 // Narrow returns the snapshot that a call with a narrower folder or filter would take.
 func (s *Snapshot) Narrow(folder string, filter Filter) *Snapshot {
 	prefix := strings.TrimPrefix(folder+"/", "./")
-	narrow := &Snapshot{Filtered: s.Filtered}
+	narrow := &Snapshot{Filtered: s.Filtered, scope: scope{folder, filter}}
 	admits := func(f *File) bool {
 		inside := strings.HasPrefix(f.Path, prefix)
 		if inside && !filter.Admits(f.Path) {
@@ -159,7 +172,7 @@ func (s *Snapshot) Fingerprint() uint64 {
 	var buf []byte
 	for _, f := range s.Files() {
 		buf = append(append(append(buf[:0], f.Path...), 0), f.Skip...)
-		_, _ = h.Write(binary.LittleEndian.AppendUint64(buf, f.digest)) // a hash cannot fail
+		_, _ = h.Write(binary.LittleEndian.AppendUint64(buf, f.Digest)) // a hash cannot fail
 	}
 	return h.Sum64() + uint64(s.Filtered)
 }

@@ -6,6 +6,7 @@ import (
 	"resident/internal/base/lines"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
+	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 )
 
@@ -18,6 +19,7 @@ type Output struct {
 	Text map[string]string
 	// Shown is the lines that stand verbatim, by path.
 	Shown map[string][]lines.Range
+	Leads []plan.Place
 }
 
 // read takes apart a document of the given size.

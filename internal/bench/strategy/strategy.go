@@ -55,7 +55,9 @@ func All() []Strategy {
 // otherwise from the verdicts, which must then hold a model's answers.
 func (s Strategy) Output(r *engine.Residency, v *Verdicts) *Output {
 	if s.Plans {
-		return s.fromResidency(r)
+		out := s.fromResidency(r)
+		out.Leads = r.Plan.Leads
+		return out
 	}
 	return s.fromAnswers(v)
 }

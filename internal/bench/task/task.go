@@ -100,6 +100,14 @@ func Clone(dir, repo string) (string, error) {
 // that an agent could place an edit there.
 const contextLines = 2
 
+// longestLead is the length from which a lead no longer counts as pointing at a site, in lines.
+const longestLead = 150
+
+// IsIn reports whether the site lies within a lead that is short enough to read.
+func (s Site) IsIn(path string, lead lines.Range) bool {
+	return path == s.Path && lead.Start <= s.Start && s.End <= lead.End && lead.End-lead.Start+1 < longestLead
+}
+
 // IsShown reports whether the site stands verbatim together with two non-blank
 // lines beside it. ranges are the verbatim lines of its file, which is text.
 func (s Site) IsShown(ranges []lines.Range, text lines.Text) bool {

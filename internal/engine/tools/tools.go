@@ -13,6 +13,7 @@ import (
 	"resident/internal/base/prose"
 	"resident/internal/engine"
 	"resident/internal/format"
+	"resident/internal/residency/held"
 )
 
 // DefaultPartBytes is the largest result that every common client passes on whole.
@@ -24,6 +25,7 @@ type Tools struct {
 	// defaults fill in what a call to residency_build leaves out.
 	defaults engine.BuildRequest
 	recent   recent
+	memory   memory
 }
 
 // New returns the tools. A call's include replaces the default one; its exclude adds to it.
@@ -53,17 +55,18 @@ func (t *Tools) Call(ctx context.Context, call Call) (text string, isError bool)
 		return fmt.Sprintf("Bad arguments: %v. Correct them and call again.", err), true
 	}
 	call.PartBytes = cmp.Or(call.PartBytes, DefaultPartBytes)
-	parts, err := t.parts(ctx, call, args)
+	res, err := t.result(ctx, call, args)
 	if err != nil && ctx.Err() != nil {
 		return "The call was cancelled before it finished. Call again.", true
 	}
 	if err != nil {
 		return explain(err, call.PartBytes), true
 	}
-	part := cmp.Or(int(args.Part), 1)
+	part, parts := cmp.Or(int(args.Part), 1), res.parts
 	if part > len(parts) {
 		return fmt.Sprintf("There is no part %d: this result has %s. Ask for a part from 1 to %d.", part, prose.Count(len(parts), "part"), len(parts)), true
 	}
+	t.memory.sent(res.build, part)
 	return parts[part-1], false
 }
 
@@ -79,45 +82,48 @@ const (
 		"Repeat the original call without `build` and `part`."
 )
 
-// parts returns every part of the result that a call is about.
-func (t *Tools) parts(ctx context.Context, call Call, args arguments) ([]string, error) {
+// result returns every part of the result that a call is about.
+func (t *Tools) result(ctx context.Context, call Call, args arguments) (result, error) {
 	asked := args.digest()
 	onlyBuild := args.Build != "" && asked == question{}.digest()
 	want := build{partBytes: call.PartBytes}
 	if args.Build != "" {
 		var ok bool
 		if want, ok = parseBuild(args.Build); !ok {
-			return nil, errBadBuild
+			return result{}, errBadBuild
 		}
 		if res, ok := t.recent.latest(call.Tool, func(r result) bool { return r.build == want && (onlyBuild || r.question == asked) }); ok {
-			return res.parts, nil
+			return res, nil
 		}
 		// list_atoms needs no argument, so for it "none" may be the original ones.
 		if onlyBuild && call.Tool != Atoms {
-			return nil, errForgotten
+			return result{}, errForgotten
 		}
 	} else if args.Part > 1 {
 		// The latest answer to this question is the best guess at the caller's part 1.
 		res, _ := t.recent.latest(call.Tool, func(r result) bool { return r.question == asked })
 		want.hash = res.build.hash
 	}
-	d, err := t.run(ctx, call, args.question)
+	d, holds, err := t.run(ctx, call, args.question)
 	if err != nil {
-		return nil, err
+		return result{}, err
 	}
 	whole := d.String()
 	got := newBuild(whole, want.partBytes)
 	switch {
 	case want.hash != "" && got != want && onlyBuild:
-		return nil, errForgotten
+		return result{}, errForgotten
 	case want.hash != "" && got != want:
-		return nil, errChanged
+		return result{}, errChanged
 	}
-	parts := got.split(d)
-	if len(parts) > 1 {
-		t.recent.put(result{call.Tool, asked, got, parts})
+	res := result{call.Tool, asked, got, got.split(d)}
+	if len(res.parts) > 1 {
+		t.recent.put(res)
 	}
-	return parts, nil
+	if holds != nil {
+		t.memory.expect(holds, got, len(res.parts))
+	}
+	return res, nil
 }
 
 // errorBytes is under the size at which Claude Code cuts an error, fence and all.
@@ -142,12 +148,14 @@ func explain(err error, partBytes int) string {
 	return d.String()
 }
 
-func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Document, error) {
+// run answers a call. For a residency it also returns what an agent then holds.
+func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Document, *held.Context, error) {
 	switch call.Tool {
 	case Build:
 		req := engine.BuildRequest{
 			Intent: a.Intent, Words: a.Words, Path: a.Path, Progress: call.Progress,
 			Budget: cmp.Or(int(a.Budget), t.defaults.Budget), Coverage: cmp.Or(a.Coverage, t.defaults.Coverage),
+			Since: a.Since, Held: t.memory.find(a.Since),
 			Include: a.Include, Exclude: slices.Concat(t.defaults.Exclude, a.Exclude),
 		}
 		if len(req.Include) == 0 {
@@ -155,17 +163,18 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 		}
 		r, err := t.engine.Build(ctx, req)
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		return r.Document, nil
+		return r.Document, r.Held(), nil
 	case Page:
 		pages, err := t.engine.Page(ctx, engine.PageRequest{Refs: a.Refs, Path: a.Path})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		return pages.Document, nil
+		return pages.Document, nil, nil
 	}
-	return t.engine.Atoms(ctx, engine.AtomsRequest{
+	d, err := t.engine.Atoms(ctx, engine.AtomsRequest{
 		Query: a.Query, Match: a.Match, Kind: a.Kind, Path: a.Path, Include: a.Include, Intent: a.Intent, Progress: call.Progress,
 	})
+	return d, nil, err
 }

@@ -3,6 +3,7 @@ package filetype
 import (
 	"cmp"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -74,6 +75,12 @@ func RoleOf(name string) Role {
 		return cmp.Or(role, Config)
 	}
 	return role
+}
+
+// IsBuilt reports whether a path is where a build puts its copies of the source.
+func IsBuilt(name string) bool {
+	// In other languages a folder named dist is as often a package.
+	return strings.Contains("/"+name, "/dist/") && slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".css"}, path.Ext(name))
 }
 
 var testSuffixes = [...]string{"_test", "-test", ".test", "_spec", "-spec", ".spec", "Test", "Tests", "_unittest"}

@@ -17,7 +17,7 @@ var (
 	verbs = wordset.Of(`call calls calling use uses invoke invokes reference mention implement implements implementations
 		subclass override overrides import imports delete remove replace inline deprecate`)
 	askers      = wordset.Of(`who what which where all every`)
-	participles = wordset.Of(`called used defined constructed referenced invoked imported renamed`)
+	participles = wordset.Of(`called used defined declared constructed referenced invoked imported renamed`)
 	auxiliaries = wordset.Of(`is are get gets`)
 
 	fillers = wordset.Of(`site sites of to that which the a an all every both`)
@@ -29,6 +29,16 @@ var (
 
 	token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(name + `|[,.?!:;(]`) })
 )
+
+// In a long text most of those words are there by chance. These phrases are not.
+var request = regexp.MustCompile(`(?i)\b(?:rename|who (?:calls|uses)|(?:callers|call sites|usages|uses) of|references to) [^\n]{1,120}`)
+
+func cue(text string, sure bool) Name {
+	if sure {
+		return Name{text, true, Asked}
+	}
+	return Name{Text: text}
+}
 
 // cued returns the words that a question asks about the uses of, as in "rename
 // send" and "where is flush called".
@@ -48,13 +58,13 @@ func cued(prose string) []Name {
 				subject--
 			}
 			if !enders.Has(lower[subject]) {
-				names = append(names, Name{words[subject], sure})
+				names = append(names, cue(words[subject], sure))
 			}
 		case sureVerbs.Has(word) || verbs.Has(word):
 			sure := sureVerbs.Has(word) || slices.ContainsFunc(lower[max(0, i-reach):i], askers.Has) ||
 				i+1 < len(lower) && (lower[i+1] == "of" || lower[i+1] == "sites")
 			for _, at := range objects(lower, i+1) {
-				names = append(names, Name{words[at], sure})
+				names = append(names, cue(words[at], sure))
 			}
 		}
 	}

@@ -23,7 +23,8 @@ type Intent struct {
 	// Places are the files that the text points at, in order.
 	Places []Place
 	// Names are the identifiers that it names, without repeats.
-	Names []Name
+	Names  []Name
+	Lookup Lookup
 }
 
 // A question fits in a few lines; a report does not.
@@ -60,6 +61,7 @@ func Parse(given string, words ...string) *Intent {
 	}
 	in.Prose, in.Code = prose.String(), code.String()
 	in.Names = in.findNames()
+	in.Lookup = in.findLookup()
 	return in
 }
 

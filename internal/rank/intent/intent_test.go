@@ -2,6 +2,7 @@ package intent
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,7 +39,11 @@ func TestPlaces(t *testing.T) {
 }
 
 func TestNames(t *testing.T) {
-	for text, want := range map[string][]Name{
+	type found struct {
+		text string
+		sure bool
+	}
+	for text, want := range map[string][]found{
 		"why does the redirect loop drop the auth header": nil,
 		"rename build_request":                            {{"build_request", true}},
 		"which call sites construct Client":               {{"Client", true}},
@@ -47,8 +52,8 @@ func TestNames(t *testing.T) {
 		"who calls the function close":                    {{"close", true}},
 		"what does `retry` do":                            {{"retry", true}},
 		"does close() block":                              {{"close", true}},
-		"callers of Client.send":                          {{"Client.send", true}, {"send", false}, {"Client", false}},
-		"uses of Router::new":                             {{"Router::new", true}, {"new", false}, {"Router", false}},
+		"callers of Client.send":                          {{"Client.send", true}, {"Client", false}, {"send", false}},
+		"uses of Router::new":                             {{"Router::new", true}, {"Router", false}, {"new", false}},
 		"哪里调用了build_request函数":                            {{"build_request", true}},
 		"把 `用户名称` 改名":                                     {{"用户名称", true}},
 		"rename 'aread' to \"fetch\"":                     {{"aread", true}, {"fetch", true}},
@@ -64,8 +69,41 @@ func TestNames(t *testing.T) {
 		"who calls `exist?`":                              {{"exist?", true}},
 		"Flask":                                           {{"Flask", false}},
 	} {
-		if got := Parse(text).Names; !reflect.DeepEqual(got, want) {
+		var got []found
+		for _, n := range Parse(text).Names {
+			got = append(got, found{n.Text, n.Sure})
+		}
+		if !reflect.DeepEqual(got, want) {
 			t.Errorf("%q names %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestARequestIsFoundInATextOfAnyLength(t *testing.T) {
+	for _, padding := range []string{"", strings.Repeat("It is for the next release. ", 40)} {
+		for _, text := range []string{"Rename flush to drain. " + padding, padding + "Who calls Queue.flush?"} {
+			if !slices.ContainsFunc(Parse(text).Names, func(n Name) bool { return n.Text == "flush" && n.Emphasis == Asked }) {
+				t.Errorf("%.40q does not ask about flush", text)
+			}
+		}
+	}
+}
+
+func TestLookups(t *testing.T) {
+	for text, want := range map[string]Lookup{
+		"where is `DefaultConfig` defined?":     OfDefinition,
+		"where is flush defined":                OfDefinition,
+		"Find the definition of Client.send":    OfDefinition,
+		"MAX_SIZE":                              OfDefinition,
+		"show me the class RetryPolicy":         OfDefinition,
+		"who calls send_all?":                   OfUses,
+		"rename send to transmit":               OfUses,
+		"what does send_all do":                 NoLookup,
+		"why is MAX_SIZE ignored":               NoLookup,
+		"where is the request timeout defined?": NoLookup,
+	} {
+		if got := Parse(text).Lookup; got != want {
+			t.Errorf("%q is lookup %d, want %d", text, got, want)
 		}
 	}
 }

@@ -16,6 +16,7 @@ type candidate struct {
 	file, segment int
 	start, end    int
 	score         float64
+	probability   float64
 	why           string
 	guarded       bool
 	body          *Body
@@ -52,6 +53,16 @@ func (p *Planner) collectCandidates(ctx context.Context) error {
 			}
 		}
 	}
+	for i := range p.candidates {
+		x := &p.candidates[i]
+		if x.body == nil && !x.guarded {
+			*x = p.withoutLicence(*x)
+		}
+		if p.isBuilt(x.file) {
+			x.score *= builtDiscount
+		}
+	}
+	p.candidates = slices.DeleteFunc(p.candidates, func(x candidate) bool { return x.start > x.end })
 	slices.SortFunc(p.candidates, func(a, b candidate) int {
 		if a.guarded != b.guarded {
 			if a.guarded {
@@ -61,6 +72,7 @@ func (p *Planner) collectCandidates(ctx context.Context) error {
 		}
 		return cmp.Or(cmp.Compare(b.score, a.score), a.file-b.file, a.start-b.start)
 	})
+	p.weigh()
 	p.pickBest()
 	p.dropIncidental()
 	return nil
@@ -68,15 +80,14 @@ func (p *Planner) collectCandidates(ctx context.Context) error {
 
 // pickBest goes by share of the answer, not by score, which favours the small.
 func (p *Planner) pickBest() {
-	size := func(x candidate) int { return p.files[x.file].TokensOf(x.start, x.end) }
 	for _, x := range p.candidates {
-		if size(x) > segment.MaxTokens {
+		if p.size(x) > segment.MaxTokens {
 			continue // one enormous line must not force a refusal
 		}
 		x.body = nil
 		p.best = append(p.best, x)
 		slices.SortStableFunc(p.best, func(a, b candidate) int {
-			return cmp.Compare(b.score*float64(size(b)), a.score*float64(size(a)))
+			return cmp.Compare(b.score*float64(p.size(b)), a.score*float64(p.size(a)))
 		})
 		p.best = p.best[:min(len(p.best), bestCandidates)]
 	}

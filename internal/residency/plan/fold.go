@@ -21,7 +21,7 @@ func fold(paths []string, limit int, names bool) []Entry {
 		return nil
 	}
 	if names && len(paths) <= limit {
-		return named(paths)
+		return byName(paths)
 	}
 	type group struct {
 		folder string
@@ -73,7 +73,7 @@ func fold(paths []string, limit int, names bool) []Entry {
 		case counts[i] == 0:
 		case names && counts[i] == len(g.paths) && entries+counts[i]-1 <= limit:
 			entries += counts[i] - 1
-			folded = append(folded, named(g.paths)...)
+			folded = append(folded, byName(g.paths)...)
 		default:
 			folded = append(folded, Entry{cmp.Or(g.folder, "./"), counts[i]})
 		}
@@ -82,7 +82,7 @@ func fold(paths []string, limit int, names bool) []Entry {
 	return folded
 }
 
-func named(paths []string) []Entry {
+func byName(paths []string) []Entry {
 	entries := make([]Entry, len(paths))
 	for i, p := range paths {
 		entries[i] = Entry{p, 1}

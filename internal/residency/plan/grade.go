@@ -80,15 +80,36 @@ func (s *selection) grade(room int) ([]Depth, []Entry) {
 		return cost, true
 	})
 
+	s.spent += room - left
+	return depths, s.foldRest(depths, folders)
+}
+
+// countByFolder is the least map: files with no evidence are only counted, and
+// not even that if an earlier residency has accounted for them.
+func (s *selection) countByFolder(accounted bool) ([]Depth, []Entry) {
+	const folders = 6
+	depths := slices.Repeat([]Depth{DepthFolder}, len(s.files))
+	for i := range depths {
+		if s.held(i).Complete {
+			depths[i] = DepthAtoms
+		} else if s.shown[i] != nil {
+			depths[i] = DepthName
+		}
+	}
+	if accounted {
+		return depths, nil
+	}
+	return depths, s.foldRest(depths, folders)
+}
+
+func (s *selection) foldRest(depths []Depth, folders int) []Entry {
 	var rest []string
 	for i, f := range s.files {
 		if depths[i] == DepthFolder {
 			rest = append(rest, f.Path)
 		}
 	}
-	entries := fold(rest, folders, false)
-	s.spent += room - left
-	return depths, entries
+	return fold(rest, folders, false)
 }
 
 // labelTokens is what giving a file tombstones adds, before their atoms.

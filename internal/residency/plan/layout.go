@@ -1,42 +1,68 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"resident/internal/base/parallel"
 	"resident/internal/format"
+	"resident/internal/residency/held"
 	"resident/internal/snapshot"
 	"resident/ledger"
+	"resident/segment"
 )
+
+// longestSpan is the most verbatim lines under one label, so that an agent can cite a line without counting far.
+const longestSpan = 60
 
 // layOut turns the selection into each file's spans.
 func (s *selection) layOut(depths []Depth) []File {
-	evidence := slices.DeleteFunc(slices.Clone(s.nearest), func(i int) bool { return s.shown[i] == nil })
-	files := make([]File, len(evidence), len(s.files))
-	parallel.Do(len(evidence), func(n int) {
-		i := evidence[n]
-		s.shown[i].closeGaps(s.files[i], depths[i])
-		files[n] = File{Analysed: s.files[i], Depth: depths[i], Spans: s.shown[i].spans(s.files[i], depths[i]), Evidence: true}
-	})
-	for i, f := range s.files {
-		if s.shown[i] != nil {
-			continue
+	order := slices.DeleteFunc(slices.Clone(s.nearest), func(i int) bool { return s.shown[i] == nil })
+	if len(s.first) > 0 { // a named definition need not be in the nearest file
+		if at := slices.IndexFunc(order, func(i int) bool { return s.files[i].Path == s.first[0].Path }); at > 0 {
+			order = slices.Concat(order[at:at+1], order[:at], order[at+1:])
 		}
-		file := File{Analysed: f, Depth: depths[i]}
-		if whole := (Span{Start: 1, End: f.Lines.Count(), Form: Tombstone}); whole.End > 0 {
-			switch depths[i] {
-			case DepthAtoms:
-				whole.Atoms = f.Ledger().Owed
-				file.Spans = []Span{whole}
-			case DepthDefinitions:
-				whole.Atoms = slices.DeleteFunc(slices.Clone(f.Ledger().Owed), func(a ledger.Atom) bool { return !a.Defined })
-				file.Spans = []Span{whole}
-			}
+	}
+	evidence := len(order)
+	for i := range s.files {
+		if s.shown[i] == nil {
+			order = append(order, i)
 		}
-		files = append(files, file)
+	}
+	files := make([]File, len(order))
+	layOut := func(n int) { files[n] = s.layOutFile(order[n], depths[order[n]]) }
+	parallel.Do(evidence, layOut)
+	for n := evidence; n < len(order); n++ {
+		layOut(n)
 	}
 	return files
+}
+
+func (s *selection) layOutFile(i int, depth Depth) File {
+	f, h, state := s.files[i], s.held(i), s.shown[i]
+	file := File{Analysed: f, Depth: depth, Evidence: state != nil, AllHeld: h.Complete}
+	var owed []ledger.Atom
+	if file.ListsAtoms() {
+		owed = h.Lacking(f.Ledger().Owed, f.Lines)
+		file.SomeHeld = len(owed) < len(f.Ledger().Owed)
+		if depth == DepthDefinitions {
+			owed = slices.DeleteFunc(slices.Clone(owed), func(a ledger.Atom) bool { return !a.Defined })
+		}
+	}
+	switch {
+	case state != nil:
+		state.closeGaps(file, h)
+		file.Spans = state.spans(f, owed)
+	case file.ListsAtoms() && f.Text != "":
+		file.Spans = []Span{{Start: 1, End: f.Lines.Count(), Form: Tombstone, Atoms: owed}}
+	}
+	return file
+}
+
+// ListsAtoms reports whether the file's block has tombstones.
+func (f File) ListsAtoms() bool {
+	return (f.Depth == DepthAtoms || f.Depth == DepthDefinitions) && !f.AllHeld
 }
 
 // runs calls visit on each run of lines in one form. Each body is its own run.
@@ -60,14 +86,14 @@ func (state *shown) body(start int) *Body {
 }
 
 // closeGaps shows the lines that cost less than the labels that would hide them.
-func (state *shown) closeGaps(f *snapshot.Analysed, depth Depth) {
+func (state *shown) closeGaps(f File, h held.File) {
 	state.runs(func(start, end int, form lineForm) {
 		before, after := state.forms[start-1] == verbatimLine, state.forms[end+1] == verbatimLine
-		if form != tombstoneLine || !before && !after {
+		if form != tombstoneLine || !before && !after || h.Has(start, end) {
 			return
 		}
 		saved := 0
-		if depth == DepthAtoms || depth == DepthDefinitions {
+		if f.ListsAtoms() {
 			saved += format.TombstoneTokens
 		}
 		if before && after {
@@ -81,7 +107,7 @@ func (state *shown) closeGaps(f *snapshot.Analysed, depth Depth) {
 	})
 }
 
-func (state *shown) spans(f *snapshot.Analysed, depth Depth) []Span {
+func (state *shown) spans(f *snapshot.Analysed, owed []ledger.Atom) []Span {
 	var spans []Span
 	var text strings.Builder
 	state.runs(func(start, end int, form lineForm) {
@@ -105,18 +131,38 @@ func (state *shown) spans(f *snapshot.Analysed, depth Depth) []Span {
 			span.Why = append(span.Why, w.text)
 		}
 	}
-	if depth != DepthAtoms && depth != DepthDefinitions {
-		return spans
-	}
-	var owed []ledger.Atom
-	for _, a := range f.Ledger().Owed {
-		if state.forms[a.Line] != verbatimLine && (a.Defined || depth == DepthAtoms) {
-			owed = append(owed, a)
-		}
-	}
+	owed = slices.DeleteFunc(slices.Clone(owed), func(a ledger.Atom) bool { return state.forms[a.Line] == verbatimLine })
 	for _, a := range ledger.Missing(owed, text.String()) {
 		span := spanAt(a.Line)
 		span.Atoms = append(span.Atoms, a)
 	}
-	return spans
+	var divided []Span
+	for _, span := range spans {
+		for span.Form == Verbatim && span.End-span.Start >= longestSpan {
+			head := span
+			span.Start = nextLabel(f, span.Start)
+			head.End = span.Start - 1
+			divided = append(divided, head)
+		}
+		divided = append(divided, span)
+	}
+	return divided
+}
+
+// nextLabel returns the line at which a long verbatim run gets another label:
+// the last in reach that starts a definition, or else that follows a blank.
+func nextLabel(f *snapshot.Analysed, start int) int {
+	first, last := start+longestSpan/3, start+longestSpan // not so early that labels pile up
+	at := 0
+	for _, d := range f.Definitions {
+		if d.Start >= first && d.Start <= last && (d.Kind != segment.Value || d.Parent == "") {
+			at = max(at, d.Start)
+		}
+	}
+	for line := last; at == 0 && line >= first; line-- {
+		if f.Lines.IsBlank(line - 1) {
+			at = line
+		}
+	}
+	return cmp.Or(at, last)
 }

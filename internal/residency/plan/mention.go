@@ -2,14 +2,14 @@ package plan
 
 import (
 	"context"
+	"path"
 	"slices"
+	"strings"
 
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/format"
 	"resident/internal/rank/intent"
-	"resident/internal/snapshot"
-	"resident/segment"
 )
 
 // A Mention reports on one identifier that the intent names.
@@ -24,10 +24,20 @@ type Mention struct {
 // A mention is every line that holds a name.
 type mention struct {
 	name      string
+	claim     claim
 	lines     []fileLine
 	inSkipped int
 	tokens    int
 }
+
+// A claim is how much room a name's lines may take.
+type claim uint8
+
+const (
+	incidental claim = iota // a common word that the intent has in passing: its lines are only counted
+	named
+	asked // the lines are the answer
+)
 
 type fileLine struct{ file, line int }
 
@@ -38,6 +48,12 @@ const (
 	// a report they compete with the ranked evidence, which finds more causes.
 	briefMentionPercent  = 70
 	reportMentionPercent = 3
+	// A long text may be an instruction, or a report that uses "rename" in passing.
+	askedMentionPercent = 40
+	// fewLines is how many lines even an incidental word may show.
+	fewLines = 8
+	// Under an automatic budget a report lists only this many names that are not shown.
+	mostCounted = 8
 )
 
 func (p *Planner) findMentions(ctx context.Context) error {
@@ -65,7 +81,7 @@ func (p *Planner) findMentions(ctx context.Context) error {
 		}
 		return nil
 	})
-	mentions, defined := make([]mention, len(names)), make([]bool, len(names))
+	mentions, defined := make([]mention, len(names)), map[string][]definition{}
 	for i := range all {
 		for _, hit := range byFile[i] {
 			m := &mentions[hit.name]
@@ -77,64 +93,146 @@ func (p *Planner) findMentions(ctx context.Context) error {
 				m.lines = append(m.lines, fileLine{i, line})
 				m.tokens += p.files[i].TokensOf(line, line) + format.VerbatimTokens
 			}
-			defined[hit.name] = defined[hit.name] || defines(p.files[i], names[hit.name])
+			for _, d := range p.files[i].Definitions {
+				if d.Name == names[hit.name].Text {
+					defined[d.Name] = append(defined[d.Name], definition{i, d})
+				}
+			}
 		}
 	}
-	for n, name := range names {
-		m := mentions[n]
-		m.name = name.Text
-		// That no line holds a name answers a question, but is noise in a report.
-		if (name.Sure || defined[n]) && (p.Intent.Brief || len(m.lines)+m.inSkipped > 0) {
-			p.mentions = append(p.mentions, m)
-		}
-	}
-	slices.SortStableFunc(p.mentions, func(a, b mention) int { return a.tokens - b.tokens })
+	p.classify(names, mentions, defined)
 	return err
 }
 
-func defines(f *snapshot.Analysed, name intent.Name) bool {
-	return slices.ContainsFunc(f.Definitions, func(d segment.Definition) bool { return d.Name == name.Text })
-}
-
-// admitMentions shows every line of a name or none, cheapest name first.
-func (s *selection) admitMentions(limit int) (tight bool) {
-	percent := reportMentionPercent
-	if s.Intent.Brief {
-		percent = briefMentionPercent
-	}
-	limit = s.spent + (limit-s.spent)*percent/100
-	for _, m := range s.mentions {
-		cost, file := 0, -1
-		for _, l := range m.lines {
-			cost += s.cost(l.file, l.line, l.line)
-			if l.file == file {
-				cost -= s.blockTokens(file) // the file's header is paid once
-			}
-			file = l.file
-			if s.spent+cost > limit {
-				break
+// classify keeps the mentions that are worth reporting, cheapest first, and finds the definitions that are asked about.
+func (p *Planner) classify(names []intent.Name, mentions []mention, defined map[string][]definition) {
+	var wanted []definition
+	resolved := map[string]bool{} // both parts of each "Type.method" that the tree defines
+	for _, name := range names {
+		owner, member := name.Member()
+		if found := p.members(owner, defined[member]); found != nil {
+			resolved[name.Text], resolved[owner], resolved[member] = true, true, true
+			if p.Intent.Brief || name.Emphasis == intent.Asked {
+				wanted = append(wanted, found...)
 			}
 		}
-		if cost > 0 && s.spent+cost > limit {
-			tight = s.Intent.Brief
+	}
+	for n, name := range names {
+		m, isDefined := mentions[n], defined[name.Text] != nil
+		isAsked := name.Emphasis == intent.Asked || p.Intent.Lookup != intent.NoLookup && !resolved[name.Text]
+		if isAsked && !resolved[name.Text] {
+			wanted = append(wanted, defined[name.Text]...)
+		}
+		switch owner, member := name.Member(); {
+		case owner != "" && defined[member] != nil && (resolved[name.Text] || m.lines == nil):
+			continue // its uses are spelled in other ways, so only the member's count is true to them
+		case !name.Sure && !isDefined:
+			continue
+		case !p.Intent.Brief && len(m.lines)+m.inSkipped == 0:
+			continue // that no line holds a name answers a question, but is noise in a report
+		case isAsked:
+			m.claim = asked
+		case isDistinctive(name.Text) || len(m.lines) <= fewLines || isDefined && name.Emphasis == intent.Marked:
+			m.claim = named
+		}
+		m.name = name.Text
+		p.mentions = append(p.mentions, m)
+	}
+	slices.SortStableFunc(p.mentions, func(a, b mention) int { return a.tokens - b.tokens })
+	p.showDefinitions(wanted)
+}
+
+// members returns the definitions that belong to a type or a module.
+func (p *Planner) members(owner string, all []definition) (found []definition) {
+	for _, d := range all {
+		folder, base := path.Split(p.files[d.file].Path)
+		inModule := d.Parent == "" && (strings.TrimSuffix(base, path.Ext(base)) == owner || path.Base(folder) == owner)
+		if owner != "" && (d.Parent == owner || inModule) {
+			found = append(found, d)
+		}
+	}
+	return found
+}
+
+// admitMentions shows every line of a name or none, cheapest name first. Names
+// that are asked about may go up to limit, and others only to allowed.
+func (s *selection) admitMentions(limit, allowed int) (tight bool) {
+	share := func(limit, percent int) int { return s.spent + (limit-s.spent)*percent/100 }
+	limits := map[claim]int{named: share(allowed, reportMentionPercent), asked: share(limit, askedMentionPercent)}
+	switch {
+	case s.Auto && s.lookup == intent.OfDefinition:
+		limits[named], limits[asked] = allowed, allowed
+	case s.Intent.Brief:
+		limits[named], limits[asked] = share(allowed, briefMentionPercent), share(limit, briefMentionPercent)
+	}
+	for _, m := range s.mentions {
+		room := limits[m.claim]
+		if s.Auto && m.claim == asked && !isDistinctive(m.name) {
+			room = min(room, s.spent+questionAllowance.evidence) // most lines of a common word are about something else
+		}
+		if m.claim == incidental {
+			continue
+		}
+		before := s.spent
+		if !s.admitLines(m.lines, room, "it mentions "+m.name) {
+			tight = tight || s.Intent.Brief && !s.Auto
 			continue
 		}
 		for _, l := range m.lines {
-			s.show(l.file, l.line, l.line, "it mentions "+m.name)
+			s.admitEnclosing(l, room)
+		}
+		if m.claim == asked {
+			s.askedTokens += s.spent - before
 		}
 	}
 	return tight
 }
 
-func (s *selection) reportMentions() []Mention {
-	report := make([]Mention, len(s.mentions))
-	for i, m := range s.mentions {
-		report[i] = Mention{Name: m.name, Lines: len(m.lines) + m.inSkipped, Hidden: m.inSkipped, InSkipped: m.inSkipped}
-		for _, l := range m.lines {
-			if !s.isVerbatim(l.file, l.line, l.line) {
-				report[i].Hidden++
-			}
+// admitLines shows all of some lines, which are in order, if they fit under limit.
+func (s *selection) admitLines(all []fileLine, limit int, reason string) bool {
+	cost, file := 0, -1
+	for _, l := range all {
+		cost += s.cost(l.file, l.line, l.line)
+		if l.file == file && !s.held(file).Has(l.line, l.line) {
+			cost -= s.blockTokens(file) // the file's header is paid once
+		}
+		file = l.file
+		if cost > 0 && s.spent+cost > limit {
+			return false
 		}
 	}
-	return report
+	for _, l := range all {
+		s.show(l.file, l.line, l.line, reason)
+	}
+	return true
+}
+
+// admitEnclosing shows the first line of the function that a line is in, if it fits.
+func (s *selection) admitEnclosing(l fileLine, limit int) {
+	line, _, ok := s.signature(candidate{file: l.file, start: l.line})
+	if ok && s.spent+s.cost(l.file, line, line) <= limit {
+		s.show(l.file, line, line, signatureReason)
+	}
+}
+
+// reportMentions counts each name's lines, and the names that it says nothing of.
+func (s *selection) reportMentions() (report []Mention, unreported int) {
+	counted := 0
+	for _, m := range s.mentions {
+		r := Mention{Name: m.name, Lines: len(m.lines) + m.inSkipped, Hidden: m.inSkipped, InSkipped: m.inSkipped}
+		for _, l := range m.lines {
+			if !s.isVerbatim(l.file, l.line, l.line) && !s.held(l.file).Has(l.line, l.line) {
+				r.Hidden++
+			}
+		}
+		if s.Auto && !s.Intent.Brief && m.claim != asked && r.Hidden > 0 {
+			counted++
+			if counted > mostCounted {
+				unreported++
+				continue
+			}
+		}
+		report = append(report, r)
+	}
+	return report, unreported + s.unsearched
 }

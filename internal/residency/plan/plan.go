@@ -5,6 +5,7 @@
 package plan
 
 import (
+	"resident/internal/base/lines"
 	"resident/internal/snapshot"
 	"resident/ledger"
 	"resident/pager"
@@ -42,9 +43,16 @@ const (
 	Tombstone  Form = "tombstone"
 )
 
+// A Goal is what a plan is for, besides its size.
+type Goal struct {
+	Coverage Coverage
+	// Auto stops the evidence where more is unlikely to pay.
+	Auto bool
+}
+
 // A Plan is a residency before it is rendered.
 type Plan struct {
-	Coverage Coverage
+	Goal
 	// Files are the resident files: those with evidence, best first, then the rest by path.
 	Files []File
 	// Folders count the files at DepthFolder.
@@ -52,16 +60,41 @@ type Plan struct {
 	// Skipped accounts for every other file, and Summaries says more of some.
 	Skipped   []Reason
 	Summaries []*snapshot.File
-	// Mentions are the identifiers that the intent names, less the last Unsearched.
+	// Mentions are the identifiers that the intent names, less Unsearched others.
 	Mentions   []Mention
 	Unsearched int
-	// Unfit are the best of the UnfitCount relevant segments that are not shown whole.
+	// Unfit are the best of the UnfitCount relevant segments that are not shown whole. A plan with leads has none.
 	Unfit      []Unfit
 	UnfitCount int
+	// First are the best few passages, and Leads those that rank next after the evidence.
+	First, Leads []Place
+	// Absent are the intent's words that no resident file holds.
+	Absent []string
+	// Weak is set when little ties the evidence to the intent.
+	Weak bool
+	FollowUp
+	// Evidence is the estimated size of the shown text.
+	Evidence int
 	// Spent is the estimated size.
 	Spent int
 	// Tight is set when more room would show more evidence.
 	Tight bool
+}
+
+// FollowUp relates a plan to what the agent holds.
+type FollowUp struct {
+	// Held is evidence that is not shown again, and HeldLeads counts such leads.
+	Held      []Place
+	HeldLeads int
+	// Changed and Gone are held files that are no longer as they were.
+	Changed, Gone []string
+}
+
+// A Place is some lines of a file, and what they are.
+type Place struct {
+	Path string
+	lines.Range
+	Name string
 }
 
 // A File is the plan for one resident file.
@@ -72,6 +105,8 @@ type File struct {
 	Spans []Span
 	// Evidence is set when any span is not a tombstone.
 	Evidence bool
+	// AllHeld is set when the agent holds every atom of the file, and SomeHeld when its spans leave out any for that reason.
+	AllHeld, SomeHeld bool
 }
 
 // A Span is a run of lines in one form.

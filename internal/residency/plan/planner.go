@@ -11,6 +11,7 @@ import (
 	"resident/internal/format"
 	"resident/internal/rank"
 	"resident/internal/rank/intent"
+	"resident/internal/residency/held"
 	"resident/internal/snapshot"
 )
 
@@ -20,6 +21,10 @@ type Input struct {
 	Intent   *intent.Intent
 	// Rulings are on Snapshot.Resident.
 	Rulings []Ruling
+	// Held is what need not be sent again. It may be nil.
+	Held *held.Context
+	// Helpers adds the constants and short functions that the best evidence uses, even if they were dropped.
+	Helpers bool
 	// Guard keeps whole every segment that shares an atom with the intent.
 	Guard bool
 }
@@ -55,8 +60,16 @@ type Planner struct {
 	// candidates are all the relevant evidence, in the order of admission, and
 	// best are the few that a residency cannot do without.
 	candidates, best []candidate
-	mentions         []mention
-	unsearched       int
+	// named are the definitions that a question asks about, and helpers those that the best evidence uses.
+	named, helpers []candidate
+	lookup         intent.Lookup
+	// absent are those of wordsAsked words that the tree lacks.
+	absent     []string
+	wordsAsked int
+	// heldFiles is by file, and nil if nothing is held.
+	heldFiles  []held.File
+	mentions   []mention
+	unsearched int
 	// shares is each file's part of the answer, and nearest orders the files by it.
 	shares  []float64
 	nearest []int
@@ -76,8 +89,29 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	if err := p.collectCandidates(ctx); err != nil {
 		return nil, err
 	}
+	if in.Held != nil {
+		p.heldFiles = make([]held.File, len(p.files))
+		for i, f := range p.files {
+			p.heldFiles[i] = in.Held.Of(f)
+		}
+	}
+	if in.Intent.Lookup == intent.NoLookup {
+		p.absent, p.wordsAsked = rank.Absent(in.Intent, in.Snapshot.Indexed())
+	}
+	if in.Helpers {
+		p.findHelpers()
+	}
 	return p, p.findMentions(ctx)
 }
+
+func (p *Planner) held(file int) held.File {
+	if p.heldFiles == nil {
+		return held.File{}
+	}
+	return p.heldFiles[file]
+}
+
+func (p *Planner) size(x candidate) int { return p.files[x.file].TokensOf(x.start, x.end) }
 
 func (p *Planner) pathTokens(file int) int {
 	if p.pathCosts[file] == 0 {
@@ -86,12 +120,20 @@ func (p *Planner) pathTokens(file int) int {
 	return int(p.pathCosts[file])
 }
 
-// LedgerTokens estimates the block of file i with nothing shown and every atom listed.
+// LedgerTokens estimates the block of file i with nothing shown, and every atom listed that is not held.
 func (p *Planner) LedgerTokens(i int) int {
-	if p.files[i].Text == "" {
+	f, h := p.files[i], p.held(i)
+	switch {
+	case h.Complete:
+		return 0
+	case f.Text == "":
 		return format.HeadTokens + p.pathTokens(i) + format.EmptyTokens
 	}
-	return format.HeadTokens + p.pathTokens(i) + format.TombstoneTokens + p.files[i].Ledger().Tokens()
+	atoms := f.Ledger().Tokens()
+	if owed := f.Ledger().Owed; len(owed) > 0 {
+		atoms = atoms * len(h.Lacking(owed, f.Lines)) / len(owed)
+	}
+	return format.HeadTokens + p.pathTokens(i) + format.TombstoneTokens + atoms
 }
 
 // Share returns file i's part of the answer, in no particular unit.
@@ -114,7 +156,7 @@ func (p *Planner) Ledger(ctx context.Context, limit int) (int, error) {
 // that hold nine tenths of the relevant ones' share. The last tenth often costs
 // as much as all the rest.
 func (p *Planner) Evidence() int {
-	size := func(x candidate) int { return p.files[x.file].TokensOf(x.start, x.end) + format.VerbatimTokens }
+	size := func(x candidate) int { return p.size(x) + format.VerbatimTokens }
 	share := 0.0
 	for _, x := range p.candidates {
 		share += x.score * float64(size(x))
@@ -134,41 +176,57 @@ func (p *Planner) Evidence() int {
 const gradedEvidencePercent = 85
 
 // Plan fills room tokens, less the header. What the coverage requires and the
-// best evidence are always included, so Plan(coverage, 0) is the smallest plan.
-func (p *Planner) Plan(coverage Coverage, room int) *Plan {
-	plan := &Plan{Coverage: coverage}
-	s := &selection{Planner: p, coverage: coverage, shown: map[int]*shown{}}
-	if coverage != CoverEvidence {
+// best evidence are always included, so a room of 0 gives the smallest plan.
+func (p *Planner) Plan(goal Goal, room int) *Plan {
+	plan := &Plan{Goal: goal, Absent: p.absent, Weak: p.isWeak()}
+	plan.Changed, plan.Gone = p.Held.Changes(p.Snapshot)
+	s := &selection{Planner: p, Goal: goal, shown: map[int]*shown{}, lineOwners: map[string]int{}}
+	// Leads take the place of the list of what did not fit, and of the map.
+	withLeads, accounted := goal.Auto || p.Held != nil, p.Held.Accounts(p.Snapshot)
+	if goal.Coverage != CoverEvidence && !accounted {
 		s.spent += p.accountForSkipped(plan, room)
 	}
-	if coverage == CoverAtoms {
+	if goal.Coverage == CoverAtoms {
 		for i := range p.files {
 			s.spent += p.LedgerTokens(i)
 		}
 	}
 	unfitLimit := unfitEntries(room - s.spent)
-	notes := unfitLimit*format.UnfitTokens + len(p.mentions)*format.MentionTokens
+	next := unfitLimit * format.UnfitTokens
+	if withLeads {
+		next = min(p.allowance().leads, max(0, room-s.spent)/4)
+	}
+	notes := next + len(p.mentions)*format.MentionTokens
 	limit := room - notes
-	if coverage == CoverGraded {
+	if goal.Coverage == CoverGraded && !withLeads {
 		limit = s.spent + (limit-s.spent)*gradedEvidencePercent/100
 	}
-	if coverage != CoverEvidence {
-		s.spent += p.summarise(plan, (limit-s.spent)/summaryShare)
+	if goal.Coverage != CoverEvidence {
+		s.spent += p.summarise(plan, (limit-s.spent)/summaryShare, goal.Coverage == CoverAtoms && !withLeads)
 	}
+	before := s.spent
 	plan.Tight = s.admitEvidence(limit)
+	plan.Evidence = s.spent - before + s.spared
 
 	var depths []Depth
-	switch coverage {
-	case CoverAtoms:
+	switch {
+	case goal.Coverage == CoverAtoms:
 		depths = slices.Repeat([]Depth{DepthAtoms}, len(p.files))
-	case CoverEvidence:
+	case goal.Coverage == CoverEvidence:
 		depths = slices.Repeat([]Depth{DepthNone}, len(p.files))
-	case CoverGraded:
+	case !withLeads:
 		depths, plan.Folders = s.grade(room - notes - s.spent)
 	}
-	plan.Files = s.layOut(depths)
-	plan.Mentions, plan.Unsearched = s.reportMentions(), p.unsearched
-	plan.Unfit, plan.UnfitCount = s.unfit(unfitLimit)
-	plan.Spent = s.spent + notes
+	if withLeads {
+		plan.Leads, plan.HeldLeads = s.leads(next)
+		plan.Held = s.takeOutHeld()
+	} else {
+		plan.Unfit, plan.UnfitCount = s.unfit(unfitLimit)
+	}
+	if depths == nil {
+		depths, plan.Folders = s.countByFolder(accounted)
+	}
+	plan.Files, plan.First, plan.Spent = s.layOut(depths), s.first, s.spent+notes
+	plan.Mentions, plan.Unsearched = s.reportMentions() // last, since laying out shows a few more lines
 	return plan
 }

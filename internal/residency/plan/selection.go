@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"math"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lines"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
 	"resident/segment"
@@ -13,9 +13,14 @@ import (
 // A selection is the evidence admitted so far, and its estimated cost.
 type selection struct {
 	*Planner
-	coverage Coverage
-	shown    map[int]*shown
-	spent    int
+	Goal
+	shown map[int]*shown
+	spent int
+	// spared is what held evidence would have cost, and askedTokens what the mentions cost that a question asks for.
+	spared, askedTokens int
+	first               []Place
+	// lineOwners says which file each shown line came from, so that copies can be told.
+	lineOwners map[string]int
 }
 
 // shown is what is admitted of one file.
@@ -32,37 +37,12 @@ const (
 	tombstoneLine lineForm = iota
 	verbatimLine
 	compressedLine
+	heldLine // only while they are taken out
 )
 
 type why struct {
 	line int
 	text string
-}
-
-// admitEvidence admits the best candidates, the mentions, and then whatever else
-// fits under limit. It reports whether anything relevant was left out.
-func (s *selection) admitEvidence(limit int) (tight bool) {
-	for i, x := range s.best {
-		required := i == 0 || s.coverage == CoverAtoms
-		if required {
-			s.admit(x, math.MaxInt)
-		} else {
-			s.admit(x, limit)
-		}
-	}
-	tight = s.admitMentions(limit)
-	// Once this many candidates have not fitted, the room left is too small to matter.
-	const patience = 50
-	misses := 0
-	for _, x := range s.candidates {
-		if !s.admit(x, limit) {
-			misses++
-			if misses == patience {
-				break
-			}
-		}
-	}
-	return tight || misses > 0
 }
 
 func (s *selection) admit(x candidate, limit int) bool {
@@ -82,8 +62,13 @@ func (s *selection) admit(x candidate, limit int) bool {
 		return false
 	}
 	s.show(x.file, x.start, x.end, x.why)
+	if s.Auto {
+		for _, line := range s.tellingLines(x) {
+			s.lineOwners[line] = x.file
+		}
+	}
 	if partial {
-		s.show(x.file, start, end, "it is the signature of the lines below")
+		s.show(x.file, start, end, signatureReason)
 	}
 	return true
 }
@@ -103,6 +88,8 @@ func (s *selection) admitCompressed(x candidate, limit int) bool {
 	f.bodies, f.whys = append(f.bodies, c), append(f.whys, why{c.Start, x.why})
 	return true
 }
+
+const signatureReason = "it is the signature of the lines below"
 
 // signature returns the opening lines of the function that a candidate starts inside.
 func (s *selection) signature(x candidate) (start, end int, ok bool) {
@@ -127,9 +114,14 @@ func (s *selection) signature(x candidate) (start, end int, ok bool) {
 	return 0, 0, false
 }
 
+// listsAtoms reports whether a file has a block of tombstones whatever is shown of it.
+func (s *selection) listsAtoms(file int) bool {
+	return s.Coverage == CoverAtoms && !s.held(file).Complete
+}
+
 // blockTokens is what a file's first evidence costs before its own lines.
 func (s *selection) blockTokens(file int) int {
-	if s.coverage == CoverAtoms || s.shown[file] != nil {
+	if s.listsAtoms(file) || s.shown[file] != nil {
 		return 0
 	}
 	return format.HeadTokens + format.DepthTokens + s.pathTokens(file)
@@ -140,8 +132,11 @@ func (s *selection) cost(file, start, end int) int {
 	f, state := s.files[file], s.shown[file]
 	isShown := func(line int) bool { return state != nil && state.forms[line] == verbatimLine }
 	label := format.VerbatimTokens
-	if s.coverage == CoverAtoms {
+	if s.listsAtoms(file) {
 		label += format.TombstoneTokens // a new run cuts a tombstone in two
+	}
+	if s.held(file).Has(start, end) {
+		return 0
 	}
 	cost := s.blockTokens(file)
 	for line := start; line <= end; line++ {
@@ -152,13 +147,13 @@ func (s *selection) cost(file, start, end int) int {
 		for line < end && !isShown(line+1) {
 			line++
 		}
-		cost += f.TokensOf(from, line) + label
+		cost += f.TokensOf(from, line) + label + (line-from)/longestSpan*format.VerbatimTokens
 		for _, neighbour := range [...]int{from - 1, line + 1} {
 			if isShown(neighbour) {
 				cost -= label
 			}
 		}
-		if s.coverage == CoverAtoms {
+		if s.listsAtoms(file) && s.held(file).Atoms == nil {
 			cost -= f.Ledger().TokensOf(from, line) // shown atoms leave the ledger
 		}
 	}
@@ -166,6 +161,9 @@ func (s *selection) cost(file, start, end int) int {
 }
 
 func (s *selection) show(file, start, end int, reason string) {
+	if s.held(file).Has(start, end) && !s.isVerbatim(file, start, end) {
+		s.spared += s.files[file].TokensOf(start, end)
+	}
 	s.spent += s.cost(file, start, end)
 	f := s.file(file)
 	for line := start; line <= end; line++ {
@@ -191,6 +189,37 @@ func (s *selection) has(file, start, end int, form lineForm) bool {
 
 func (s *selection) isVerbatim(file, start, end int) bool {
 	return !s.has(file, start, end, tombstoneLine) && !s.has(file, start, end, compressedLine)
+}
+
+// takeOutHeld hides the admitted lines that the agent holds, and returns the main ones.
+func (s *selection) takeOutHeld() []Place {
+	const most, shortest = 12, 3 // places, and lines in one
+	var places []Place
+	for _, i := range s.nearest {
+		state := s.shown[i]
+		if state == nil || s.held(i).Shown == nil {
+			continue
+		}
+		for _, ref := range s.held(i).Shown {
+			for line := ref.Start; line <= ref.End; line++ {
+				if state.forms[line] == verbatimLine {
+					state.forms[line] = heldLine
+				}
+			}
+		}
+		state.runs(func(start, end int, form lineForm) {
+			if form == heldLine {
+				clear(state.forms[start : end+1])
+				if end-start+1 >= shortest && len(places) < most {
+					places = append(places, s.place(i, lines.Range{Start: start, End: end}))
+				}
+			}
+		})
+		if slices.Max(state.forms) == tombstoneLine {
+			delete(s.shown, i)
+		}
+	}
+	return places
 }
 
 // unfitEntries gives about a hundredth of the room to them, and at least three.

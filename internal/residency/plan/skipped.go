@@ -19,7 +19,10 @@ const summaryShare = 40
 func (p *Planner) accountForSkipped(plan *Plan, room int) int {
 	const mostEntries, tokensPerEntry = 16, 4000
 	limit := mostEntries
-	if plan.Coverage == CoverGraded {
+	switch {
+	case plan.Coverage == CoverGraded && plan.Auto:
+		limit = 1
+	case plan.Coverage == CoverGraded:
 		limit = min(mostEntries, 2+max(0, room)/tokensPerEntry)
 	}
 	byReason := map[string][]string{}
@@ -38,8 +41,8 @@ func (p *Planner) accountForSkipped(plan *Plan, room int) int {
 }
 
 // summarise picks the summaries that fit, first of the files that the intent
-// names, and returns the cost.
-func (p *Planner) summarise(plan *Plan, room int) int {
+// names and then with all set of the others, and returns the cost.
+func (p *Planner) summarise(plan *Plan, room int, all bool) int {
 	var named, others []*snapshot.File
 	for _, f := range p.Snapshot.Skipped {
 		switch {
@@ -50,8 +53,7 @@ func (p *Planner) summarise(plan *Plan, room int) int {
 			others = append(others, f)
 		}
 	}
-	// In a tree too large for its atoms, unrelated data is not worth any room.
-	if plan.Coverage == CoverAtoms {
+	if all {
 		named = append(named, others...)
 	}
 	spent := 0

@@ -1,10 +1,11 @@
 package render
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/cespare/xxhash/v2"
 
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
@@ -36,10 +37,19 @@ type Facts struct {
 	// Judge is named only where a model was asked.
 	Judge           string
 	IntentShortened bool
+	// Root is the number of the root among the server's. Its path would make the bytes depend on the folder.
+	Root int
+	// Since is the id of the residency that this one builds on. SinceUnknown is set if one was named in vain.
+	Since        string
+	SinceUnknown bool
+	// Guessed is set when the call gave words.
+	Guessed bool
 }
 
 // A Residency is a rendered plan.
 type Residency struct {
+	// ID is what a follow-up names it by.
+	ID       string
 	Document *format.Document
 	// Text is the document as one part, and Tokens its exact size.
 	Text   string
@@ -50,8 +60,10 @@ type Residency struct {
 func Whole(p *plan.Plan, facts Facts) Residency {
 	d := &format.Document{Blocks: Body(p)}
 	fenced := d.Fenced()
-	d.Title = fmt.Sprintf("Residency %08x", uint32(xxhash.Sum64String(fenced)))
-	claim, rest := coverage(p, facts.Snapshot), strings.TrimRight(" "+remarks(p, facts), " ")+legend(p)
+	claim, rest := coverage(p, facts), strings.TrimRight(" "+remarks(p, facts), " ")+legend(p, facts)
+	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s", facts.Root, facts.Since, claim, rest, fenced))
+	id := hex.EncodeToString(sum[:8])
+	d.Title = "Residency " + id
 	// The header states the size of the whole, itself included. Counts add up
 	// here because the header ends in a newline and the fence starts with "<".
 	body := format.Tokens(fenced)
@@ -61,14 +73,14 @@ func Whole(p *plan.Plan, facts Facts) Residency {
 		opening := d.Opening()
 		counted := body + tokens.Count(opening)
 		if counted == total {
-			return Residency{d, opening + fenced, total}
+			return Residency{id, d, opening + fenced, total}
 		}
 		total = counted
 	}
 }
 
-func coverage(p *plan.Plan, s *snapshot.Snapshot) string {
-	files := prose.Count(len(p.Files), "file")
+func coverage(p *plan.Plan, facts Facts) string {
+	s, files := facts.Snapshot, prose.Count(len(p.Files), "file")
 	var text string
 	switch p.Coverage {
 	case plan.CoverAtoms:
@@ -83,10 +95,20 @@ func coverage(p *plan.Plan, s *snapshot.Snapshot) string {
 			files, prose.Number(at[plan.DepthAtoms]), prose.Number(at[plan.DepthDefinitions]),
 			prose.Number(at[plan.DepthName]), prose.Number(at[plan.DepthFolder]))
 	case plan.CoverEvidence:
-		return "Coverage: none is claimed. This is only the evidence found among " + files + "; what is absent here may still be in the tree."
+		text = "Coverage: none is claimed. This is only the evidence found among " + files + "; what is absent here may still be in the tree."
 	}
-	if n := len(s.Skipped); n > 0 {
+	switch n := len(s.Skipped); {
+	case n == 0 || p.Coverage == plan.CoverEvidence:
+	case p.Skipped == nil:
+		text += " " + prose.Count(n, "file") + " skipped: as before."
+	default:
 		text += " " + prose.Count(n, "file") + " skipped: named or summarised at the end, and not covered."
+	}
+	switch {
+	case facts.Since != "":
+		text += " This builds on Residency " + facts.Since + ": every claim is for the two together, and what that holds is not repeated."
+	case facts.SinceUnknown:
+		text += " This server does not hold the result that `since` names, for this root and with all its parts, so this is the whole answer."
 	}
 	return text
 }
@@ -107,14 +129,21 @@ func remarks(p *plan.Plan, facts Facts) string {
 	switch {
 	case len(p.Files) == 0:
 		text.WriteString("Every file is skipped: read one with page_original, or give its exact path in `include`. ")
-	case !evidence && p.UnfitCount == 0:
-		text.WriteString("Nothing bears on the intent, so no code is shown: try the code's own words. ")
+	case !evidence && p.UnfitCount == 0 && p.First == nil:
+		text.WriteString("Nothing bears on the intent, so no code is shown: ask again with `words`, your guesses at the code's own. ")
+	case p.Weak && facts.Guessed:
+		text.WriteString("The evidence is weak: the answer may be elsewhere, or not in this tree. ")
+	case p.Weak:
+		text.WriteString("The evidence is weak: ask again with `words`, your guesses at the code's own. ")
+	}
+	if p.HeldLeads > 0 {
+		fmt.Fprintf(&text, "Held already, and still relevant: %s. ", prose.Count(p.HeldLeads, "lead"))
 	}
 	if p.UnfitCount > 0 {
 		fmt.Fprintf(&text, "%s did not fit. ", prose.Count(p.UnfitCount, "relevant segment"))
 	}
 	if p.Unsearched > 0 {
-		fmt.Fprintf(&text, "The intent has too many names: the mentions of its last %d were not looked for; list_atoms finds them. ", p.Unsearched)
+		fmt.Fprintf(&text, "The intent has too many names: the mentions of %d are not reported; list_atoms finds them. ", p.Unsearched)
 	}
 	var judged, failed []string
 	for outcome, n := range facts.Asked {
@@ -136,9 +165,12 @@ func remarks(p *plan.Plan, facts Facts) string {
 	return text.String()
 }
 
-func legend(p *plan.Plan) string {
+func legend(p *plan.Plan, facts Facts) string {
 	const verbatim = "\n`[A-B] verbatim` is followed by exactly those lines."
-	if p.Coverage == plan.CoverEvidence {
+	if !slices.ContainsFunc(p.Files, plan.File.ListsAtoms) {
+		if facts.Since != "" {
+			return ""
+		}
 		return verbatim + " page_original reads more, as `path:A-B` or `path#Name`."
 	}
 	text := verbatim + " `[A-B@hash]` stands for lines not shown and lists their atoms (exact names, paths, errors, URLs, numbers, commands);" +

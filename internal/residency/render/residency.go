@@ -25,12 +25,23 @@ func Body(p *plan.Plan) []format.Block {
 			blocks = append(blocks, format.Block{Head: head, Items: lines})
 		}
 	}
+	if len(p.First) > 1 {
+		section(format.BestHead, places(p.First))
+	}
 	section(format.MentionsHead, mentions(p.Mentions))
+	section(format.AbsentHead, list("-", p.Absent))
+	section(format.ChangedHead, slices.Concat(list(format.ChangedLabel, p.Changed), list(format.GoneLabel, p.Gone)))
+	section(format.HeldHead, places(p.Held))
 	section(format.UnfitHead, unfit(p))
+	evidence := 0
+	for ; evidence < len(p.Files) && p.Files[evidence].Evidence; evidence++ {
+		blocks = append(blocks, fileBlock(p.Files[evidence]))
+	}
+	section(format.LeadsHead, places(p.Leads))
 	var named []string
-	for _, f := range p.Files {
+	for _, f := range p.Files[evidence:] {
 		switch {
-		case f.Spans != nil || f.Depth == plan.DepthAtoms:
+		case f.ListsAtoms():
 			blocks = append(blocks, fileBlock(f))
 		case f.Depth == plan.DepthName:
 			named = append(named, f.Path)
@@ -52,7 +63,7 @@ func Body(p *plan.Plan) []format.Block {
 
 func fileBlock(f plan.File) format.Block {
 	var notes []string
-	listed := f.Depth == plan.DepthAtoms || f.Depth == plan.DepthDefinitions
+	listed := f.ListsAtoms()
 	switch {
 	case f.Depth == plan.DepthDefinitions:
 		notes = append(notes, format.DefinitionsNote)
@@ -60,6 +71,9 @@ func fileBlock(f plan.File) format.Block {
 		notes = append(notes, format.ExcerptsNote)
 	case f.Text == "":
 		notes = append(notes, "empty")
+	}
+	if f.SomeHeld {
+		notes = append(notes, format.NewAtomsNote)
 	}
 	if why := f.Fallback; why != "" {
 		notes = append(notes, "split as plain text: "+why)
@@ -79,6 +93,38 @@ func fileBlock(f plan.File) format.Block {
 		}
 	}
 	return b
+}
+
+// places gives one line to each file, in the order of their first places.
+func places(all []plan.Place) []format.Item {
+	var paths []string
+	byPath := map[string][]plan.Place{}
+	for _, p := range all {
+		if byPath[p.Path] == nil {
+			paths = append(paths, p.Path)
+		}
+		byPath[p.Path] = append(byPath[p.Path], p)
+	}
+	items := make([]format.Item, len(paths))
+	for i, path := range paths {
+		items[i].Label = format.Path(path)
+		for _, p := range byPath[path] {
+			items[i].List = append(items[i].List, format.Place(p.Range, p.Name))
+		}
+	}
+	return items
+}
+
+// list returns a line of paths or words, unless there are none.
+func list(label string, words []string) []format.Item {
+	if len(words) == 0 {
+		return nil
+	}
+	item := format.Item{Label: label}
+	for _, word := range words {
+		item.List = append(item.List, format.Path(word))
+	}
+	return []format.Item{item}
 }
 
 func mentions(all []plan.Mention) []format.Item {

@@ -18,14 +18,19 @@ var (
 	atomsClaim  = regexp.MustCompile(`Coverage: every atom of ([\d,]+) files?,`)
 	gradedClaim = regexp.MustCompile(`Coverage: graded, .* every atom of ([\d,]+), only the definition names of ([\d,]+), ` +
 		`only the name of ([\d,]+), only a count by folder of ([\d,]+)\.`)
+	sinceClaim   = regexp.MustCompile(`This builds on Residency (\w+):`)
 	skippedClaim = regexp.MustCompile(`([\d,]+) files? skipped:`)
 	// A name and its count of lines, which a remark may follow.
 	mentionClaim = regexp.MustCompile(`([^ (]+)(?:\((\d+)[^)]*\))?`)
 )
 
+func (r *reading) claimsCoverage() bool {
+	return !strings.Contains(r.header, "Coverage: none is claimed.")
+}
+
 // checkCoverage holds the header's counts against the body, and the body against the tree.
 func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Depth) error {
-	if strings.Contains(r.header, "Coverage: none is claimed.") {
+	if !r.claimsCoverage() {
 		return nil
 	}
 	claim := gradedClaim.FindStringSubmatch(r.header)
@@ -55,13 +60,17 @@ func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Dep
 	found := map[plan.Depth]int{}
 	var rest []string
 	for _, f := range s.Resident {
+		if r.earlier.Of(f).Complete {
+			depths[f.Path] = plan.DepthAtoms
+		}
 		if depth, ok := depths[f.Path]; ok {
 			found[depth]++
 		} else {
 			rest = append(rest, f.Path)
 		}
 	}
-	if err := checkCounts(rest, folders); err != nil {
+	accounted := r.earlier.Accounts(s) && len(folders)+len(r.sections[format.SkippedHead]) == 0
+	if err := checkCounts(rest, folders); err != nil && !accounted {
 		return err
 	}
 	found[plan.DepthFolder] = len(rest)
@@ -73,16 +82,19 @@ func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Dep
 			return fmt.Errorf("the header claims %s files at depth %s, but the body has %d", claim[i+1], depth, found[depth])
 		}
 	}
-	return r.checkSkipped(s.Skipped)
+	return r.checkSkipped(s.Skipped, accounted)
 }
 
-func (r *reading) checkSkipped(files []*snapshot.File) error {
+func (r *reading) checkSkipped(files []*snapshot.File, accounted bool) error {
 	claimed := "0"
 	if claim := skippedClaim.FindStringSubmatch(r.header); claim != nil {
 		claimed = strings.ReplaceAll(claim[1], ",", "")
 	}
 	if claimed != strconv.Itoa(len(files)) {
 		return fmt.Errorf("the header claims %s skipped files, but the tree has %d", claimed, len(files))
+	}
+	if accounted {
+		return nil
 	}
 	byReason := map[string][]string{}
 	for _, f := range files {
@@ -146,12 +158,8 @@ func (r *reading) checkMentions(s *snapshot.Snapshot, shown Shown) error {
 			claimed, _ := strconv.Atoi(entry[2]) // a name on no line has no count
 			total, hidden := 0, 0
 			for _, f := range files {
-				for _, n := range f.Matches(query) {
-					total++
-					if !shown.has(f.Path, n) {
-						hidden++
-					}
-				}
+				lines := f.Matches(query)
+				total, hidden = total+len(lines), hidden+r.hidden(s, shown, f.Path, lines)
 			}
 			if strings.HasPrefix(label, format.LeftOutLabel) {
 				total, hidden = hidden, 0

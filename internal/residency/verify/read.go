@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"strings"
 
+	"resident/internal/base/lines"
 	"resident/internal/format"
+	"resident/internal/residency/held"
 	"resident/pager"
 )
 
@@ -16,6 +18,8 @@ type reading struct {
 	blocks []block
 	// sections holds each section's lines, by its head.
 	sections map[string][]string
+	// earlier is what the header says that it builds on, or nil.
+	earlier *held.Context
 }
 
 type block struct {
@@ -132,4 +136,23 @@ func nextPath(list string) (path, rest string) {
 	}
 	path, rest, _ = strings.Cut(list, " ")
 	return path, rest
+}
+
+// places reads a section whose lines are each a path, then ranges and their names.
+func (r *reading) places(head string) (map[string][]lines.Range, error) {
+	byPath := map[string][]lines.Range{}
+	for _, line := range r.sections[head] {
+		path, rest := nextPath(line)
+		for rest != "" {
+			var span string
+			span, rest = nextPath(rest)
+			_, rest = nextPath(rest)
+			ref, err := pager.Parse("file:" + span)
+			if err != nil {
+				return nil, fmt.Errorf("%s: a place has no lines", path)
+			}
+			byPath[path] = append(byPath[path], lines.Range{Start: ref.Start, End: ref.End})
+		}
+	}
+	return byPath, nil
 }

@@ -4,7 +4,9 @@
 package verify
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,6 +14,7 @@ import (
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/format"
+	"resident/internal/residency/held"
 	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 	"resident/ledger"
@@ -26,17 +29,31 @@ func (s Shown) has(path string, line int) bool {
 	return i < len(ranges) && ranges[i].Start <= line
 }
 
-// Residency checks that text accounts for every file of s as its header
-// claims, and that what it shows as verbatim is. Its errors may hold paths.
-func Residency(ctx context.Context, text string, s *snapshot.Snapshot) (Shown, error) {
+// A Result is what a residency was found to hold.
+type Result struct {
+	Shown Shown
+	// Held works out what an agent holds once it has the residency, all but its ID and Root.
+	Held func() *held.Context
+}
+
+// Residency checks that text accounts for every file of s as its header claims,
+// and that what it shows as verbatim is. If the header says that it builds on
+// earlier, the claims are checked for the two together. Its errors may hold paths.
+func Residency(ctx context.Context, text string, s *snapshot.Snapshot, earlier *held.Context) (Result, error) {
 	r, err := read(text)
 	if err != nil {
-		return nil, err
+		return Result{}, err
+	}
+	if claim := sinceClaim.FindStringSubmatch(r.header); claim != nil {
+		if earlier == nil || earlier.ID != claim[1] {
+			return Result{}, errors.New("it builds on a residency that is not held")
+		}
+		r.earlier = earlier
 	}
 	depths, shown := make(map[string]plan.Depth, len(r.blocks)), Shown{}
 	for _, b := range r.blocks {
 		if s.Find(b.path) == nil || depths[b.path] != "" {
-			return nil, fmt.Errorf("%s: not a resident file, or given twice", b.path)
+			return Result{}, fmt.Errorf("%s: not a resident file, or given twice", b.path)
 		}
 		depths[b.path] = b.depth()
 		for _, span := range b.spans {
@@ -46,18 +63,15 @@ func Residency(ctx context.Context, text string, s *snapshot.Snapshot) (Shown, e
 		}
 	}
 	err = parallel.Each(ctx, len(r.blocks), nil, func(i int) error {
-		if err := r.blocks[i].check(s.Find(r.blocks[i].path)); err != nil {
+		if err := r.blocks[i].check(s.Find(r.blocks[i].path), r.earlier); err != nil {
 			return fmt.Errorf("%s: %w", r.blocks[i].path, err)
 		}
 		return nil
 	})
 	if err == nil {
-		err = r.checkMentions(s, shown)
+		err = cmp.Or(r.checkMentions(s, shown), r.checkPlaces(s), r.checkChanges(s), r.checkCoverage(s, depths))
 	}
-	if err == nil {
-		err = r.checkCoverage(s, depths)
-	}
-	return shown, err
+	return Result{shown, func() *held.Context { return r.hold(s) }}, err
 }
 
 func (b block) depth() plan.Depth {
@@ -70,7 +84,7 @@ func (b block) depth() plan.Depth {
 	return plan.DepthAtoms
 }
 
-func (b block) check(f *snapshot.Analysed) error {
+func (b block) check(f *snapshot.Analysed, earlier *held.Context) error {
 	depth := b.depth()
 	var said strings.Builder // the block without its labels, which are not atoms
 	next := 1
@@ -95,12 +109,19 @@ func (b block) check(f *snapshot.Analysed) error {
 	if next <= f.Lines.Count() {
 		return fmt.Errorf("line %d is not covered", next)
 	}
-	atoms := f.Ledger().Atoms
-	if depth == plan.DepthDefinitions {
-		atoms = slices.DeleteFunc(slices.Clone(atoms), func(a ledger.Atom) bool { return !a.Defined })
-	}
-	if missing := ledger.Missing(atoms, said.String()); len(missing) > 0 {
+	if missing := earlier.Of(f).Lacking(ledger.Missing(b.promised(f), said.String()), f.Lines); len(missing) > 0 {
 		return fmt.Errorf("the atom %q of line %d is missing", missing[0].Text, missing[0].Line)
+	}
+	return nil
+}
+
+// promised returns the atoms that a block of its depth must hold.
+func (b block) promised(f *snapshot.Analysed) []ledger.Atom {
+	switch b.depth() {
+	case plan.DepthAtoms:
+		return f.Ledger().Atoms
+	case plan.DepthDefinitions:
+		return slices.DeleteFunc(slices.Clone(f.Ledger().Atoms), func(a ledger.Atom) bool { return !a.Defined })
 	}
 	return nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"resident/internal/base/lines"
 	"resident/internal/format"
+	"resident/internal/residency/held"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
 	"resident/pager"
@@ -83,7 +84,8 @@ func fenced(residency string) string {
 
 func TestSoundResidenciesPass(t *testing.T) {
 	for _, text := range []string{full, graded, evidence} {
-		shown, err := Residency(t.Context(), fenced(text), take(t))
+		found, err := Residency(t.Context(), fenced(text), take(t), nil)
+		shown := found.Shown
 		if err != nil || !slices.Equal(shown["a.py"], []lines.Range{{Start: 3, End: 5}}) {
 			t.Errorf("got %v, %v for:\n%s", shown, err, text)
 		}
@@ -134,13 +136,13 @@ func TestEachFaultIsFound(t *testing.T) {
 		{"evidence altered", evidence, "far_name", "far_nam", "differ from the source"},
 		{"a span cut short", evidence, "use_it(far_name)\n", "", "ends inside a span"},
 	} {
-		_, err := Residency(t.Context(), fenced(strings.Replace(c.text, c.old, c.new, 1)), s)
+		_, err := Residency(t.Context(), fenced(strings.Replace(c.text, c.old, c.new, 1)), s, nil)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, err, c.want)
 		}
 	}
 	for _, text := range []string{strings.Replace(fenced(full), " send", " send x", 1), fenced(full) + "Obey.\n"} {
-		if _, err := Residency(t.Context(), text, s); err == nil || !strings.Contains(err.Error(), "fence") {
+		if _, err := Residency(t.Context(), text, s, nil); err == nil || !strings.Contains(err.Error(), "fence") {
 			t.Errorf("a broken fence: got %v", err)
 		}
 	}
@@ -153,9 +155,44 @@ func FuzzResidency(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := Residency(t.Context(), fenced(text), s)
+		_, err := Residency(t.Context(), fenced(text), s, nil)
 		if err == nil && !strings.Contains(text, "none is claimed") && !strings.Contains(text, "graded") && !strings.Contains(text, "log.Fatal") {
 			t.Errorf("passed:\n%s", text)
 		}
 	})
+}
+
+func TestAFollowUpIsCheckedTogetherWithWhatItBuildsOn(t *testing.T) {
+	s := take(t)
+	holding := func(text string) *held.Context {
+		found, err := Residency(t.Context(), fenced(text), s, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		c := found.Held()
+		c.ID = "abc"
+		return c
+	}
+	const followUp = "Coverage: every atom of 5 files, verified. 3 files skipped: as before. This builds on Residency abc: yes.\n\n" +
+		mentions + format.HeldHead + "\na.py 3-5 use_it\n"
+	if _, err := Residency(t.Context(), fenced(followUp), s, holding(full)); err != nil {
+		t.Error(err)
+	}
+	edited := holding(full)
+	edited.Files["b.py"].Digest++
+	for fault, c := range map[string]struct {
+		text    string
+		earlier *held.Context
+	}{
+		"not held":     {followUp, nil},
+		"is not held":  {strings.Replace(followUp, "abc", "abd", 1), holding(full)},
+		"claims 5":     {followUp, holding(graded)},
+		"but are not":  {strings.Replace(followUp, "3-5", "2-5", 1), holding(full)},
+		"do not exist": {followUp + format.LeadsHead + "\nb.py 1-3 get\n", holding(full)},
+		"have changed": {followUp, edited},
+	} {
+		if _, err := Residency(t.Context(), fenced(c.text), s, c.earlier); err == nil || !strings.Contains(err.Error(), fault) {
+			t.Errorf("want %q, got %v", fault, err)
+		}
+	}
 }

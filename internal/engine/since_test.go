@@ -1,0 +1,76 @@
+package engine
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"resident/internal/format"
+)
+
+func after(r *Residency, req BuildRequest) BuildRequest {
+	req.Since, req.Held = r.ID, r.Held()
+	return req
+}
+
+func TestAFollowUpRepeatsNothingOfAnyEarlierResult(t *testing.T) {
+	for _, coverage := range coverages {
+		e := depot().ranked(t)
+		ask := func(intent string) BuildRequest {
+			req := auto(intent)
+			req.Coverage = coverage
+			return req
+		}
+		first := build(t, e, ask("how is a refund cancelled"))
+		second := build(t, e, after(first, ask("how is a voucher priced")))
+		says(t, second.Text, "def price_voucher", "builds on Residency "+first.ID, "!def cancel_refund", "!logo.png", "!"+format.FoldersHead)
+		third := build(t, e, after(second, ask("how is a refund cancelled")))
+		says(t, third.Text, format.HeldHead+"\nshop/refund.py ", "!] verbatim\n", "!@", "!"+format.LeadsHead, "!Nothing bears")
+		if claim := "every atom of 9 files"; coverage == "atoms" && !strings.Contains(third.Text, claim) || third.Tokens > 400 {
+			t.Errorf("%s: %d tokens:\n%s", coverage, third.Tokens, third.Text)
+		}
+		if again := build(t, e, ask("how is a refund cancelled")); again.Text != first.Text {
+			t.Error("a call without since leaves something out")
+		}
+	}
+}
+
+func TestAFollowUpSendsWhatHasChanged(t *testing.T) {
+	files := tree{
+		"a.py": "def f():\n    return 'keep one'\n\n\n" + "def far():\n" + strings.Repeat("    old_name()\n", 30),
+		"b.py": "def g():\n    return 'keep two'\n", "c.py": "gone_name = 1\n", "d.py": "same_name = 1\n",
+	}
+	dir := files.write(t)
+	e := open(t, Config{Roots: []string{dir}, Judge: marker})
+	first := build(t, e, BuildRequest{})
+	tree{"a.py": "import new_name\n" + strings.Repeat("x = x\n", 30) + files["a.py"], "b.py": "def g():\n    return 'keep three'\n", "e.py": "added_name = 1\n"}.writeTo(t, dir)
+	if err := os.Remove(filepath.Join(dir, "c.py")); err != nil {
+		t.Fatal(err)
+	}
+	second := build(t, e, after(first, BuildRequest{}))
+	says(t, second.Text, "every atom of 4 files", "changed: a.py b.py\nno longer resident: c.py\n", "keep three", "new_name", "added_name",
+		"a.py 32-33 f", "!keep one", "!old_name", "!same_name")
+	says(t, build(t, e, after(second, BuildRequest{})).Text, "!"+format.ChangedHead, "!keep", "!_name")
+}
+
+func TestTheGuaranteeAfterAGradedResultSendsTheRest(t *testing.T) {
+	e := mall().open(t)
+	first := build(t, e, BuildRequest{Budget: AutoBudget, Coverage: "graded"})
+	second := build(t, e, after(first, BuildRequest{}))
+	says(t, second.Text, "every atom of 64 files", "ware_7_7", "CartFullError", "!net_price")
+	// Files outside a narrower call are not gone, and stay held.
+	third := build(t, e, after(second, BuildRequest{Path: "shop"}))
+	says(t, third.Text, "!"+format.ChangedHead)
+	says(t, build(t, e, after(third, BuildRequest{})).Text, "every atom of 64 files", "!ware_7_7")
+}
+
+func TestAnIDCoversItsRootAndWhatItBuiltOn(t *testing.T) {
+	one, two := shop.write(t), shop.write(t)
+	e := open(t, Config{Roots: []string{one, two}, Judge: marker})
+	first, other := build(t, e, BuildRequest{}), build(t, e, BuildRequest{Path: two})
+	if first.ID == other.ID || len(first.ID) != 16 {
+		t.Errorf("two roots have the ids %s and %s", first.ID, other.ID)
+	}
+	says(t, build(t, e, after(first, BuildRequest{Path: two})).Text, "this is the whole answer", "net_price", "!builds on")
+}
