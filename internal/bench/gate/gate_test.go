@@ -8,7 +8,7 @@
 //
 //	report    a bug report, and the lines that a fix would change
 //	question  a short question in the code's own words, and the lines that answer it
-//	plain     the same in other words; "words" guesses at the code's, and is not used yet
+//	plain     the same in other words; "words" guesses at the code's
 //	lookup    a name's definition, its calls outside tests, or all its lines in Go files
 package gate
 
@@ -51,6 +51,7 @@ var settings = []struct {
 	coverage string
 	budget   int
 }{
+	{"graded", engine.AutoBudget},
 	{"graded", 4_000},
 	{"graded", 16_000},
 	{"atoms", 1_000_000},
@@ -160,7 +161,7 @@ func (m *module) measure(t *testing.T, tk task.Task) []score {
 	}
 	var scores []score
 	for _, s := range settings {
-		r, err := m.engine.Build(t.Context(), engine.BuildRequest{Intent: tk.Intent, Coverage: s.coverage, Budget: s.budget})
+		r, err := m.engine.Build(t.Context(), engine.BuildRequest{Intent: tk.Intent, Words: tk.Words, Coverage: s.coverage, Budget: s.budget})
 		if err != nil {
 			t.Fatalf("%s, %s in %d tokens: %v", tk.ID, s.coverage, s.budget, err)
 		}
@@ -208,7 +209,7 @@ func table(t *testing.T, tasks []task.Task, scores [][]score) string {
 
 	fmt.Fprintf(&b, "Site recall in percent, and tokens. The tasks are model-written and model-labelled.\n\n%22s", "")
 	for _, s := range settings {
-		fmt.Fprintf(&b, " %17s", fmt.Sprint(s.coverage, " ", s.budget))
+		fmt.Fprintf(&b, " %17s", s.coverage+" "+strings.Replace(strconv.Itoa(s.budget), strconv.Itoa(engine.AutoBudget), "auto", 1))
 	}
 	b.WriteByte('\n')
 	mean("all", func(task.Task) bool { return true })

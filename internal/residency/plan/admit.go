@@ -41,6 +41,7 @@ func (s *selection) admitEvidence(limit int) (tight bool) {
 		s.admit(x, allowed())
 	}
 	if isLookup {
+		s.admitContext(min(limit, start+lookupAllowance.evidence-s.spared))
 		return tight
 	}
 	const helperTokens, helperShare = 500, 12 // at most, and one part in so many of the room

@@ -207,6 +207,26 @@ func (s *selection) admitLines(all []fileLine, limit int, reason string) bool {
 	return true
 }
 
+// admitContext shows the line before and after each shown mention, as far as
+// limit allows, so that an edit can be placed without another call.
+func (s *selection) admitContext(limit int) {
+	for _, m := range s.mentions {
+		for _, l := range m.lines {
+			text := s.files[l.file].Lines
+			start, end := max(1, l.line-1), min(text.Count(), l.line+1)
+			for start > 1 && text.IsBlank(start) {
+				start--
+			}
+			for end < text.Count() && text.IsBlank(end) {
+				end++
+			}
+			if s.isVerbatim(l.file, l.line, l.line) && s.spent+s.cost(l.file, start, end) <= limit {
+				s.show(l.file, start, end, "it mentions "+m.name)
+			}
+		}
+	}
+}
+
 // admitEnclosing shows the first line of the function that a line is in, if it fits.
 func (s *selection) admitEnclosing(l fileLine, limit int) {
 	line, _, ok := s.signature(candidate{file: l.file, start: l.line})

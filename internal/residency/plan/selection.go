@@ -153,7 +153,8 @@ func (s *selection) cost(file, start, end int) int {
 				cost -= label
 			}
 		}
-		if s.listsAtoms(file) && s.held(file).Atoms == nil {
+		// An automatic budget shows the same evidence in every coverage, so it takes no credit.
+		if s.listsAtoms(file) && s.held(file).Atoms == nil && !s.Auto {
 			cost -= f.Ledger().TokensOf(from, line) // shown atoms leave the ledger
 		}
 	}
