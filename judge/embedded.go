@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"resident/internal/base/parallel"
 	"resident/internal/rank"
@@ -32,7 +33,7 @@ func (Embedded) Judge(ctx context.Context, req Request) (Ruling, error) {
 	}
 	ruling := Ruling{Verdicts: make([][]Verdict, len(files))}
 	for i, scores := range (rank.Ranker{}).Rank(intent.Parse(req.Intent, req.Words...), files) {
-		ruling.Verdicts[i] = make([]Verdict, len(scores))
+		ruling.Verdicts[i] = slices.Repeat([]Verdict{{Outcome: Dropped}}, len(files[i].Segments))
 		for j, s := range scores {
 			v := Verdict{Outcome: Dropped, Score: s.Worth}
 			if s.Why != "" {

@@ -42,8 +42,10 @@ func (f *file) textOf(passage int32) string {
 }
 
 // Extract computes the features for an intent.
-func Extract(in *intent.Intent, files []File) *Features {
-	e := &Features{query: newQuery(in), files: make([]file, len(files))}
+func Extract(in *intent.Intent, files []File) *Features { return extract(newQuery(in), files) }
+
+func extract(q *query, files []File) *Features {
+	e := &Features{query: q, files: make([]file, len(files))}
 	passages := 0
 	for _, f := range files {
 		e.segments += len(f.Segments)
@@ -69,12 +71,7 @@ func Extract(in *intent.Intent, files []File) *Features {
 // eachFile runs work on every core. Work writes only to what belongs to its
 // own file, so the result does not depend on the order.
 func (e *Features) eachFile(work func(i int, f *file)) {
-	const batch = 16 // files, most of which take a microsecond
-	parallel.Do((len(e.files)+batch-1)/batch, func(n int) {
-		for i := n * batch; i < min(len(e.files), (n+1)*batch); i++ {
-			work(i, &e.files[i])
-		}
-	})
+	parallel.Batches(len(e.files), func(i int) { work(i, &e.files[i]) })
 }
 
 // Row returns the features of one passage of one file.
@@ -107,9 +104,7 @@ func (e *Features) count() {
 	held, defined := 0, 0
 	for i := range e.files {
 		held += len(e.files[i].Terms)
-		for j := range e.files[i].Segments {
-			defined += len(e.files[i].Segments[j].Defined)
-		}
+		defined += len(e.files[i].Names)
 	}
 	e.holders, e.definers, e.naming = newCounts(floor+held/4), newCounts(floor+2*defined), newCounts(floor+defined/2)
 	tallies := []func(*file){e.countHolders, e.countDefiners}
@@ -135,12 +130,10 @@ func (e *Features) countDefiners(f *file) {
 	if f.Role != filetype.Source {
 		return
 	}
-	for j := range f.Segments {
-		for _, n := range f.Segments[j].Defined {
-			e.definers.add(n.Key)
-			for _, part := range n.Parts {
-				e.naming.add(part)
-			}
+	for _, n := range f.Names {
+		e.definers.add(n.Key)
+		for _, part := range f.partsOf(n) {
+			e.naming.add(part)
 		}
 	}
 }

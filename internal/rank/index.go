@@ -1,11 +1,9 @@
 package rank
 
 import (
-	"path"
 	"slices"
 	"strings"
 
-	"resident/internal/parse/filetype"
 	"resident/internal/rank/terms"
 	"resident/segment"
 )
@@ -13,25 +11,30 @@ import (
 // An Index is the inverted index of one file. It is a plain value that holds no
 // text. It depends on that file alone, so an edit replaces one Index and nothing else.
 type Index struct {
-	Path, Dir, Ext string
-	Role           filetype.Role
-	Bytes          int
-	Length         int // in terms
-	Segments       []IndexedSegment
-	Passages       []IndexedPassage
+	Location
+	Content
+}
 
-	// Postings[Starts[i]:Starts[i+1]] are the passages that hold Terms[i], in order.
+// Content is the part of an Index that comes from a file's segments. No element
+// of its slices may hold a pointer, a string or a slice, so that the cache on
+// disk can be read in place. They refer to each other by a [Span].
+type Content struct {
+	Bytes    int
+	Length   int // in terms
+	Segments []IndexedSegment
+	Passages []IndexedPassage
+	// Names are those that the file defines, and Parts the sub-words of all its IndexedNames.
+	Names []IndexedName
+	Parts []terms.Term
+
+	// Terms are sorted. Postings[Starts[i]:Starts[i+1]] are the passages that hold Terms[i], in order.
 	Terms    []terms.Term
 	Starts   []int32
 	Postings []Posting
-
-	// Stem is the file's name without its extension, or its folder's where the
-	// name says nothing, as "index.js" does.
-	Stem    Name
-	Subject terms.Term // the key of the stem without any "test" affix
-	Folder  terms.Term // the key of the folder above the stem
-	Folders []terms.Term
 }
+
+// A Span is the elements of a slice from First up to Limit.
+type Span struct{ First, Limit int32 }
 
 // A Posting is a passage's index, then a count in the low byte.
 type Posting uint32
@@ -41,13 +44,31 @@ func (p Posting) count() float32 { return float32(p & 0xff) }
 
 // An IndexedSegment is what ranking knows of a segment.
 type IndexedSegment struct {
-	First, Limit int32 // its passages
-	Length       int32
-	Bytes        int32
-	Kind         segment.Kind
+	Span   // of Passages
+	Length int32
+	Bytes  int32
+	Kind   segment.Kind
 	// Title is the function or type that the segment is, or is a part of.
-	Title, Parent Name
-	Defined       []Name
+	Title, Parent IndexedName
+	Defined       Span // of Names
+}
+
+// An IndexedName is a [Name] within a [Content].
+type IndexedName struct {
+	Key   terms.Term
+	Parts Span
+}
+
+func (c *Content) partsOf(n IndexedName) []terms.Term { return c.Parts[n.Parts.First:n.Parts.Limit] }
+
+func (c *Content) definedIn(u *IndexedSegment) []IndexedName {
+	return c.Names[u.Defined.First:u.Defined.Limit]
+}
+
+func (c *Content) addName(s string) IndexedName {
+	n, first := nameOf(s), len(c.Parts)
+	c.Parts = append(c.Parts, n.Parts...)
+	return IndexedName{n.Key, Span{int32(first), int32(len(c.Parts))}}
 }
 
 // A Name is the terms of an identifier: the whole, and its sub-words.
@@ -63,8 +84,7 @@ func nameOf(s string) Name {
 
 // NewIndex indexes a file.
 func NewIndex(file string, segments []segment.Segment) *Index {
-	d := &Index{Path: file, Dir: path.Dir(file), Role: filetype.RoleOf(file), Ext: strings.ToLower(path.Ext(file))}
-	d.indexPath()
+	d := &Index{Location: locate(file)}
 	d.Segments = make([]IndexedSegment, len(segments))
 	var open []segment.Definition // functions and types that reach past their segment
 	for i, seg := range segments {
@@ -74,18 +94,18 @@ func NewIndex(file string, segments []segment.Segment) *Index {
 		u.Limit = int32(len(d.Passages))
 		d.Bytes += len(seg.Text)
 		open = slices.DeleteFunc(open, func(def segment.Definition) bool { return def.End < seg.Start })
-		open = u.name(seg, open)
+		open = d.name(u, seg, open)
 	}
 	d.indexText(segments)
 	return d
 }
 
-// name titles the segment after its longest function or type, or else the one around it.
-func (u *IndexedSegment) name(seg segment.Segment, open []segment.Definition) []segment.Definition {
+// name titles a segment after its longest function or type, or else the one around it.
+func (c *Content) name(u *IndexedSegment, seg segment.Segment, open []segment.Definition) []segment.Definition {
 	var title segment.Definition
-	u.Defined = make([]Name, len(seg.Definitions))
-	for i, def := range seg.Definitions {
-		u.Defined[i] = nameOf(def.Name)
+	u.Defined = Span{int32(len(c.Names)), int32(len(c.Names) + len(seg.Definitions))}
+	for _, def := range seg.Definitions {
+		c.Names = append(c.Names, c.addName(def.Name))
 		if def.Kind != segment.Value && (title.Name == "" || def.End-def.Start > title.End-title.Start) {
 			title = def
 		}
@@ -98,40 +118,17 @@ func (u *IndexedSegment) name(seg segment.Segment, open []segment.Definition) []
 			title = segment.Definition{Parent: title.Name}
 		}
 	}
-	u.Kind, u.Title, u.Parent = title.Kind, nameOf(title.Name), nameOf(title.Parent)
+	u.Kind, u.Title, u.Parent = title.Kind, c.addName(title.Name), c.addName(title.Parent)
 	return open
 }
 
-func (d *Index) indexPath() {
-	names := strings.Split(strings.TrimSuffix(d.Path, path.Ext(d.Path)), "/")
-	switch names[len(names)-1] {
-	case "__init__", "index", "mod", "lib", "main":
-		if len(names) > 1 {
-			names = names[:len(names)-1]
-		}
-		if len(names) > 1 && names[len(names)-1] == "src" {
-			names = names[:len(names)-1]
-		}
-	}
-	stem, folders := names[len(names)-1], names[:len(names)-1]
-	d.Stem, d.Subject = nameOf(stem), nameOf(filetype.Subject(stem)).Key
-	for _, folder := range folders {
-		n := nameOf(folder)
-		d.Folder, d.Folders = n.Key, append(d.Folders, n.Parts...)
-	}
-}
-
-func (d *Index) indexText(segments []segment.Segment) {
-	type entry struct {
-		term    int32
-		posting Posting
-	}
+func (c *Content) indexText(segments []segment.Segment) {
 	var table terms.Table
-	entries := make([]entry, 0, d.Bytes/12)
+	entries := make([]entry, 0, c.Bytes/12)
 	var latest []int32 // each term's newest entry
-	for i := range d.Passages {
-		p := &d.Passages[i]
-		text := segments[p.Segment].Text[p.Offset-d.Passages[d.Segments[p.Segment].First].Offset:][:p.Bytes]
+	for i := range c.Passages {
+		p := &c.Passages[i]
+		text := segments[p.Segment].Text[p.Offset-c.Passages[c.Segments[p.Segment].First].Offset:][:p.Bytes]
 		add := func(term terms.Term) {
 			n := table.Add(term)
 			if n == len(latest) {
@@ -154,23 +151,38 @@ func (d *Index) indexText(segments []segment.Segment) {
 			}
 			p.Length += int32(len(w.Parts))
 		})
-		d.Segments[p.Segment].Length += p.Length
-		d.Length += int(p.Length)
+		c.Segments[p.Segment].Length += p.Length
+		c.Length += int(p.Length)
 	}
+	c.invert(table.Terms(), entries)
+}
 
-	d.Terms = slices.Clone(table.Terms())
-	d.Starts = make([]int32, len(d.Terms)+1)
+// An entry is a posting, and the number of its term.
+type entry struct {
+	term    int32
+	posting Posting
+}
+
+// invert sorts the terms, and groups the entries by term.
+func (c *Content) invert(numbered []terms.Term, entries []entry) {
+	next := make([]int32, len(numbered)) // by number: how many entries it has, then where its next one goes
 	for _, e := range entries {
-		d.Starts[e.term+1]++
+		next[e.term]++
 	}
-	for i := range d.Terms {
-		d.Starts[i+1] += d.Starts[i]
+	sorted := make([]uint64, len(numbered)) // a term above its number, which sorts faster than a struct
+	for n, term := range numbered {
+		sorted[n] = uint64(term)<<32 | uint64(n)
 	}
-	next := latest
-	copy(next, d.Starts)
-	d.Postings = make([]Posting, len(entries))
+	slices.Sort(sorted)
+	c.Terms, c.Starts = make([]terms.Term, len(sorted)), make([]int32, len(sorted)+1)
+	for i, pair := range sorted {
+		n := uint32(pair)
+		c.Terms[i], c.Starts[i+1] = numbered[n], c.Starts[i]+next[n]
+		next[n] = c.Starts[i]
+	}
+	c.Postings = make([]Posting, len(entries))
 	for _, e := range entries {
-		d.Postings[next[e.term]] = e.posting
+		c.Postings[next[e.term]] = e.posting
 		next[e.term]++
 	}
 }
@@ -182,4 +194,20 @@ func isName(text string, w *terms.Word) bool {
 		w.Start > 0 && strings.IndexByte(".>:`", text[w.Start-1]) >= 0
 }
 
-func (d *Index) postingsOf(term int) []Posting { return d.Postings[d.Starts[term]:d.Starts[term+1]] }
+func (c *Content) postingsOf(term int) []Posting { return c.Postings[c.Starts[term]:c.Starts[term+1]] }
+
+// find returns the index of a term in Terms, or -1. Terms are hashes, and so
+// evenly spread: a term's value says about where it stands.
+func (c *Content) find(term terms.Term) int {
+	i := int(uint64(term) * uint64(len(c.Terms)) >> 32)
+	for i > 0 && c.Terms[i-1] >= term {
+		i--
+	}
+	for i < len(c.Terms) && c.Terms[i] < term {
+		i++
+	}
+	if i == len(c.Terms) || c.Terms[i] != term {
+		return -1
+	}
+	return i
+}

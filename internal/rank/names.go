@@ -49,8 +49,8 @@ func (e *Features) matchNames() {
 }
 
 func (e *Features) matchSegmentNames(f *file, u *IndexedSegment, row *segmentRow) {
-	row.nameTitle, row.nameWords, row.nameWeight = e.cover(u.Title.Parts)
-	_, row.parentWords, _ = e.cover(u.Parent.Parts)
+	row.nameTitle, row.nameWords, row.nameWeight = e.cover(f.partsOf(u.Title))
+	_, row.parentWords, _ = e.cover(f.partsOf(u.Parent))
 
 	t, unique := e.mention(u.Title.Key), e.uniqueness(u.Title.Key)
 	row.nameInTitle = t.title * unique
@@ -63,7 +63,7 @@ func (e *Features) matchSegmentNames(f *file, u *IndexedSegment, row *segmentRow
 	row.parentInTitle = t.title * unique
 	row.parentMentioned = t.weight() / 3 * unique
 
-	for _, n := range u.Defined {
+	for _, n := range f.definedIn(u) {
 		if t := e.mention(n.Key); t.key {
 			strength := e.uniqueness(n.Key) * e.rarityOf(n.Key) * (0.5 + 0.5*flag(t.named))
 			raise(&f.row.defines, strength*t.weight()/2)

@@ -26,7 +26,7 @@ func (e *Features) matchPlaces() {
 	}
 	frames := 0
 	for _, place := range places {
-		files, sureness := closest(place.Path, byBase[path.Base(place.Path)])
+		files, sureness := closest(place.Path, byBase[path.Base(place.Path)], func(f *file) string { return f.Path })
 		inner := float32(0)
 		if place.Line > 0 && len(files) > 0 {
 			inner = 2 / float32(2+frames)
@@ -66,10 +66,10 @@ func (f *file) point(place intent.Place, sureness, inner float32) {
 
 // closest returns the files whose paths end most like target, and how sure
 // that makes each of them.
-func closest(target string, files []*file) (best []*file, sureness float32) {
+func closest[F any](target string, files []F, pathOf func(F) string) (best []F, sureness float32) {
 	most := 0
 	for _, f := range files {
-		shared, a, b := 0, "/"+target, "/"+f.Path
+		shared, a, b := 0, "/"+target, "/"+pathOf(f)
 		for a != "" && b != "" {
 			i, j := strings.LastIndexByte(a, '/'), strings.LastIndexByte(b, '/')
 			if a[i:] != b[j:] {
@@ -85,7 +85,7 @@ func closest(target string, files []*file) (best []*file, sureness float32) {
 		}
 	}
 	sureness = 1 / float32(max(1, len(best)))
-	if most == 1 && strings.Contains(target, "/") && strings.Contains(best[0].Path, "/") {
+	if most == 1 && strings.Contains(target, "/") && strings.Contains(pathOf(best[0]), "/") {
 		sureness /= 3 // another project's file of the same name, perhaps
 	}
 	return best, sureness

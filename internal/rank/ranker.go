@@ -43,18 +43,46 @@ const (
 	strangeWorth = 16
 )
 
-// Rank returns a score for each segment of each file.
+// Rank returns a score for each segment of each file. In a very large tree,
+// a file that is far from the intent has no scores: each would be the zero Score.
 func (r Ranker) Rank(in *intent.Intent, files []File) [][]Score {
-	e := Extract(in, files)
-	floor := reportWorth
-	if in.Brief {
-		// Some segment is always the best, even for a question about another tree.
-		floor = min(briefWorth/(e.known*e.known*e.known), strangeWorth)
+	q := newQuery(in)
+	chosen := shortlist(q, files, shortlistBytes)
+	listed := make([]File, len(chosen))
+	for n, i := range chosen {
+		listed[n] = files[i]
 	}
-	bytes := 0
+	// Worth is against the average of the whole tree.
+	scale := float64(max(1, bytesOf(files))) / float64(max(1, bytesOf(listed)))
+	byFile := make([][]Score, len(files))
+	for n, scores := range r.score(q, listed) {
+		byFile[chosen[n]] = scores
+		for j := range scores {
+			scores[j].Worth *= scale
+			for p := range scores[j].Passages {
+				scores[j].Passages[p].Score *= scale
+			}
+		}
+	}
+	return byFile
+}
+
+func bytesOf(files []File) (bytes int) {
 	for _, f := range files {
 		bytes += f.Bytes
 	}
+	return bytes
+}
+
+// score scores every segment of some files, as if they were the whole tree.
+func (r Ranker) score(q *query, files []File) [][]Score {
+	e := extract(q, files)
+	floor := reportWorth
+	if q.Brief {
+		// Some segment is always the best, even for a question about another tree.
+		floor = min(briefWorth/(e.known*e.known*e.known), strangeWorth)
+	}
+	bytes := bytesOf(files)
 	// Showing any run of lines also costs its labels, about this many bytes' worth.
 	const labelBytes = 50
 	worth := func(probability float64, size int32) float64 {

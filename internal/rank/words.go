@@ -21,31 +21,23 @@ func idf(holders, total int) float32 {
 	return log1p((float32(total-holders) + 0.5) / (float32(holders) + 0.5))
 }
 
-// A hit is a term that a file and a table share, by its number in each.
-type hit struct{ inTable, inFile int32 }
-
 // hits finds the terms of table in each file.
 func (e *Features) hits(table *terms.Table) [][]hit {
-	byFile := make([][]hit, len(e.files))
+	byFile, wanted := make([][]hit, len(e.files)), newTermSet(table)
 	e.eachFile(func(i int, f *file) {
 		found := make([]hit, 0, 256) // on the stack, as a rule
-		for j, t := range f.Terms {
-			if n := table.Find(t); n >= 0 {
-				found = append(found, hit{int32(n), int32(j)})
-			}
-		}
-		byFile[i] = slices.Clone(found)
+		byFile[i] = slices.Clone(wanted.appendHits(found, &f.Content))
 	})
 	return byFile
 }
 
 // segmentCounts yields each segment that holds a term, with its count.
-func (d *Index) segmentCounts(term int32) iter.Seq2[int32, float32] {
+func (c *Content) segmentCounts(term int32) iter.Seq2[int32, float32] {
 	return func(yield func(int32, float32) bool) {
-		postings := d.postingsOf(int(term))
+		postings := c.postingsOf(int(term))
 		for i := 0; i < len(postings); {
-			segment, count := d.Passages[postings[i].passage()].Segment, float32(0)
-			for ; i < len(postings) && d.Passages[postings[i].passage()].Segment == segment; i++ {
+			segment, count := c.Passages[postings[i].passage()].Segment, float32(0)
+			for ; i < len(postings) && c.Passages[postings[i].passage()].Segment == segment; i++ {
 				count += postings[i].count()
 			}
 			if !yield(segment, count) {

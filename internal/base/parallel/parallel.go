@@ -54,3 +54,13 @@ func Do(n int, work func(i int)) {
 		panic(err)
 	}
 }
+
+// Batches is Do for work so short that handing out each item would cost as much.
+func Batches(n int, work func(i int)) {
+	const size = 16 // items, of about a microsecond each
+	Do((n+size-1)/size, func(batch int) {
+		for i := batch * size; i < min(n, (batch+1)*size); i++ {
+			work(i)
+		}
+	})
+}
