@@ -59,14 +59,15 @@ func (e *Engine) rank(in Input) []plan.Ruling {
 }
 
 func (j *Judged) countRanked(rulings []plan.Ruling) {
-	for _, r := range rulings {
-		for i := range r.Scores {
-			if r.Scores[i].Why == "" {
-				j.Outcomes[judge.Dropped]++
-			} else {
-				j.Outcomes[judge.Kept]++
+	for i, r := range rulings {
+		kept := 0
+		for n := range r.Scores {
+			if r.Scores[n].Why != "" {
+				kept++
 			}
 		}
+		j.Outcomes[judge.Kept] += kept
+		j.Outcomes[judge.Dropped] += len(j.Snapshot.Resident[i].Segments) - kept
 	}
 }
 

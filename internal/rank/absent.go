@@ -28,16 +28,16 @@ func Absent(in *intent.Intent, files []File) (absent []string, asked int) {
 		}
 		words = append(words, word{text, table.Add(w.Parts[0]), table.Add(w.Key)})
 	})
-	found := make([]bool, len(table.Terms()))
+	found, wanted := make([]bool, len(table.Terms())), newTermSet(&table)
 	missing := slices.Clone(words)
+	var hits []hit
 	for _, f := range files {
 		if len(missing) == 0 {
 			break
 		}
-		for _, t := range f.Terms {
-			if n := table.Find(t); n >= 0 {
-				found[n] = true
-			}
+		hits = wanted.appendHits(hits[:0], &f.Content)
+		for _, h := range hits {
+			found[h.inTable] = true
 		}
 		path := strings.ToLower(f.Path)
 		missing = slices.DeleteFunc(missing, func(w word) bool {

@@ -47,7 +47,10 @@ const (
 // a file that is far from the intent has no scores: each would be the zero Score.
 func (r Ranker) Rank(in *intent.Intent, files []File) [][]Score {
 	q := newQuery(in)
-	chosen := shortlist(q, files, shortlistBytes)
+	return r.rankSome(q, files, shortlist(q, files, shortlistBytes))
+}
+
+func (r Ranker) rankSome(q *query, files []File, chosen []int) [][]Score {
 	listed := make([]File, len(chosen))
 	for n, i := range chosen {
 		listed[n] = files[i]

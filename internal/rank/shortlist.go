@@ -12,7 +12,7 @@ import (
 
 // shortlistBytes is the most text that the model scores, about six million
 // tokens. Nearly every repository is smaller, and so is scored whole.
-var shortlistBytes = 24 << 20
+const shortlistBytes = 24 << 20
 
 // shortlist returns, in order, the files that are worth the model's time: all
 // of them, or in a tree of more than limit bytes, the best by BM25 that fill it.

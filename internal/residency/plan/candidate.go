@@ -32,8 +32,11 @@ func (p *Planner) collectCandidates(ctx context.Context) error {
 		return err
 	}
 	for i, f := range p.files {
+		if p.Rulings[i].Scores == nil && guarded[i] == nil {
+			continue
+		}
 		for j, s := range f.Segments {
-			v := p.Rulings[i].Scores[j]
+			v := p.Rulings[i].score(j)
 			whole := candidate{file: i, segment: j, start: s.Start, end: s.End, score: v.Worth, why: v.Why}
 			if body, ok := p.Rulings[i].Bodies[j]; ok {
 				whole.body = new(body)

@@ -31,6 +31,7 @@ type Input struct {
 
 // A Ruling is the judge's word on the segments of one file.
 type Ruling struct {
+	// Scores is nil for a file that was too far from the intent to be scored.
 	Scores []rank.Score
 	// Bodies holds, by segment, what a model wrote in its place.
 	Bodies map[int]Body
@@ -47,10 +48,17 @@ type Body struct {
 // Share returns the file's part of the answer, in no particular unit.
 func (r Ruling) Share(f *snapshot.Analysed) float64 {
 	share := 0.0
-	for i, s := range f.Index.Segments {
-		share += r.Scores[i].Worth * float64(s.Bytes)
+	for i, s := range r.Scores {
+		share += s.Worth * float64(f.Index.Segments[i].Bytes)
 	}
 	return share
+}
+
+func (r Ruling) score(segment int) rank.Score {
+	if r.Scores == nil {
+		return rank.Score{}
+	}
+	return r.Scores[segment]
 }
 
 // A Planner makes plans of any size from one ruling.
