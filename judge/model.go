@@ -92,6 +92,7 @@ func (m model) Judge(ctx context.Context, req Request) (Ruling, error) {
 			Kind:    verdict.KindFileRead,
 			Content: p.Text,
 			Path:    req.Files[p.File].Path,
+			Line:    req.Files[p.File].Segments[p.First].Start,
 		}
 	}
 	answers, err := m.Ask(ctx, questions, req.Progress)

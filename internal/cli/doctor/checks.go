@@ -69,7 +69,7 @@ func cache(dir string, needed bool) Result {
 		return unset("there is no cache folder; only a model judge uses one")
 	}
 	if err := canWrite(dir); err != nil && needed {
-		return failed(fmt.Sprintf("cannot write to %s: %v", dir, err), fix)
+		return warned(fmt.Sprintf("cannot write to %s, so new verdicts are paid for on every build: %v", dir, err), fix)
 	} else if err != nil {
 		return warned(fmt.Sprintf("cannot write to %s, which only a model judge needs: %v", dir, err), fix)
 	}

@@ -155,7 +155,7 @@ func TestJudgeIsAskedAfreshEachTime(t *testing.T) {
 	u.run(judged(good), 0, "gave a verdict on a sample: kept")
 
 	u.home = filepath.Join(u.project, "main.py") // no cache folder can be made under a file
-	u.run(judged(good), 1, "FAIL cache", "ok judge")
+	u.run(judged(good), 0, "warn cache", "ok judge")
 	if n := len(good.Requests()); n != 2 {
 		t.Errorf("the judge got %d requests, want 2", n)
 	}

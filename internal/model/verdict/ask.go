@@ -44,13 +44,19 @@ func (c *Client) Ask(ctx context.Context, questions []Question, progress func(do
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		p, ok := fitter.fit(question)
+		p, ok := fitter.fit(question, false)
 		if !ok {
 			jobOf[i] = &job{answer: failure(TooLarge, "the text does not fit the model's window: raise --judge-window if the model has a larger one")}
 			continue
 		}
-		answers[i].IntentShortened = p.intentShortened
 		key := c.key(p)
+		if c.isParitok() && question.Path != "" {
+			// A text that fits only without numbers can still be dropped.
+			if numbered, ok := fitter.fit(question, true); ok {
+				p = numbered
+			}
+		}
+		answers[i].IntentShortened = p.intentShortened
 		if byKey[key] == nil {
 			byKey[key] = &job{prompt: p, key: key, answer: c.recall(key)}
 			if !byKey[key].answer.Cached {
@@ -67,6 +73,9 @@ func (c *Client) Ask(ctx context.Context, questions []Question, progress func(do
 	for i, j := range jobOf {
 		j.answer.IntentShortened = answers[i].IntentShortened
 		answers[i] = j.answer
+		if j.prompt.numbered {
+			answers[i].Body = placeMarkers(j.answer.Body, questions[i])
+		}
 	}
 	if len(answers) > 0 && !slices.ContainsFunc(answers, func(a Answer) bool { return !a.Outcome.IsFailure() }) {
 		return nil, c.noVerdictError(answers)

@@ -15,6 +15,7 @@ import (
 	"regexp"
 	"slices"
 	"sync"
+	"syscall"
 	"time"
 )
 
@@ -28,6 +29,8 @@ const (
 
 // key identifies a request. It includes the server, since llama.cpp answers to
 // any model's name, and the file's extension, which decides what an atom is.
+// p must have no line numbers: a stored body has none, so a verdict holds however
+// the text was sent, and those of releases that sent none stay valid.
 func (c *Client) key(p prompt) cacheKey {
 	return sha256.Sum256(marshal([]any{verdictFormat, c.url.String(), path.Ext(p.path), c.protocol.encode(p)}))
 }
@@ -89,14 +92,15 @@ type store struct {
 }
 
 // openStore returns the cache in dir, which it creates if need be. The entries used
-// longest ago are removed once all take more than maxBytes.
+// longest ago are removed once all take more than maxBytes. On a read-only file
+// system it gives the entries that are there.
 func openStore(dir string, maxBytes int64) (*store, error) {
 	dir = filepath.Join(dir, storeVersion)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("create the verdict cache: %w", err)
 	}
 	// Entries quote source code, and the folder may have been there already.
-	if err := os.Chmod(dir, 0o700); err != nil {
+	if err := os.Chmod(dir, 0o700); err != nil && !errors.Is(err, syscall.EROFS) {
 		return nil, fmt.Errorf("make the verdict cache private: %w", err)
 	}
 	return &store{dir: dir, maxBytes: maxBytes}, nil

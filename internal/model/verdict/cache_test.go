@@ -119,3 +119,13 @@ func TestKeyIsNeverCached(t *testing.T) {
 		t.Errorf("entry = %q", entry)
 	}
 }
+
+func TestAJudgeWorksWithoutItsCache(t *testing.T) {
+	config := cachedConfig(t, Paritok, fake.Start(t, fake.Drop).URL)
+	config.CacheDir = filepath.Join(config.CacheDir, "file") // under which not even root can write
+	must(t, os.WriteFile(config.CacheDir, nil, 0o600))
+	answers, err := newClient(t, config).Ask(t.Context(), []Question{question(source)}, nil)
+	if err != nil || answers[0].Outcome != Dropped {
+		t.Errorf("%+v, %v", answers, err)
+	}
+}

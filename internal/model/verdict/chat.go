@@ -119,7 +119,7 @@ func (c *chat) messages(p prompt) []chatMessage {
 		file = "The segment is from the file " + escape(fmt.Sprintf("%q", p.path)) + ".\n"
 	}
 	user := fmt.Sprintf("USER INTENT:\n%s\n\n%s%s\n\n[SEG id=s1 kind=%s level=%s]\n%s\n%s\n",
-		p.intent, file, instruction, kind, level, p.content, closeTag)
+		p.intent, file, instruction, kind, level, p.segment(), closeTag)
 	return []chatMessage{{"system", system}, {"user", user}}
 }
 

@@ -70,9 +70,8 @@ func New(config Config) (*Client, error) {
 		return nil, err
 	}
 	if config.CacheDir != "" {
-		if c.cache, err = openStore(config.CacheDir, cacheBytes); err != nil {
-			return nil, fmt.Errorf("%w: make that folder yours and writable, or choose another", err)
-		}
+		// The cache only saves requests, so a judge goes on without it. Doctor reports the cause.
+		c.cache, _ = openStore(config.CacheDir, cacheBytes)
 	}
 	return c, nil
 }
@@ -80,6 +79,11 @@ func New(config Config) (*Client, error) {
 // Name gives the kind of service and the model, as in "openai/qwen3:8b".
 func (c *Client) Name() string {
 	return c.config.Kind + "/" + c.config.Model
+}
+
+// isParitok reports whether the model is Paritok's, hosted or not.
+func (c *Client) isParitok() bool {
+	return c.config.Kind == Paritok || c.config.PromptDir != ""
 }
 
 func (c *Client) holdsKey(text string) bool {
@@ -200,7 +204,7 @@ func (c *Client) statusFailure(r *transport.Rejection) Answer {
 		why = "the server has no such endpoint or model: check --judge-model, and that --judge-url is the base of " + c.path
 	case status < http.StatusBadRequest && status >= http.StatusMultipleChoices:
 		why = "the server redirects, and redirects are not followed: set --judge-url to the final address"
-	case status < http.StatusInternalServerError:
+	case status < http.StatusInternalServerError || r.Invalid():
 		why = "the server rejected the request: check --judge-url, --judge-model and the server's log"
 	}
 	return failure(outcome, fmt.Sprintf("HTTP %d, %s", status, why))

@@ -33,7 +33,6 @@ func TestConfigErrors(t *testing.T) {
 		{Config{Kind: Paritok, URL: unused, Window: -1}, "--judge-window"},
 		{Config{Kind: Paritok, URL: unused, Concurrency: -1}, "--judge-concurrency"},
 		{Config{Kind: Paritok, URL: unused, Timeout: -1}, "--judge-timeout"},
-		{Config{Kind: Paritok, URL: unused, CacheDir: file}, "verdict cache"},
 		{Config{Kind: OpenAI, Model: "m"}, "--judge-url or OPENAI_BASE_URL"},
 		{Config{Kind: OpenAI, URL: unused}, "--judge-model"},
 		{Config{Kind: OpenAI, URL: unused, Model: "a\nb"}, "--judge-model"},

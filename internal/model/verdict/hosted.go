@@ -30,7 +30,7 @@ type hostedRequest struct {
 }
 
 func (h hosted) encode(p prompt) any {
-	request := hostedRequest{Model: h.model, Content: p.content, Query: p.intent, Level: level}
+	request := hostedRequest{Model: h.model, Content: p.segment(), Query: p.intent, Level: level}
 	if p.kind != "" {
 		request.Kind = &p.kind
 	}

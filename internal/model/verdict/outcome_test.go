@@ -68,7 +68,7 @@ func configFor(kind, url string) Config {
 // sendOne returns the answer to q even if it is a failure, which Ask would make an error.
 func sendOne(t *testing.T, c *Client, q Question) Answer {
 	t.Helper()
-	p, ok := fitter{window: c.window, intents: map[string]intent{}}.fit(q)
+	p, ok := fitter{window: c.window, intents: map[string]intent{}}.fit(q, false)
 	if !ok {
 		t.Fatal("the question does not fit the window")
 	}

@@ -73,6 +73,9 @@ func hasStrayTag(p prompt, body string) bool {
 // compare classes a body that the model offered in place of p's content.
 func compare(p prompt, body string) Answer {
 	source := unescape(p.content)
+	if p.numbered {
+		body = stripLineNumbers(printable(body), p.content)
+	}
 	body = fileMarker.ReplaceAllStringFunc(unescape(printable(body)), func(marker string) string {
 		if strings.Contains(source, strings.TrimSpace(marker)) {
 			return marker

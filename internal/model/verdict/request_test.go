@@ -34,7 +34,7 @@ func TestHostedRequest(t *testing.T) {
 	must(t, err)
 
 	for i, want := range []string{
-		`{"model":"paritok-4b-v1","content":"  a = 1\nb = 2","query":"fix it","level":"L1","kind":"file_read"}`,
+		`{"model":"paritok-4b-v1","content":"1\t  a = 1\n2\tb = 2","query":"fix it","level":"L1","kind":"file_read"}`,
 		`{"model":"paritok-4b-v1","content":"c = 3","query":"fix it","level":"L1","kind":null}`,
 	} {
 		got := server.Requests()[i]
@@ -61,7 +61,7 @@ func TestSelfHostedRequest(t *testing.T) {
 	want := `{"model":"paritok-4b-v1","messages":[{"role":"system","content":"for files\nonly\n"},{"role":"user","content":` +
 		`"USER INTENT:\nfix it\n\nCompress the following segment under the rules in your system prompt. ` +
 		`Output only the compressed [SEG]...[/SEG] block (or an empty one to drop):\n\n` +
-		`[SEG id=s1 kind=file_read level=L1]\na = 1\n[/SEG]\n"}],"max_tokens":1182,"temperature":0,"stream":false}`
+		`[SEG id=s1 kind=file_read level=L1]\n1\ta = 1\n[/SEG]\n"}],"max_tokens":1183,"temperature":0,"stream":false}`
 	if got := string(requests[0].Body); got != want {
 		t.Errorf("request = %s\nwant      %s", got, want)
 	}

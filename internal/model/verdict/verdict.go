@@ -24,6 +24,8 @@ type Question struct {
 	// Path, if set, is the file that Content comes from. It tells which
 	// language's atoms to look for, and only an instruct model is shown it.
 	Path string
+	// Line, if set, is the line of that file at which Content starts.
+	Line int
 }
 
 // An Answer is what came of a [Question].

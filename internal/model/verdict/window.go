@@ -64,8 +64,18 @@ func (w window) maxContent() int {
 type prompt struct {
 	intent, kind, content, path string
 	intentShortened             bool
+	// numbered is set when the content is sent with line numbers.
+	numbered bool
 	// replyLimit is in the model's own tokens.
 	replyLimit int
+}
+
+// segment returns the content as it is sent.
+func (p prompt) segment() string {
+	if p.numbered {
+		return numberLines(p.content)
+	}
+	return p.content
 }
 
 type intent struct {
@@ -81,7 +91,7 @@ type fitter struct {
 }
 
 // fit reports false if the content is too large for the window.
-func (f fitter) fit(q Question) (prompt, bool) {
+func (f fitter) fit(q Question, numbered bool) (prompt, bool) {
 	whole, ok := f.intents[q.Intent]
 	if !ok {
 		whole.text = escape(strings.TrimSpace(tidy(q.Intent)))
@@ -89,12 +99,13 @@ func (f fitter) fit(q Question) (prompt, bool) {
 		f.intents[q.Intent] = whole
 	}
 	p := prompt{
-		intent:  whole.text,
-		kind:    q.Kind,
-		content: escape(tidy(q.Content)),
-		path:    q.Path,
+		intent:   whole.text,
+		kind:     q.Kind,
+		content:  escape(tidy(q.Content)),
+		path:     q.Path,
+		numbered: numbered,
 	}
-	content := tokens.Count(p.content)
+	content := tokens.Count(p.segment())
 	intentRoom := max(minIntentTokens, f.window.room-content-max(roomyReplyTokens, int(float64(content)*replyShare)))
 	replyRoom := f.window.room - content - min(whole.tokens, intentRoom)
 	if replyRoom < minReplyTokens {
