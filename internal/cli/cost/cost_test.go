@@ -143,7 +143,7 @@ All conversations
           dollars         $0.000080    $0.122850   $0.002000  $0.009000  $0.133930
 
 Totals are the providers' own counts; ~ marks a share of one that had to be estimated.
-Prices are those of 2026-12-25.
+Prices are those of 2026-12-26.
 `
 	r := load(t, worked.log(), "")
 	if got := text(t, r); got != want {
@@ -258,6 +258,7 @@ func TestPrices(t *testing.T) {
 		{"gpt-6.2-sol-2026-11-17", "", tiers(0, 1000, 0, 0), "$0.002500"},
 		{"claude-haiku-5-5-20261007", "", tiers(200_000, 0, 0, 1000), "$0.102500"}, // 5 × (20,000 + 500)
 		{"claude-opus-5-5", "", hour, "$0.006200"},                                 // 600×5 + 400×8
+		{"gpt-6.2-astra", "", tiers(1000, 0, 0, 1000), "$0.048000"},
 		{"claude-opus-5-5-fast", "", tiers(1, 0, 0, 1), "none"},
 		{"claude-opus-5-5", "", usage.Usage{Incomplete: 1}, "none"},
 		{"claude-opus-5-5", own, tiers(1000, 0, 0, 1000), "$0.003000"},
@@ -281,6 +282,14 @@ func TestBadPriceFiles(t *testing.T) {
 	model := func(fields string) string { return `{"version":1,"models":{"m":{` + fields + `}}}` }
 	for prices, want := range map[string]string{
 		`m: 2`:                                   "is not a price table",
+		``:                                       "it is empty",
+		`[]`:                                     "on line 1, the table must be an object;",
+		`{"version":"1"}`:                        "version must be a whole number;",
+		`{"version":1,"models":[]}`:              "models must be an object;",
+		`{"version":1,"models":{"m":2}}`:         "a model's price must be an object;",
+		model("\n\"input\":\"$2\"\n"):            "on line 2, input must be a number",
+		model("\n\"input\":2,\n"):                "line 3 is not valid JSON",
+		model(`"long":true`):                     "long must be an object;",
 		`{"models":{}}`:                          "version must be 1",
 		`{"version":1} {}`:                       "text after the table",
 		model(`"input":1`):                       "needs both input and output",

@@ -7,10 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -72,12 +75,16 @@ func loadPrices(path string) (table, error) {
 }
 
 func parsePrices(data []byte) (table, error) {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return table{}, err
+	}
 	var t table
-	dec := json.NewDecoder(transform.NewReader(bytes.NewReader(data), unicode.BOMOverride(transform.Nop)))
+	dec := json.NewDecoder(bytes.NewReader(data))
 	dec.DisallowUnknownFields() // a misspelled rate must not pass for a missing one
 	switch err := dec.Decode(&t); {
 	case err != nil:
-		return table{}, err
+		return table{}, explainJSON(err, data)
 	case dec.More():
 		return table{}, errors.New("there is text after the table")
 	case t.Version != pricesVersion:
@@ -96,6 +103,31 @@ func parsePrices(data []byte) (table, error) {
 		}
 	}
 	return t, nil
+}
+
+// expected says what a field takes, where Go would name its type.
+var expected = map[reflect.Kind]string{
+	reflect.Struct: "an object", reflect.Map: "an object", reflect.String: "a string", reflect.Bool: "true or false",
+	reflect.Float64: "a number, without quotes or a currency", reflect.Int: "a whole number", reflect.Int64: "a whole number",
+}
+
+// explainJSON puts an error from decoding data in the file's own terms.
+func explainJSON(err error, data []byte) error {
+	line := func(offset int64) int { return 1 + bytes.Count(data[:max(offset-1, 0)], []byte("\n")) }
+	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		field := e.Field[strings.LastIndexByte(e.Field, '.')+1:]
+		if e.Type == reflect.TypeFor[price]() {
+			field = "a model's price"
+		}
+		return fmt.Errorf("on line %d, %s must be %s", line(e.Offset), cmp.Or(field, "the table"), expected[e.Type.Kind()])
+	}
+	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d is not valid JSON (%w)", line(e.Offset), err)
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("it is empty, or ends too early")
+	}
+	return errors.New(strings.TrimPrefix(err.Error(), "json: ")) // an unknown field
 }
 
 func (t table) find(model string) (price, bool) {
