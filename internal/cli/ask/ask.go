@@ -144,6 +144,8 @@ func (c *Conversation) converse(ctx context.Context, question string, a *Answer)
 			return err
 		case reply.Stop == provider.Refusal:
 			return fmt.Errorf("the model refused to answer (%s); reword the question or choose another --model", cmp.Or(reply.Reason, "no reason given"))
+		case reply.Stop == provider.CutOff && reply.Reason != "":
+			return fmt.Errorf("the server stopped the model before it finished (%s), so the answer is incomplete; ask again", reply.Reason)
 		case reply.Stop == provider.CutOff:
 			return errors.New("the answer was cut off at the model's token limit; ask a narrower question, or lower --budget if the window is small")
 		case reply.Stop == provider.Done && a.Text == "":

@@ -217,15 +217,16 @@ func TestTurnCap(t *testing.T) {
 
 func TestAFailedQuestionIsLoggedAndTakenBack(t *testing.T) {
 	forBoth(t, func(t *testing.T, name string) {
-		refusal, limit := "refusal", "max_tokens"
+		refusal, limit, early := "refusal", "max_tokens", "pause_turn"
 		if name == provider.OpenAI {
-			refusal, limit = "content_filter", "length"
+			refusal, limit, early = "content_filter", "length", "abort"
 		}
 		for _, tc := range []struct {
 			step      step
 			err, stop string
 		}{
 			{step{Text: "Half", Stop: refusal}, "the model refused", "refusal"},
+			{step{Text: "Half", Stop: early}, "before it finished (" + early + ")", "cut_off"},
 			{step{Text: "Half", Stop: limit, Calls: page("x.go", 5).Calls}, "cut off at the model's token limit", "cut_off"},
 			{step{Text: "Half", Break: providertest.Drop}, "failed part-way", "failed"},
 			{step{Thinking: "Hm."}, "reply was empty", "done"},

@@ -165,8 +165,10 @@ func (d *anthropicDecoder) event(data []byte) (bool, error) {
 		d.usage.update(e.Usage)
 		if e.Delta.StopReason != "" {
 			d.final = e.Usage.Output.Known
-			d.partial.Stop = stopFor(e.Delta.StopReason)
-			d.partial.Reason = cmp.Or(e.Delta.StopDetails.Explanation, e.Delta.StopDetails.Category)
+			d.partial.Stop, d.partial.Reason = anthropicStop(e.Delta.StopReason)
+			if d.partial.Stop == Refusal {
+				d.partial.Reason = cmp.Or(e.Delta.StopDetails.Explanation, e.Delta.StopDetails.Category)
+			}
 		}
 	case "message_stop":
 		return true, nil
@@ -218,13 +220,16 @@ func (d *anthropicDecoder) reply() Reply {
 	return r
 }
 
-// stopFor translates either provider's reason for ending a reply.
-func stopFor(reason string) Stop {
-	switch reason {
-	case "max_tokens", "model_context_window_exceeded", "length":
-		return CutOff
-	case "refusal", "content_filter":
-		return Refusal
+// anthropicStop translates a stop_reason. The API keeps gaining reasons for stopping
+// early, such as pause_turn, so it is the proper ends that are listed.
+func anthropicStop(given string) (stop Stop, reason string) {
+	switch given {
+	case "end_turn", "stop_sequence", "tool_use":
+		return Done, ""
+	case "max_tokens", "model_context_window_exceeded":
+		return CutOff, ""
+	case "refusal":
+		return Refusal, ""
 	}
-	return Done
+	return CutOff, given
 }

@@ -149,3 +149,37 @@ func TestCompatibleServersThatRejectFields(t *testing.T) {
 		})
 	}
 }
+
+func TestComplaintsThatADifferentRequestMeets(t *testing.T) {
+	request := question
+	request.Tools = []Tool{{"page", "Pages.", json.RawMessage(`{}`)}}
+	for _, tc := range []struct {
+		status     int
+		said, gone string
+	}{
+		{500, "tools param requires --jinja flag", `"tools"`},
+		{500, "Unsupported param: tools", `"tools"`},
+		{400, "This model's maximum context length is 8192 tokens. However, you requested 16000 output tokens and your prompt contains at least 193 input tokens", `"max_`},
+		{400, "You passed 1193 input tokens and requested 7000 output tokens. However, the model's context length is only 8192 tokens", `"max_`},
+		{400, "This model's maximum context length is 8192 tokens. However, you requested 16100 tokens (100 in the messages, 16000 in the completion).", `"max_`},
+		{400, "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.", `"max_tokens"`},
+	} {
+		r := newRig(t, OpenAI, options{}, step{Status: tc.status, Body: `{"error":{"message":"` + tc.said + `"}}`}, step{Text: "ok"})
+		_, err := r.send(request)
+		wantError(t, err, "")
+		if sent := r.fake.Requests(); len(sent) != 2 || !strings.Contains(sent[0].Body, tc.gone) || strings.Contains(sent[1].Body, tc.gone) {
+			t.Errorf("%s: notices %q, last request %s", tc.said, r.notices, sent[len(sent)-1].Body)
+		}
+	}
+}
+
+func TestOnlyOpenAIsModelsGoWithoutMaxTokens(t *testing.T) {
+	for model, want := range map[string]bool{"qwen3:8b": true, "gpt-oss:20b": true, "olmo2": true, "gpt-6.1-terra": false, "openai/o3": false} {
+		c, err := New(Config{Name: OpenAI, Model: model, Getenv: func(name string) string { return map[string]string{"OPENAI_API_KEY": "made-up"}[name] }})
+		wantError(t, err, "")
+		body := c.dialect.encode(model, Request{MaxTokens: 7}).(object)
+		if (body["max_tokens"] == 7) != want || body["max_completion_tokens"] != 7 {
+			t.Errorf("%s: %v", model, body)
+		}
+	}
+}

@@ -87,7 +87,7 @@ type Stop string
 const (
 	Done      Stop = "done"
 	ToolCalls Stop = "tool_calls"
-	CutOff    Stop = "cut_off" // by the output limit or the window
+	CutOff    Stop = "cut_off" // by the output limit or the window, or for the reply's Reason
 	Refusal   Stop = "refusal"
 	Failed    Stop = "failed"
 	Canceled  Stop = "canceled"
@@ -99,7 +99,7 @@ type Reply struct {
 	Model  string // as the server names it
 	Blocks []Block
 	Stop   Stop
-	Reason string // for a Refusal, if one was given
+	Reason string // for a Refusal, if one was given, and for a CutOff that no limit caused
 
 	// Billable is false when the provider never got the request or turned it
 	// away. Otherwise the call belongs in the log, even if Usage is unknown.

@@ -21,7 +21,8 @@ import (
 type openAI struct {
 	noCache     bool // nor content parts, which are there to carry breakpoints
 	noUsage     bool
-	noLimit     bool
+	noLimit     bool // max_completion_tokens
+	noOldLimit  bool // max_tokens, the only one that Ollama reads
 	noReasoning bool
 	noTools     bool
 	// Ollama ignores the cache fields, but forgets which call a result
@@ -30,9 +31,14 @@ type openAI struct {
 }
 
 var (
-	limitRefused  = regexp.MustCompile(`max_(completion_)?tokens`)
-	toolsRefused  = regexp.MustCompile(`(?i)not support tools|enable-auto-tool-choice|--jinja|reasoning_effort`)
-	fieldsRefused = regexp.MustCompile(`(?i)prompt_cache|(unknown|unrecognized|unexpected|extra|additional) (\w+ )?(field|param|argument|input|propert|key|name)|content.{0,60}\bstring`)
+	// openAIModel matches the names of OpenAI's own models, which reject max_tokens.
+	openAIModel = regexp.MustCompile(`(^|/)(gpt-|o)\d`)
+	// noRoomForReply is vLLM's overflow when it counts the longest reply as input.
+	// Given no limit, it allows what room is left.
+	noRoomForReply = regexp.MustCompile(`requested [1-9]\d* output tokens|[1-9]\d* in the completion|'max_(completion_)?tokens' is too large`)
+	limitRefused   = regexp.MustCompile(`max_(completion_)?tokens`)
+	toolsRefused   = regexp.MustCompile(`(?i)not support tools|unsupported param: tools|enable-auto-tool-choice|--jinja|reasoning_effort`)
+	fieldsRefused  = regexp.MustCompile(`(?i)prompt_cache|(unknown|unrecognized|unexpected|extra|additional) (\w+ )?(field|param|argument|input|propert|key|name)|content.{0,60}\bstring`)
 )
 
 func (*openAI) endpoint() string { return "chat/completions" }
@@ -40,6 +46,10 @@ func (*openAI) endpoint() string { return "chat/completions" }
 func (*openAI) header(key string) http.Header { return transport.Bearer(key) }
 
 func (o *openAI) downgrade(complaint string) string {
+	if noRoomForReply.MatchString(complaint) && (!o.noLimit || !o.noOldLimit) {
+		o.noLimit, o.noOldLimit = true, true
+		return "has no room for the longest reply; going on with what its window leaves"
+	}
 	for _, c := range []struct {
 		off     *bool
 		applies bool
@@ -47,7 +57,8 @@ func (o *openAI) downgrade(complaint string) string {
 	}{
 		{&o.noCache, strings.Contains(complaint, "prompt_cache"), "takes no cache breakpoints; going on without them"},
 		{&o.noUsage, strings.Contains(complaint, "stream_options"), "takes no request for usage; its usage may be unknown"},
-		{&o.noLimit, limitRefused.MatchString(complaint), "rejects the output limit; going on with the server's own"},
+		{&o.noOldLimit, strings.Contains(complaint, "max_tokens"), "rejects max_tokens; going on without it"},
+		{&o.noLimit, limitRefused.MatchString(complaint), "rejects max_completion_tokens; going on without it"},
 		{&o.noReasoning, strings.Contains(complaint, "reasoning_effort"), "takes tools only with reasoning off; turning it off"},
 		{&o.noTools, toolsRefused.MatchString(complaint), "takes no tools here, so it cannot page originals; it will answer from the residency alone"},
 		{&o.noCache, fieldsRefused.MatchString(complaint), "rejects part of the request; going on without cache breakpoints"},
@@ -89,6 +100,9 @@ func (o *openAI) encode(model string, r Request) any {
 	}
 	if !o.noLimit {
 		body["max_completion_tokens"] = r.MaxTokens
+	}
+	if !o.noOldLimit {
+		body["max_tokens"] = r.MaxTokens
 	}
 	if !o.noTools && len(r.Tools) > 0 {
 		var tools []object
@@ -229,7 +243,7 @@ func (d *openAIDecoder) event(data []byte) (bool, error) {
 			d.appendCall(call)
 		}
 		if choice.Finish != "" {
-			d.partial.Stop = stopFor(choice.Finish)
+			d.partial.Stop, d.partial.Reason = openAIStop(choice.Finish)
 		}
 	}
 	// A running total, where a server sends more than one. No prompt is empty,
@@ -241,6 +255,20 @@ func (d *openAIDecoder) event(data []byte) (bool, error) {
 		return false, errors.New(errorMessage(data))
 	}
 	return false, nil
+}
+
+// openAIStop translates a finish_reason. Compatible servers have many words for
+// a proper end, so it is the others that are listed.
+func openAIStop(finish string) (stop Stop, reason string) {
+	switch finish {
+	case "length", "max_tokens", "model_length", "model_context_window_exceeded":
+		return CutOff, ""
+	case "content_filter", "refusal":
+		return Refusal, ""
+	case "abort", "error", "pause_turn", "insufficient_system_resource":
+		return CutOff, finish
+	}
+	return Done, ""
 }
 
 // appendCall adds a delta to its call. Some servers give parallel calls the same
@@ -284,9 +312,8 @@ func (d *openAIDecoder) reply() Reply {
 		taken[call.ID] = true
 		r.Blocks = append(r.Blocks, Block{Kind: Call, ID: call.ID, Name: call.Function.Name, Text: call.args.String(), raw: call.Extra})
 	}
-	r.Reason = d.refusal.String()
-	if r.Reason != "" {
-		r.Stop = Refusal
+	if d.refusal.Len() > 0 {
+		r.Stop, r.Reason = Refusal, d.refusal.String()
 	}
 
 	u := d.usage

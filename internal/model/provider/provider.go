@@ -95,8 +95,9 @@ func New(cfg Config) (*Client, error) {
 	}
 	c := &Client{
 		name: name, model: cmp.Or(cfg.Model, s.model), key: env(s.keyVar), service: s, base: base,
-		dialect: &openAI{}, http: transport.NewClient(connectTimeout, 1), backoff: firstBackoff, silence: longestSilence,
+		http: transport.NewClient(connectTimeout, 1), backoff: firstBackoff, silence: longestSilence,
 	}
+	c.dialect = &openAI{noOldLimit: openAIModel.MatchString(c.model)}
 	if name == Anthropic {
 		c.dialect = anthropic{}
 		if !strings.HasSuffix(base.Path, "/v1") {

@@ -146,7 +146,7 @@ func TestRequestBodies(t *testing.T) {
 				{"type":"tool_use","id":"1","name":"page","input":{"a":1}},{"type":"tool_use","id":"2","name":"page","input":{}}]},
 			{"role":"user","content":[{"type":"tool_result","tool_use_id":"1","content":"code","is_error":false},
 				{"type":"tool_result","tool_use_id":"2","content":"bad","is_error":true,"cache_control":{"type":"ephemeral"}}]}]}`},
-		OpenAI: {"Authorization", "Bearer " + providertest.Key, `{"model":"m","max_completion_tokens":100,"stream":true,"stream_options":{"include_usage":true},
+		OpenAI: {"Authorization", "Bearer " + providertest.Key, `{"model":"m","max_completion_tokens":100,"max_tokens":100,"stream":true,"stream_options":{"include_usage":true},
 			"prompt_cache_key":"k","prompt_cache_options":{"mode":"explicit"},
 			"tools":[{"type":"function","function":{"name":"page","description":"Pages.","parameters":{"type":"object"}}}],
 			"messages":[{"role":"system","content":"s"},

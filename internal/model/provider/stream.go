@@ -163,7 +163,7 @@ func (c *Client) open(ctx context.Context, r Request, notice func(string)) (resp
 		}
 		var change string
 		rejection, ok := errors.AsType[*transport.Rejection](err)
-		if ok && (rejection.Status == http.StatusBadRequest || rejection.Status == http.StatusUnprocessableEntity) {
+		if ok && rejection.Invalid() {
 			change = c.dialect.downgrade(string(rejection.Body))
 		}
 		if change == "" {

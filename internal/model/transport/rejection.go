@@ -9,8 +9,11 @@ import (
 
 // overflow matches how Anthropic, OpenAI, llama.cpp, vLLM and Ollama report a
 // prompt that exceeds the window. They agree on no code for it.
-var overflow = regexp.MustCompile(`(?i)prompt is too long|context[_ ](length|size|window|limit)|maximum model length|` +
+var overflow = regexp.MustCompile(`(?i)prompt is too long|context[_ ](length|size|window|limit)|maximum model length|is too long and exceeds limit|requested \d+ output tokens|` +
 	`input (length exceeds|tokens exceed)|(exceeds|longer than) the (available |model's )?context`)
+
+// unsupported matches llama-server's objections to a request, which it sends as 500s.
+var unsupported = regexp.MustCompile(`requires --jinja|Unsupported param`)
 
 // A Rejection is a response whose status is not 200.
 type Rejection struct {
@@ -31,9 +34,16 @@ func (r *Rejection) Unauthorised() bool {
 	return r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden
 }
 
+// Invalid reports whether the server objects to something in the request.
+func (r *Rejection) Invalid() bool {
+	return r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity ||
+		r.Status == http.StatusInternalServerError && unsupported.Match(r.Body)
+}
+
 // Busy reports whether the status tells of a state of the server that may pass.
 func (r *Rejection) Busy() bool {
-	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests || r.Status >= http.StatusInternalServerError
+	return r.Status == http.StatusRequestTimeout || r.Status == http.StatusTooManyRequests ||
+		r.Status >= http.StatusInternalServerError && !r.Invalid()
 }
 
 // RetryAfter returns the wait that the server asks for.
