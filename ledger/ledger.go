@@ -80,9 +80,11 @@ func Extract(src Source) []Atom {
 		// Comments and keys go by its own lines, but every atom is on line 1.
 		s.text, s.counted = strings.ReplaceAll(s.text, "\r", "\n"), len(s.text)
 	}
-	marks := syntax(*filetype.MarksOf(src.Path, s.text))
-	s.settings = marks.Base == config
-	marks.regions(s.text, s.scan)
+	t := filetype.Of(src.Path, s.text)
+	base := filetype.MarksOf(src.Path, s.text).Base
+	s.settings = base == config
+	s.unparsed = !t.HasDefinitions() && t.Name == "" && (base == code || base == config && t.Kind.IsSource())
+	filetype.Regions(src.Path, s.text, s.scan)
 	slices.SortStableFunc(s.atoms, func(a, b Atom) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.Clip(s.atoms)
 }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
+	"resident/internal/base/word"
 	"resident/internal/base/wordset"
 )
 
@@ -27,7 +28,7 @@ func Compact(atoms []Atom) []Atom {
 	var starts, ends []int
 	for _, a := range atoms {
 		starts, ends = starts[:0], ends[:0]
-		for start, end := range words(a.Text) {
+		for start, end := range word.All(a.Text) {
 			if len(starts) == maxAtomWords {
 				break
 			}
@@ -95,7 +96,7 @@ func indexWords(text string) wordIndex {
 		words:  make(map[string]wordEntry, len(text)/bytesPerDistinctWord),
 		places: make([]wordPlace, 1, len(text)/bytesPerWord+1), // place 0 ends every chain
 	}
-	for start, end := range words(text) {
+	for start, end := range word.All(text) {
 		e := x.words[text[start:end]]
 		x.places = append(x.places, wordPlace{int32(start), e.last})
 		x.words[text[start:end]] = wordEntry{int32(len(x.places) - 1), e.count + 1}
@@ -106,7 +107,7 @@ func indexWords(text string) wordIndex {
 func (x *wordIndex) holds(atom string) bool {
 	var rarest wordEntry
 	within := 0
-	for start, end := range words(atom) {
+	for start, end := range word.All(atom) {
 		e, ok := x.words[atom[start:end]]
 		if !ok {
 			return false
@@ -129,7 +130,7 @@ func (x *wordIndex) holds(atom string) bool {
 	for p := rarest.last; p != 0; p = x.places[p].previous {
 		start := int(x.places[p].offset) - within
 		if start >= 0 && strings.HasPrefix(x.text[start:], atom) &&
-			isBoundary(x.text, start) && isBoundary(x.text, start+len(atom)) {
+			word.IsBoundary(x.text, start) && word.IsBoundary(x.text, start+len(atom)) {
 			return true
 		}
 	}
@@ -150,7 +151,7 @@ func (x lineIndex) holds(name string, n int) bool {
 	// be quadratic in a bundle, which has all its definitions on one.
 	const near = 200
 	line := strings.TrimSuffix(x.text.Line(n), "\n")
-	if i := strings.Index(line[:min(len(line), near)], name); i >= 0 && isBoundary(line, i) && isBoundary(line, i+len(name)) {
+	if i := strings.Index(line[:min(len(line), near)], name); i >= 0 && word.IsBoundary(line, i) && word.IsBoundary(line, i+len(name)) {
 		return true
 	}
 	if x.words[n] == nil {

@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"resident/internal/base/word"
 	"resident/internal/base/wordset"
 )
 
@@ -35,7 +36,7 @@ func (s *scanner) status(start, end int) {
 		return
 	}
 	rest = strings.TrimPrefix(strings.TrimPrefix(rest, "code "), "status ")
-	if n := wordEnd(rest, 0); n > 0 && isDigit(rest[0]) {
+	if n := word.End(rest, 0); n > 0 && isDigit(rest[0]) {
 		s.add(start, len(s.text)-len(rest)+n, Error)
 	}
 }
@@ -55,7 +56,7 @@ func (s *scanner) isCell(start, end int) bool {
 	cells := 1
 	for rest, ok := strings.CutPrefix(s.text[end:min(len(s.text), end+reach)], ","); ok; cells++ {
 		rest = strings.TrimLeft(rest, " ")
-		n := wordEnd(rest, 0)
+		n := word.End(rest, 0)
 		if !isInteger(rest[:n]) {
 			break
 		}
@@ -123,7 +124,7 @@ func isControl(r rune) bool { return r < ' ' && r != '\t' || r == 0x7f }
 // url reads the address whose scheme ends the run from start to colon.
 func (s *scanner) url(start, colon int, m mode) int {
 	scheme := colon
-	for scheme > start && isWordByte[s.text[scheme-1]] {
+	for scheme > start && word.IsByte(s.text[scheme-1]) {
 		scheme--
 	}
 	s.run(start, scheme, m)
@@ -147,7 +148,7 @@ func (s *scanner) addressEnd(start, from int, m mode) int {
 			open--
 		}
 		// In prose a symbol is an arrow or a border. In a string it is part of the address.
-		foreignStop := r >= utf8.RuneSelf && scriptOf(r) == noWord && (m != literal || r == utf8.RuneError || !unicode.IsSymbol(r))
+		foreignStop := r >= utf8.RuneSelf && word.ScriptOf(r) == word.None && (m != literal || r == utf8.RuneError || !unicode.IsSymbol(r))
 		if r <= ' ' || r == 0x7f || open < 0 || strings.ContainsRune("\"'`<>", r) || foreignStop {
 			break
 		}

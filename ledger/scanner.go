@@ -3,6 +3,8 @@ package ledger
 import (
 	"strings"
 	"unicode/utf8"
+
+	"resident/internal/base/word"
 )
 
 // Longer strings are data, not names, and an agent would page them anyway.
@@ -20,22 +22,23 @@ type scanner struct {
 	atoms []Atom
 	// settings is set for a file of configuration.
 	settings bool
+	// unparsed is set for source in a language whose definitions are not read.
+	unparsed bool
 	// line is the number of the line that holds offset counted.
 	line, counted int
 	// resume is the end of a URL or run that reached past its region.
 	resume int
 }
 
-var inRun = func() [256]bool {
-	t := isWordByte
-	for _, c := range `./\-` {
-		t[c] = true
+var inRun = func() (t [256]bool) {
+	for c := range t {
+		t[c] = word.IsByte(byte(c)) || strings.ContainsRune(`./\-`, rune(c))
 	}
 	return t
 }()
 
 func (s *scanner) add(start, end int, kind Kind) {
-	if end == start || end-start > maxAtomBytes && kind != URL || !isBoundary(s.text, start) || !isBoundary(s.text, end) {
+	if end == start || end-start > maxAtomBytes && kind != URL || !word.IsBoundary(s.text, start) || !word.IsBoundary(s.text, end) {
 		return
 	}
 	text := s.text[start:end]
@@ -88,17 +91,17 @@ func (s *scanner) scan(start, end int, m mode) {
 // runEnd returns the end of the run at i, and whether it is one ASCII word.
 func (s *scanner) runEnd(i int, m mode) (end int, plain bool) {
 	text, start := s.text, i
-	for i < len(text) && isWordByte[text[i]] {
+	for i < len(text) && word.IsByte(text[i]) {
 		i++
 	}
-	word := i
+	ascii := i
 	for i < len(text) {
 		c := text[i]
 		if inRun[c] {
 			i++
 			continue
 		}
-		if c == ':' && i > start && i+2 < len(text) && text[i+1] == ':' && isWordByte[text[i+2]] {
+		if c == ':' && i > start && i+2 < len(text) && text[i+1] == ':' && word.IsByte(text[i+2]) {
 			i += 2
 			continue
 		}
@@ -106,12 +109,12 @@ func (s *scanner) runEnd(i int, m mode) (end int, plain bool) {
 			break
 		}
 		r, size := utf8.DecodeRuneInString(text[i:])
-		if sc := scriptOf(r); sc == noWord || sc == unspaced && m == prose {
+		if sc := word.ScriptOf(r); sc == word.None || sc == word.Unspaced && m == prose {
 			break
 		}
 		i += size
 	}
-	return i, i == word
+	return i, i == ascii
 }
 
 // run reads a run that holds punctuation or letters beyond ASCII.
@@ -125,12 +128,12 @@ func (s *scanner) run(start, end int, m mode) {
 		switch {
 		case start > 0 && (text[start-1] == '~' || text[start-1] == '@'):
 			s.add(start-1, start+n, Path)
-		case start > 1 && text[start-1] == ':' && run[0] == '\\' && isBoundary(text, start-2) && isWordByte[text[start-2]]:
+		case start > 1 && text[start-1] == ':' && run[0] == '\\' && word.IsBoundary(text, start-2) && word.IsByte(text[start-2]):
 			s.add(start-2, start+n, Path) // a drive letter
 		default:
 			s.add(start, start+n, Path)
 		}
-		if n == len(run) && m != code && end+1 < len(text) && text[end] == '@' && isWordByte[text[end+1]] {
+		if n == len(run) && m != code && end+1 < len(text) && text[end] == '@' && word.IsByte(text[end+1]) {
 			pinned, _ := s.runEnd(end+1, m) // actions/checkout@v4
 			s.add(start, start+len(strings.TrimRight(text[start:pinned], `.-\`)), Path)
 		}
@@ -160,7 +163,7 @@ func (s *scanner) chainEnd(i, limit int) (end, parts int) {
 	text := s.text[:limit]
 	for end = i; ; parts++ {
 		next := i
-		for n := wordEnd(text, next); n > next; n = wordEnd(text, next) {
+		for n := word.End(text, next); n > next; n = word.End(text, next) {
 			next = n // a name in code may mix scripts
 		}
 		if next == i {
@@ -182,7 +185,7 @@ func (s *scanner) chain(start, end int, m mode) {
 	switch chain := s.text[start:end]; {
 	case chain == "e.g" || chain == "i.e" || chain == "E.g" || chain == "I.e":
 	case len(chain) > maxAtomBytes:
-		for from, to := range words(chain) {
+		for from, to := range word.All(chain) {
 			s.word(start+from, start+to, m)
 		}
 	case isDigit(chain[0]) || len(chain) > 1 && chain[0] == 'v' && isDigit(chain[1]):
@@ -193,16 +196,20 @@ func (s *scanner) chain(start, end int, m mode) {
 }
 
 func (s *scanner) word(start, end int, m mode) {
-	word := s.text[start:end]
-	switch word {
+	text := s.text[start:end]
+	switch text {
 	case "raise", "throw":
 		s.thrown(start, end)
 	case "HTTP", "exit":
 		s.status(start, end)
 	}
-	switch shapeOf(word) {
+	shape := shapeOf(text)
+	if shape <= capitalised && s.looksDeclared(start, end, m) {
+		s.add(start, end, Identifier)
+	}
+	switch shape {
 	case compound:
-		s.add(start, end, nameKind(word))
+		s.add(start, end, nameKind(text))
 	case hexadecimal:
 		s.add(start, end, Hash)
 	case numeric:
@@ -210,15 +217,15 @@ func (s *scanner) word(start, end int, m mode) {
 			s.add(start, end, Number)
 		}
 	case capitalised:
-		if m == code || m == literal || strings.HasPrefix(s.text[end:], "(") || m == config && s.isKey(start, end) || s.isVariable(start, end) {
-			s.add(start, end, nameKind(word))
+		if m == code || m == literal || strings.HasPrefix(s.text[end:], "(") || s.isInterpolated(start) || m == config && s.isKey(start, end) || s.isVariable(start, end) {
+			s.add(start, end, nameKind(text))
 		}
 	case foreign:
 		if m == code || m == literal {
 			s.add(start, end, Identifier)
 		}
 	case lower:
-		if len(word) > 2 && (m == config || m == literal) && s.isKey(start, end) {
+		if len(text) > 2 && (m == config || m == literal) && s.isKey(start, end) {
 			s.add(start, end, Identifier)
 		}
 	}
@@ -231,11 +238,17 @@ func (s *scanner) isKey(start, end int) bool {
 		return true
 	}
 	rest := strings.TrimPrefix(strings.TrimPrefix(s.text[end:], `"`), " ")
-	if rest == "" || rest[0] != ':' && rest[0] != '=' {
+	if !hasAnyPrefix(rest, ":", "=", "?=", "+=") {
 		return false
 	}
 	lead, ok := s.lead(start)
 	return ok && strings.Trim(lead, `- "`) == ""
+}
+
+// isInterpolated reports whether a word opens the code within a string, as in
+// "${Name}", "#{Name}" or "\(Name)".
+func (s *scanner) isInterpolated(start int) bool {
+	return strings.HasSuffix(s.text[:start], "{") || strings.HasSuffix(s.text[:start], `\(`)
 }
 
 // isVariable reports whether a word in capitals is a shell's variable or a signal.

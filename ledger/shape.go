@@ -5,8 +5,13 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"resident/internal/base/word"
 	"resident/internal/base/wordset"
 )
+
+func isDigit(c byte) bool { return c-'0' < 10 }
+func isLower(c byte) bool { return c-'a' < 26 }
+func isUpper(c byte) bool { return c-'A' < 26 }
 
 // A shape is what a single word looks like.
 type shape uint8
@@ -115,7 +120,7 @@ func pathLen(run string, m mode, closesTag bool) int {
 		}
 	}
 	for dot := strings.LastIndexByte(run, '.'); dot > 0; dot = strings.LastIndexByte(run[:dot], '.') {
-		if end := wordEnd(run, dot+1); extensions.Has(run[dot+1 : end]) {
+		if end := word.End(run, dot+1); extensions.Has(run[dot+1 : end]) {
 			return end
 		}
 	}

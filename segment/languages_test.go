@@ -127,7 +127,7 @@ func TestLanguage(t *testing.T) {
 		{"run", "#!/usr/bin/python3.12\n", "python"},
 		{"run", "#! /usr/bin/env -S A=1 node --flag\r\n", "javascript"},
 		{"run.cgi", "\ufeff#!/bin/sh -e", "bash"},
-		{"run", "#!/usr/bin/perl\n", ""},
+		{"run", "#!/usr/bin/perl\n", "perl"},
 		{"run", "#!", ""},
 		{"run.py", "#!/bin/sh\n", "python"},
 		{"a.h", "#include <stdio.h>\n/*\n class of errors, and\n using it\n*/\nextern \"C\" {\n", "c"},

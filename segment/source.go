@@ -36,6 +36,15 @@ func newSource(text string) *source {
 	return s
 }
 
+// sourceAsIs returns the source of a part of a clean text, with every offset kept.
+func sourceAsIs(text string) *source {
+	if !strings.HasSuffix(text, "\n") {
+		text += "\n"
+	}
+	starts := lineStarts(text)
+	return &source{text: text, clean: text, starts: starts, cleanStarts: starts}
+}
+
 func lineStarts(text string) []int {
 	starts := make([]int, 1, strings.Count(text, "\n")+2)
 	for line := range strings.Lines(text) {

@@ -25,7 +25,8 @@ func Language(path, text string) string { return filetype.Of(path, text).Name }
 // decorators, and so is the head of a class. Runs of small things such as
 // imports and constants are grouped. Markdown and reStructuredText are split on
 // headings, diffs by file and hunk, and any other text on blank lines and
-// indentation.
+// indentation. The scripts of a web page and the cells of a notebook are split
+// as their own languages are.
 //
 // Grammars run in child processes, so no text can crash the caller: one that
 // defeats its grammar is split as plain text, and [File.Fallback] says why. A
@@ -43,30 +44,21 @@ func Split(ctx context.Context, path, text string) (File, error) {
 		return file, nil
 	}
 	s := newSource(text)
-	var definitions []grammar.Definition
-	var starts []int
-	switch {
-	case t.Grammar != nil && lines.EndInCR(text):
-		file.Fallback, starts = "its lines end in CR alone", s.plain(0, s.lineCount())
-	case t.Grammar != nil:
-		outline, err := worker.Outline(ctx, t.Name, s.clean)
-		if failure, ok := errors.AsType[worker.Failure](err); ok {
-			file.Fallback, starts = string(failure), s.plain(0, s.lineCount())
-		} else if err != nil {
-			return File{}, err
-		} else {
-			definitions, starts = outline.Definitions, s.choose(outline.Cuts)
-		}
-	case t.Sections == filetype.MarkdownHeadings:
-		starts = s.choose(s.markdownCuts())
-	case t.Sections == filetype.DiffHunks:
-		starts = s.choose(s.diffCuts())
-	case t.Sections == filetype.UnderlinedHeadings:
-		starts = s.choose(s.restructuredCuts())
-	default:
-		starts = s.plain(0, s.lineCount())
+	if t.HasDefinitions() && lines.EndInCR(text) {
+		file.Fallback, file.Segments = "its lines end in CR alone", s.segments(s.plain(0, s.lineCount()), nil)
+		return file, nil
 	}
-	file.Segments = s.segments(starts, definitions)
+	outline, err := s.outline(ctx, t)
+	failure, failed := errors.AsType[worker.Failure](err)
+	if err != nil && !failed {
+		return File{}, err
+	}
+	file.Fallback = string(failure)
+	if outline == nil {
+		file.Segments = s.segments(s.plain(0, s.lineCount()), nil)
+	} else {
+		file.Segments = s.segments(s.choose(outline.Cuts), outline.Definitions)
+	}
 	return file, nil
 }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
+	"resident/internal/base/word"
 )
 
 // A Query finds matches within lines.
@@ -20,8 +21,8 @@ type Query struct {
 	regex   *regexp.Regexp
 }
 
-// Word matches text where no ASCII letter, digit or underscore touches it,
-// as `git grep -wF` does.
+// Word matches text where it [word.StandsAlone]. In ASCII that is what
+// `git grep -wF` finds.
 func Word(text string) Query {
 	q := Query{literal: text, whole: true}
 	eachWord(text, func(hash uint64) { q.words = append(q.words, hash) })
@@ -79,21 +80,14 @@ func (q Query) next(text string, from int) int {
 			return -1
 		}
 		start, end := from+i, from+i+len(q.literal)
-		if !q.whole || (start == 0 || !isWordByte[text[start-1]]) && (end == len(text) || !isWordByte[text[end]]) {
+		if !q.whole || word.StandsAlone(text, start, end) {
 			return start
 		}
-		for from = start + 1; from < len(text) && isWordByte[text[from-1]]; {
+		for from = start + 1; from < len(text) && word.IsByte(text[from-1]) && word.IsByte(text[from]); {
 			from++
 		}
 	}
 }
-
-var isWordByte = func() (t [256]bool) {
-	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_" {
-		t[c] = true
-	}
-	return t
-}()
 
 // A Filter is a Bloom filter of a text's words. A report names dozens of
 // identifiers, and with it each is looked for only in the files that hold it.
@@ -127,11 +121,11 @@ func (f Filter) place(hash uint64) (*uint64, uint64) {
 
 func eachWord(text string, visit func(hash uint64)) {
 	for i := 0; i < len(text); i++ {
-		if !isWordByte[text[i]] {
+		if !word.IsByte(text[i]) {
 			continue
 		}
 		var hash uint64
-		for ; i < len(text) && isWordByte[text[i]]; i++ {
+		for ; i < len(text) && word.IsByte(text[i]); i++ {
 			hash = hash*31 + uint64(text[i])
 		}
 		visit(hash * 0x9E3779B97F4A7C15)

@@ -28,7 +28,7 @@ func TestQueriesAgreeWithALineByLineSearch(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for expr, q := range map[string]Query{`(^|\W)` + quoted + `(\W|$)`: Word(literal), quoted: Substring(literal), quoted + "$": atEnd} {
+		for expr, q := range map[string]Query{`(^|[^\wé])` + quoted + `([^\wé]|$)`: Word(literal), quoted: Substring(literal), quoted + "$": atEnd} {
 			var want []int
 			re := regexp.MustCompile(expr)
 			for i, row := range rows {
@@ -52,5 +52,26 @@ func TestTheFilterRulesOutAnAbsentWord(t *testing.T) {
 func TestABadExpressionIsNotRepeated(t *testing.T) {
 	if _, err := Regex("(secret"); err == nil || err.Error() != "missing closing )" {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestWordsInAnyScript(t *testing.T) {
+	for _, c := range []struct {
+		query, line string
+		want        int
+	}{
+		{"ve", "def naïve():", -1},
+		{"na", "def naïve():", -1},
+		{"naïve", "def naïve():", 4},
+		{"cafe", "cafe\u0301", -1},
+		{"имя", "время имя_файла имя", 31},
+		{"maxSize", "maxSize를", 0},
+		{"函数", "load函数", 4},
+		{"配置", "加载配置文件", 6},
+		{"ve", "«ve»", 2},
+	} {
+		if got := Word(c.query).Index(c.line); got != c.want {
+			t.Errorf("%q in %q: got %d, want %d", c.query, c.line, got, c.want)
+		}
 	}
 }

@@ -2,7 +2,10 @@
 // file is written in, how to read it and what it is for.
 package filetype
 
-import "resident/internal/parse/grammar"
+import (
+	"resident/internal/parse/grammar"
+	"resident/internal/parse/pattern"
+)
 
 // A Type is an entry of the table. Every list in it is separated by spaces.
 type Type struct {
@@ -15,10 +18,14 @@ type Type struct {
 	// Marks may be nil, and then [MarksOf] guesses.
 	Marks *Marks
 
-	// Grammar, or else Sections, says where a file may be cut. With neither, it
-	// is cut on blank lines and indentation.
+	// One of Grammar, Patterns and Sections says where a file may be cut. With
+	// none, it is cut on blank lines and indentation.
 	Grammar  *grammar.Grammar
+	Patterns *pattern.Language
 	Sections Sections
+	// Embeds, if set, finds the parts of a text that are in other languages, in
+	// order. Where there are any, the text is cut and defines names as they do.
+	Embeds func(text string) []Embedded
 
 	// files lists extensions, with their dot, and whole file names, in lower case.
 	files string
@@ -30,6 +37,9 @@ type Type struct {
 	// claims, if set, takes a file whose extension is another type's.
 	claims func(extension, text string) bool
 }
+
+// HasDefinitions reports whether the names that such a file defines are read.
+func (t *Type) HasDefinitions() bool { return t.Grammar != nil || t.Patterns != nil || t.Embeds != nil }
 
 // A Kind says whether a file is source, and how it writes a literal value.
 type Kind uint8
@@ -55,27 +65,4 @@ const (
 	MarkdownHeadings Sections = iota + 1
 	UnderlinedHeadings
 	DiffHunks
-)
-
-// Marks are just enough of a language to tell its comments and strings from the
-// rest. A wrong guess can only change whether a plain capitalised or hyphenated
-// word counts as an atom.
-type Marks struct {
-	Base      Reading  // how to read what stands outside comments and strings
-	Line      []string // these open a comment that ends with the line
-	Block     bool     // has /* */ comments
-	Quotes    string   // these delimit a string within one line
-	Multiline []string // these delimit a string of any length
-}
-
-// A Reading says what words are: "a-b" is a subtraction in code, a name in
-// configuration and a word in prose.
-type Reading uint8
-
-// The readings.
-const (
-	AsCode Reading = iota
-	AsConfig
-	AsProse
-	AsLiteral // within a string; no file has it for its base
 )

@@ -1,18 +1,20 @@
 package filetype
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/c"
 	"github.com/smacker/go-tree-sitter/cpp"
 
+	"resident/internal/base/word"
 	"resident/internal/parse/grammar"
 )
 
 var cFamily = []*Type{{
 	Name: "c", Kind: Code, files: ".c .h", Marks: cLike,
 	Grammar: &grammar.Grammar{
-		Load: c.GetLanguage, Layout: grammar.CLayout, Prepare: grammar.PrepareC,
+		Load: c.GetLanguage, Layout: grammar.CLayout, Preprocessed: true,
 		Sample:      "void sample(void) {}\n",
 		Rules:       cRules,
 		Identifiers: "identifier field_identifier type_identifier primitive_type",
@@ -21,10 +23,10 @@ var cFamily = []*Type{{
 	},
 }, {
 	Name: "cpp", Kind: Code, claims: isCPPHeader,
-	files: ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .inl .cppm .cu .cuh .ino",
+	files: ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .inl .cppm .ccm .cxxm .ixx .mpp .cu .cuh .ino",
 	Marks: cLike,
 	Grammar: &grammar.Grammar{
-		Load: cpp.GetLanguage, Layout: grammar.CLayout, Prepare: grammar.PrepareC,
+		Load: cpp.GetLanguage, Layout: grammar.CLayout, Preprocessed: true,
 		Sample: "class sample {};\n",
 		Rules: merged(cRules, map[string]grammar.Rule{
 			"access_specifier":                        {Role: grammar.Label},
@@ -69,32 +71,26 @@ func isCPPHeader(extension, text string) bool {
 	}
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		word, rest, _ := strings.Cut(line, " ")
-		switch word {
-		case "public:", "private:", "protected:":
-			return true
-		case "template":
-			if strings.HasPrefix(rest, "<") {
+		switch line[:word.End(line, 0)] {
+		case "public", "private", "protected", "signals", "template", "using", "class", "struct", "enum", "namespace", "virtual",
+			"constexpr", "Q_OBJECT", "UCLASS", "USTRUCT", "UENUM", "GENERATED_BODY":
+			if cppLine.MatchString(line) {
 				return true
 			}
-		case "using":
-			if strings.HasSuffix(rest, ";") {
-				return true
-			}
-		case "class", "namespace":
-			// Prose in a comment may start with these words too.
-			if strings.HasSuffix(rest, "{") || rest != "" && !strings.ContainsAny(rest, " .,=") {
-				return true
-			}
-		case "#include":
+		case "":
 			// Only the standard headers of C++ have no extension.
-			if strings.HasPrefix(rest, "<") && !strings.Contains(rest, ".") {
+			if header, ok := strings.CutPrefix(line, "#include <"); ok && !strings.Contains(header, ".") {
 				return true
 			}
-		}
-		if strings.HasPrefix(word, "template<") {
-			return true
 		}
 	}
 	return false
 }
+
+// Prose in a comment may start with the same words, so cppLine asks for more.
+var cppLine = regexp.MustCompile(`^(?:` + strings.Join([]string{
+	`(?:public|private|protected)(?: slots| Q_SLOTS)? ?:`, `signals:$`, `template ?<`, `(?:using|virtual|constexpr) .*[;{]$`,
+	`(?:class|namespace) (?:.*\{|[^ .,=]+$|[A-Z_]+ \w+$)`, `namespace ?\{`, `enum (?:class|struct) `,
+	`(?:class|struct) (?:[A-Z_]+ )?\w+(?: final)? ?: ?(?:$|(?:public|protected|private|virtual) |[\w:<>]+ ?(?:[{,]|$))`,
+	`Q_OBJECT$`, `(?:UCLASS|USTRUCT|UENUM|GENERATED_BODY)\(`,
+}, "|") + `)`)

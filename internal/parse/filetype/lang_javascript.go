@@ -9,19 +9,20 @@ import (
 )
 
 var javascriptFamily = []*Type{{
-	Name: "javascript", Kind: Code, files: ".js .jsx .mjs .cjs jakefile", interpreters: "node nodejs", Marks: backticked,
+	Name: "javascript", Kind: Code, files: ".js .jsx .mjs .cjs .flow jakefile", interpreters: "node nodejs", Marks: ecmascriptMarks,
+	Embeds: flowAsTSX,
 	Grammar: ecmascript(&grammar.Grammar{
 		Load:  javascript.GetLanguage,
 		Rules: map[string]grammar.Rule{"field_definition": {Role: grammar.Variable, Name: "property", Value: "value"}},
 	}),
 }, {
-	Name: "typescript", Kind: Code, files: ".ts .mts .cts", interpreters: "deno bun ts-node tsx", Marks: backticked,
+	Name: "typescript", Kind: Code, files: ".ts .mts .cts", interpreters: "deno bun ts-node tsx", Marks: ecmascriptMarks,
 	Grammar: ecmascript(&grammar.Grammar{
 		Load:  typescript.GetLanguage,
 		Rules: typescriptRules, Identifiers: "type_identifier", Qualified: "nested_identifier",
 	}),
 }, {
-	Name: "tsx", Kind: Code, files: ".tsx", Marks: backticked,
+	Name: "tsx", Kind: Code, files: ".tsx", Marks: ecmascriptMarks,
 	Grammar: ecmascript(&grammar.Grammar{
 		Load:  tsx.GetLanguage,
 		Rules: typescriptRules, Identifiers: "type_identifier", Qualified: "nested_identifier",
@@ -58,16 +59,17 @@ func ecmascript(g *grammar.Grammar) *grammar.Grammar {
 		"method_definition": {Role: grammar.Function},
 		"arrow_function function_expression generator_function": {Role: grammar.Lambda},
 		"class_declaration class":                               {Role: grammar.Class},
-		"variable_declarator":                                   {Role: grammar.Variable, Value: "value", Special: grammar.SkipRequire},
+		"variable_declarator":                                   {Role: grammar.Variable, Value: "value", Special: grammar.ECMAScriptVariable},
 		"assignment_expression":                                 {Role: grammar.Variable, Name: "left", Value: "right"},
-		"pair":                                                  {Role: grammar.Variable, Name: "key", Value: "value"},
+		"pair":                                                  {Role: grammar.Variable, Name: "key", Value: "value", Special: grammar.ECMAScriptVariable},
 		"object":                                                {Role: grammar.Record},
 		"call_expression":                                       {Role: grammar.Call, Name: "function", Value: "function function@member_expression/object arguments/*"},
 	}, g.Rules)
-	g.Identifiers = "identifier property_identifier private_property_identifier shorthand_property_identifier_pattern " + g.Identifiers
+	g.Identifiers = "identifier property_identifier private_property_identifier shorthand_property_identifier_pattern string_fragment " + g.Identifiers
 	g.Binders = map[string]string{
 		"object_pattern array_pattern rest_pattern": "*",
 		"pair_pattern": "value",
+		"string":       "@string_fragment",
 		"assignment_pattern object_assignment_pattern": "left",
 	}
 	g.Qualified = "member_expression " + g.Qualified

@@ -31,7 +31,7 @@ var managedLanguages = []*Type{{
 }, {
 	Name: "csharp", Kind: Code, files: ".cs .csx", Marks: cLike,
 	Grammar: &grammar.Grammar{
-		Load: csharp.GetLanguage, Prepare: grammar.SpellInASCII,
+		Load: csharp.GetLanguage, Prepare: grammar.PrepareCSharp,
 		Sample: "class sample {}\n",
 		Rules: map[string]grammar.Rule{
 			"comment":           {Role: grammar.Leading},
@@ -58,7 +58,7 @@ var managedLanguages = []*Type{{
 }, {
 	Name: "kotlin", Kind: Code, files: ".kt .kts", interpreters: "kotlin", Marks: cLike,
 	Grammar: &grammar.Grammar{
-		Load: kotlin.GetLanguage, Prepare: grammar.SpellInASCII,
+		Load: kotlin.GetLanguage, Prepare: grammar.PrepareKotlin,
 		Sample: "fun sample() {}\n",
 		Rules: map[string]grammar.Rule{
 			"line_comment multiline_comment":         {Role: grammar.Leading},

@@ -33,7 +33,7 @@ var scriptingLanguages = []*Type{{
 }, {
 	Name: "ruby", Kind: Code, interpreters: "ruby jruby", ambiguous: ".ru",
 	files: ".rb .rake .gemspec .podspec .jbuilder rakefile gemfile guardfile vagrantfile podfile fastfile brewfile capfile",
-	Marks: &Marks{Line: hash, Quotes: `"'`},
+	Marks: &Marks{Line: hash, Quotes: `"'`, Regexes: true},
 	Grammar: &grammar.Grammar{
 		Load:   ruby.GetLanguage,
 		Sample: "def sample\nend\n",
@@ -64,7 +64,7 @@ var scriptingLanguages = []*Type{{
 	Name: "php", Kind: Code, files: ".php .phtml", interpreters: "php",
 	Marks: &Marks{Line: []string{"//", "# "}, Block: true, Quotes: `"'`},
 	Grammar: &grammar.Grammar{
-		Load: php.GetLanguage, Layout: grammar.PHPLayout,
+		Load: php.GetLanguage, Layout: grammar.PHPLayout, Prepare: grammar.PreparePHP,
 		Sample: "<?php\nfunction sample() {}\n",
 		Rules: map[string]grammar.Rule{
 			"comment": {Role: grammar.Leading},

@@ -9,7 +9,8 @@ import (
 )
 
 var systemsLanguages = []*Type{{
-	Name: "go", Kind: Code, files: ".go", Marks: backticked,
+	Name: "go", Kind: Code, files: ".go",
+	Marks: &Marks{Line: slashes, Block: true, Quotes: `"'`, Multiline: []string{"`"}, Raw: true},
 	Grammar: &grammar.Grammar{
 		Load: golang.GetLanguage, Layout: grammar.GoLayout,
 		Sample: "package p\n\nfunc sample() {}\n",
@@ -31,7 +32,7 @@ var systemsLanguages = []*Type{{
 	},
 }, {
 	Name: "rust", Kind: Code, files: ".rs", interpreters: "rust-script",
-	Marks: &Marks{Line: slashes, Block: true, Quotes: `"`}, // ' also marks a lifetime
+	Marks: &Marks{Line: slashes, Block: true, Quotes: `"`, Strings: []Pair{{`r#"`, `"#`}}}, // ' also marks a lifetime
 	Grammar: &grammar.Grammar{
 		Load: rust.GetLanguage, Layout: grammar.RustLayout,
 		Sample: "fn sample() {}\n",
@@ -56,7 +57,7 @@ var systemsLanguages = []*Type{{
 }, {
 	Name: "swift", Kind: Code, files: ".swift", interpreters: "swift", Marks: cLike,
 	Grammar: &grammar.Grammar{
-		Load:   swift.GetLanguage,
+		Load: swift.GetLanguage, Prepare: grammar.PrepareSwift,
 		Sample: "func sample() {}\n",
 		Rules: map[string]grammar.Rule{
 			"comment multiline_comment":                {Role: grammar.Leading},

@@ -50,6 +50,24 @@ func MarksOf(path, text string) *Marks {
 	return cmp.Or(Of(path, text).Marks, guess)
 }
 
+// Regions calls visit on consecutive regions that cover a file's text, reading
+// each embedded part by the marks of its own language.
+func Regions(path, text string, visit func(start, end int, r Reading)) {
+	at := 0
+	readTo := func(end int, marks *Marks) {
+		marks.Regions(text[at:end], func(from, to int, r Reading) { visit(at+from, at+to, r) })
+		at = end
+	}
+	host := MarksOf(path, text)
+	if embeds := Of(path, text).Embeds; embeds != nil {
+		for _, part := range embeds(text) {
+			readTo(part.Start, host)
+			readTo(part.Start+len(part.Text), cmp.Or(Named(part.Language).Marks, anyCode))
+		}
+	}
+	readTo(len(text), host)
+}
+
 var unknown = &Type{}
 
 var byFile = sync.OnceValue(func() map[string]*Type {

@@ -61,7 +61,10 @@ func TestElisionKeepsTheOutline(t *testing.T) {
 				text = append(text, line...)
 			}
 		}
-		// Outline leaves the text prepared.
+		if l.Preprocessed {
+			grammar.PrepareC(text, 0)
+		}
+		// Outline leaves any other text prepared.
 		got, want := l.Outline(text, limit), l.WholeOutline(text, limit)
 		deep := func(c grammar.Cut) bool { return c.Depth > 0 }
 		got.Cuts, want.Cuts = slices.DeleteFunc(got.Cuts, deep), slices.DeleteFunc(want.Cuts, deep)
@@ -86,6 +89,9 @@ func FuzzRewriting(f *testing.F) {
 			rewritten := []byte(text)
 			if l.Prepare != nil {
 				l.Prepare(rewritten)
+			}
+			if l.Preprocessed {
+				grammar.PrepareC(rewritten, len(text)%2)
 			}
 			if l.Layout != nil {
 				rewritten = l.Layout.ElideBodies(string(rewritten))

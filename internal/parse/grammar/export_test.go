@@ -1,5 +1,7 @@
 package grammar
 
+func PrepareC(text []byte, branch int) { prepareC(text, branch) }
+
 // For the tests that need the table of file types, which imports this package.
 
 func (g *Grammar) Unknown() []string { return g.compiled().unknown }

@@ -27,6 +27,9 @@ type Grammar struct {
 	Load func() *sitter.Language
 	// Prepare overwrites what would confuse the grammar. It moves no byte.
 	Prepare func(text []byte)
+	// Preprocessed says that the text is written for the C preprocessor, which
+	// takes the place of Prepare.
+	Preprocessed bool
 	// Layout, if set, lets function bodies go unparsed.
 	Layout *Layout
 

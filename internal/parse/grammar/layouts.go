@@ -62,7 +62,7 @@ var (
 			}
 			// A method of an object literal has no keyword.
 			method := strings.Contains(line, ") {") || strings.Contains(line, "):")
-			return method && !isControl(line) || hasWord(line, "function", "class", "interface", "type", "enum")
+			return method && !isControl(line) || opensWrapper(line) || hasWord(line, "function", "class", "interface", "type", "enum")
 		},
 	}
 )

@@ -31,6 +31,9 @@ type Cut struct {
 // A Span is a range of bytes in the text.
 type Span struct{ Start, End uint32 }
 
+// Moved returns the span as it lies in a text that has n more bytes before it.
+func (s Span) Moved(n uint32) Span { return Span{s.Start + n, s.End + n} }
+
 // A Definition is a name that the text declares.
 type Definition struct {
 	// Name holds no white space. Parent may be empty.
@@ -55,9 +58,16 @@ const (
 // It ends the process if the tree takes more than limit bytes, and some texts
 // crash a grammar: package worker runs it where that does no harm.
 func (g *Grammar) Outline(text []byte, limit int) Outline {
+	if g.Preprocessed {
+		return g.outlineC(text, limit)
+	}
 	if g.Prepare != nil {
 		g.Prepare(text)
 	}
+	return g.outlineElided(text, limit)
+}
+
+func (g *Grammar) outlineElided(text []byte, limit int) Outline {
 	if g.Layout == nil {
 		return g.outline(text, limit)
 	}
@@ -81,9 +91,14 @@ func (g *Grammar) outline(text []byte, limit int) Outline {
 	slices.Sort(w.hints)
 	treesitter.Parse(w.grammar, text, limit, func(root *treesitter.Node) { w.members(root, root.Children(), scope{}) })
 
-	slices.SortStableFunc(w.Definitions, func(a, b Definition) int { return cmp.Compare(a.Name.Start, b.Name.Start) })
-	w.Definitions = slices.CompactFunc(w.Definitions, func(a, b Definition) bool { return a.Name == b.Name })
+	w.SortDefinitions()
 	return w.Outline
+}
+
+// SortDefinitions puts them in the order of their names, and keeps the first of each.
+func (o *Outline) SortDefinitions() {
+	slices.SortStableFunc(o.Definitions, func(a, b Definition) int { return cmp.Compare(a.Name.Start, b.Name.Start) })
+	o.Definitions = slices.CompactFunc(o.Definitions, func(a, b Definition) bool { return a.Name == b.Name })
 }
 
 // occurrences yields the offset of each s in text.

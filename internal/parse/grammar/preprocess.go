@@ -1,13 +1,21 @@
 package grammar
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
-// PrepareC blanks what the C and C++ grammars cannot place, since they read text
+// prepareC blanks what the C and C++ grammars cannot place, since they read text
 // that no preprocessor has seen. One macro such as API in "class API Widget {"
 // can cost them the rest of the file. Every byte keeps its offset.
-func PrepareC(text []byte) {
-	tokens := flattenConditionals(text, lexC(text))
+//
+// Of the branches that cannot be parsed together it keeps the given one, and it
+// returns how many are worth a parse.
+func prepareC(text []byte, branch int) (branches int, renamed map[Span]name) {
+	tokens, branches := flattenConditionals(text, lexC(text), branch)
+	tokens, renamed = rewriteDeclarations(text, tokens)
 	blankMacros(text, tokens)
+	return branches, renamed
 }
 
 // A cToken is a word, a literal, a whole directive or one byte of punctuation.
@@ -124,13 +132,16 @@ type conditional struct {
 	broken bool
 	// listing says that it holds elements of a list, which may all be kept.
 	listing bool
+	// body is where the #if stands, and bodyAfter where its kept branch ends.
+	body, bodyAfter functionBody
 }
 
 // flattenConditionals blanks the directives of each #if that starts or ends
-// within a declaration, and all its branches but the first. It returns the tokens
-// of the code that is left.
-func flattenConditionals(text []byte, tokens []cToken) []cToken {
+// within a declaration, and all its branches but one. It returns the tokens of
+// the code that is left, and the most branches that such an #if has outside functions.
+func flattenConditionals(text []byte, tokens []cToken, branch int) (code []cToken, branches int) {
 	var open []conditional
+	var body functionBody
 	depth, last := 0, -1
 	kept := tokens[:0]
 	for _, t := range tokens {
@@ -142,6 +153,7 @@ func flattenConditionals(text []byte, tokens []cToken) []cToken {
 			depth--
 		}
 		if t.kind != cDirective {
+			body.track(t.kind, text, kept, last)
 			last = len(kept) - 1
 			continue
 		}
@@ -150,7 +162,7 @@ func flattenConditionals(text []byte, tokens []cToken) []cToken {
 		word := bytes.TrimLeft(text[t.start+1:t.end], " \t")
 		simplifyCondition(word)
 		if bytes.HasPrefix(word, []byte("if")) {
-			open = append(open, conditional{directives: []int{len(kept) - 1}, before: depth, broken: !between, listing: listing})
+			open = append(open, conditional{directives: []int{len(kept) - 1}, before: depth, broken: !between, listing: listing, body: body})
 			continue
 		}
 		ends := bytes.HasPrefix(word, []byte("endif"))
@@ -161,25 +173,28 @@ func flattenConditionals(text []byte, tokens []cToken) []cToken {
 		c.broken = c.broken || !between || depth != c.before
 		c.listing = c.listing && listing && depth == c.before
 		if len(c.directives) == 1 {
-			c.after = depth
+			c.after, c.bodyAfter = depth, body
 		}
-		c.directives, depth = append(c.directives, len(kept)-1), c.before
+		c.directives, depth, body = append(c.directives, len(kept)-1), c.before, c.body
 		if ends {
-			depth = c.after
-			kept = c.flatten(text, kept)
+			depth, body = c.after, c.bodyAfter
+			if c.declares(kept) {
+				branches = max(branches, len(c.directives)-1)
+			}
+			kept = c.flatten(text, kept, branch)
 			open = open[:len(open)-1]
 			for last = min(last, len(kept)-1); last >= 0 && kept[last].kind == cDirective; {
 				last--
 			}
 		}
 	}
-	code := kept[:0]
+	code = kept[:0]
 	for _, t := range kept {
 		if t.kind != cDirective {
 			code = append(code, t)
 		}
 	}
-	return code
+	return code, branches
 }
 
 // simplifyCondition makes "1" of the condition of an #if or #elif, in which the
@@ -193,8 +208,14 @@ func simplifyCondition(directive []byte) {
 	}
 }
 
+// declares reports whether a branch that flatten would blank may define a name.
+func (c *conditional) declares(tokens []cToken) bool {
+	return c.broken && !c.listing && !c.body.open() &&
+		slices.ContainsFunc(tokens[c.directives[1]:], func(t cToken) bool { return t.kind == '(' || t.kind == '{' })
+}
+
 // flatten blanks what a broken conditional, which ends tokens, must lose.
-func (c *conditional) flatten(text []byte, tokens []cToken) []cToken {
+func (c *conditional) flatten(text []byte, tokens []cToken, branch int) []cToken {
 	if !c.broken {
 		return tokens
 	}
@@ -204,13 +225,19 @@ func (c *conditional) flatten(text []byte, tokens []cToken) []cToken {
 	if c.listing {
 		return tokens
 	}
-	for _, t := range tokens[c.directives[1]:] {
-		// A #define in another branch still defines its name.
-		if t.kind != cDirective {
-			blank(text[t.start:t.end])
+	if branch >= len(c.directives)-1 || !c.declares(tokens) {
+		branch = 0
+	}
+	from, to := c.directives[branch], c.directives[branch+1]
+	for _, dropped := range [][]cToken{tokens[c.directives[0]:from], tokens[to:]} {
+		for _, t := range dropped {
+			// A #define in another branch still defines its name.
+			if t.kind != cDirective {
+				blank(text[t.start:t.end])
+			}
 		}
 	}
-	return tokens[:c.directives[1]]
+	return slices.Delete(tokens[:to], c.directives[0], from)
 }
 
 // endsDeclaration reports whether a declaration may start after token i. A macro

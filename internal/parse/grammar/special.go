@@ -91,12 +91,6 @@ func CFunction(w *walk, n *treesitter.Node, it item, in scope) bool {
 	return true
 }
 
-// SkipRequire treats "const x = require(...)" as the import that it is.
-func SkipRequire(w *walk, n *treesitter.Node, _ item, _ scope) bool {
-	values := w.find(n.Children(), w.typeOf(n).value)
-	return len(values) == 1 && bytes.HasPrefix(w.text[values[0].Start():], []byte("require("))
-}
-
 // ParameterProperties defines the fields that a constructor declares by marking
 // its parameters.
 func ParameterProperties(w *walk, n *treesitter.Node, _ item, in scope) bool {

@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"resident/internal/parse/filetype"
 )
 
 type notebookCell struct {
@@ -26,11 +28,13 @@ func (s *cellSource) UnmarshalJSON(data []byte) error {
 }
 
 // notebookCells returns the sources of a Jupyter notebook's cells, each under a
-// marker in the percent format that editors use: "# %% cell 2 [markdown]".
+// marker in the percent format that editors use: "# %% cell 2 [markdown]". The
+// marker of a code cell names its language, unless that is Python.
 func notebookCells(text string) (string, bool) {
 	var notebook struct {
 		Cells      []notebookCell
 		Worksheets []struct{ Cells []notebookCell } // nbformat 3
+		Metadata   json.RawMessage
 	}
 	if err := json.Unmarshal([]byte(text), &notebook); err != nil || notebook.Cells == nil && notebook.Worksheets == nil {
 		return "", false
@@ -38,6 +42,7 @@ func notebookCells(text string) (string, bool) {
 	for _, sheet := range notebook.Worksheets {
 		notebook.Cells = append(notebook.Cells, sheet.Cells...)
 	}
+	language := kernelLanguage(notebook.Metadata)
 	var b strings.Builder
 	for i, cell := range notebook.Cells {
 		source := string(cell.Source + cell.Input)
@@ -50,6 +55,10 @@ func notebookCells(text string) (string, bool) {
 			b.WriteString(" [markdown]")
 		case "raw":
 			b.WriteString(" [raw]")
+		default:
+			if language != "" && language != "python" {
+				b.WriteString(" [" + language + "]")
+			}
 		}
 		b.WriteString("\n" + source)
 		if !strings.HasSuffix(source, "\n") {
@@ -57,4 +66,13 @@ func notebookCells(text string) (string, bool) {
 		}
 	}
 	return b.String(), true
+}
+
+// kernelLanguage returns the name of a notebook's language, if it is one that is known.
+func kernelLanguage(metadata json.RawMessage) string {
+	var fields struct{ Kernelspec struct{ Language string } }
+	if err := json.Unmarshal(metadata, &fields); err != nil {
+		return "" // the cells are worth reading without it
+	}
+	return filetype.Named(strings.ToLower(fields.Kernelspec.Language)).Name
 }
