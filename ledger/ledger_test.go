@@ -33,7 +33,7 @@ var samples = []struct{ name, path, text, want string }{
 	{"docstring", "a.py", "\"\"\"Return the\nread_timeout.\"\"\"\nx = None\n", "read_timeout | None"},
 	{"one word in a string", "a.py", "h.pop(\"Authorization\")\nprint(\"Not found\")\n", "h.pop | Authorization"},
 	{"template string", "a.ts", "const s = `Hello\nthere` + Name\n", "Name"},
-	{"lifetimes", "a.rs", "fn f<'a>(x: &'a Item, y: &'a Other)\n", "Item | Other"},
+	{"lifetimes", "a.rs", "fn f<'a>(x: &'a Item, y: &'a Other)\n", "f | Item | Other"},
 	{"an apostrophe", "a.rb", "x = Alpha ' Beta\n", "Alpha | Beta"},
 	{"a continued string", "a.c", "s = \"One \\\nTwo\"; Three x;\n", "Three"},
 	{"lua comment", "a.lua", "local x = Thing -- Other words\n", "Thing"},

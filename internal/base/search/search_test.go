@@ -64,7 +64,7 @@ func TestWordsInAnyScript(t *testing.T) {
 		{"na", "def naïve():", -1},
 		{"naïve", "def naïve():", 4},
 		{"cafe", "cafe\u0301", -1},
-		{"имя", "время имя_файла имя", 31},
+		{"имя", "время имя_файла имя", 29},
 		{"maxSize", "maxSize를", 0},
 		{"函数", "load函数", 4},
 		{"配置", "加载配置文件", 6},

@@ -28,6 +28,7 @@ func ByPath(path string) *Type {
 // a "#!" line names the language if the path does not.
 func Of(path, text string) *Type {
 	_, extension := fileName(path)
+	text = strings.TrimPrefix(text, "\uFEFF")
 	found, program := ByPath(path), interpreter(text)
 	for _, t := range table {
 		if t.claims != nil && t.claims(extension, text) ||
@@ -99,7 +100,7 @@ func fileName(path string) (name, extension string) {
 
 // interpreter returns the program of a "#!" line, without folder or version.
 func interpreter(text string) string {
-	command, ok := strings.CutPrefix(strings.TrimPrefix(text, "\uFEFF"), "#!")
+	command, ok := strings.CutPrefix(text, "#!")
 	if !ok {
 		return ""
 	}

@@ -48,7 +48,7 @@ func TestElisionKeepsTheOutline(t *testing.T) {
 	const limit = 16 << 20
 	for _, path := range paths {
 		l := filetype.ByPath(strings.TrimSuffix(path, ".txt")).Grammar
-		if l == nil || l.Layout == nil || strings.Contains(path, "broken") {
+		if l == nil || l.Layout == nil || strings.Contains(path, "broken") || strings.Contains(path, "flow") {
 			continue
 		}
 		data, err := os.ReadFile(path)

@@ -1,6 +1,9 @@
 package grammar
 
-import "bytes"
+import (
+	"bytes"
+	"unicode"
+)
 
 // rewriteDeclarations overwrites, outside functions, the declarations that only a
 // macro or a dialect makes valid. It returns the tokens that are left, and the
@@ -137,6 +140,9 @@ func (s cScanner) definedByMacro(i, next int) (name, bool) {
 	// A first argument of two words is the parameter of a constructor.
 	if !fits || s.kind(next) != '{' || !s.among(i-1, ";{}") && !s.is(i-1, "static") ||
 		s.kind(i+2) != cWord || !s.among(i+3, ",)") || s.is(i+2, "void int") || s.spelling(i + 2)[0] <= '9' {
+		return name{}, false
+	}
+	if bytes.ContainsFunc(s.spelling(i+2), unicode.IsSpace) || bytes.ContainsFunc(s.spelling(i+4), unicode.IsSpace) {
 		return name{}, false
 	}
 	has := func(part string) bool { return bytes.Contains(macro, []byte(part)) }

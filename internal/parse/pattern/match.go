@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"resident/internal/parse/grammar"
 )
@@ -68,7 +69,7 @@ func (r *reader) lastName(start, end int) (name, qualifier grammar.Span) {
 func (r *reader) trimmed(start, end int, quotes string) grammar.Span {
 	opened := strings.TrimLeft(r.code[start:end], quotes)
 	bare := strings.TrimRight(opened, quotes)
-	if bare == "" {
+	if bare == "" || strings.ContainsFunc(bare, unicode.IsSpace) {
 		return grammar.Span{}
 	}
 	return grammar.Span{Start: uint32(end - len(opened)), End: uint32(end - len(opened) + len(bare))}

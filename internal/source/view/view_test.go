@@ -92,6 +92,10 @@ func TestNotebooks(t *testing.T) {
 	if got := of("old.ipynb", `{"worksheets": [{"cells": [{"cell_type": "code", "input": ["y"]}]}]}`); got.Text != "# %% cell 1\ny\n" {
 		t.Errorf("nbformat 3: got %+v", got)
 	}
+	inR := `{"metadata": {"kernelspec": {"language": "R"}}, "cells": [{"cell_type": "code", "source": "y"}]}`
+	if got := of("r.ipynb", inR); got.Text != "# %% cell 1 [r]\ny\n" {
+		t.Errorf("another kernel: got %+v", got)
+	}
 	for _, broken := range []string{`{"cells": [`, `{}`, "<<<<<<< HEAD\n"} {
 		if got := of("a.ipynb", broken); got.Skip != BrokenNotebook || got.Text != broken {
 			t.Errorf("%q: got %+v", broken, got)
