@@ -16,6 +16,7 @@ import (
 	"github.com/mark3labs/mcp-go/server"
 	"github.com/rs/zerolog"
 
+	"resident/internal/base/store"
 	"resident/internal/base/version"
 	"resident/internal/engine"
 	"resident/internal/engine/tools"
@@ -43,6 +44,14 @@ type Options struct {
 	Guard bool
 	// Unmasked turns secret masking off.
 	Unmasked bool
+
+	// CacheDir, if set, is a folder for what is derived from each file, so that the
+	// next process starts warm. It is not used if Unmasked is set, or if it cannot be written.
+	CacheDir string
+	// CacheBytes bounds that folder. The default is 4 GiB.
+	CacheBytes int64
+	// MemoryBytes bounds what the process grows by. The default is 1 GiB.
+	MemoryBytes int64
 
 	// PartBytes is the size above which a result is split. The default depends on the client.
 	PartBytes int
@@ -75,6 +84,7 @@ type Server struct {
 	log     zerolog.Logger
 	mcp     *server.MCPServer
 	engine  *engine.Engine
+	disk    *store.Store // nil without a cache on disk
 	tools   *tools.Tools // nil without a usable root
 
 	// life ends on Close, and with it the warm-up and every call.
@@ -111,8 +121,7 @@ func New(o Options) (*Server, error) {
 		s.log = zerolog.New(zerolog.SyncWriter(o.Log)).With().Timestamp().Logger()
 	}
 	roots := slices.DeleteFunc(slices.Clone(o.Roots), engine.IsTooWide)
-	var err error
-	if s.engine, err = engine.New(engine.Config{Roots: roots, Judge: o.Judge, Guard: o.Guard, Unmasked: o.Unmasked}); err != nil {
+	if err := s.openEngine(roots); err != nil {
 		return nil, err
 	}
 	s.life, s.end = context.WithCancel(context.Background())
@@ -164,7 +173,7 @@ func (s *Server) Close() error {
 	s.working.Lock()
 	defer s.working.Unlock()
 	worker.StopIdle()
-	return s.engine.Close()
+	return errors.Join(s.engine.Close(), s.closeDisk())
 }
 
 func (s *Server) warmUp() {

@@ -24,5 +24,9 @@ func TestMain(m *testing.M) {
 	if out, err := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s", "-o", binary, ".").CombinedOutput(); err != nil {
 		panic(fmt.Sprintf("build the binary: %v\n%s", err, out))
 	}
+	// A process that inherits the environment must not write to the user's cache.
+	if err := os.Setenv("RESIDENT_NO_CACHE", "true"); err != nil {
+		panic(err)
+	}
 	m.Run()
 }

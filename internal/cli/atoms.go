@@ -12,6 +12,7 @@ import (
 func atomsCommand() *cobra.Command {
 	var req engine.AtomsRequest
 	var unmasked bool
+	var cache cacheFlags
 	cmd := &cobra.Command{
 		Use:   "atoms PATH [QUERY]",
 		Short: "List every line that holds a name, or the tree's atoms by kind",
@@ -20,7 +21,7 @@ func atomsCommand() *cobra.Command {
   resident atoms . --kind url`,
 		Args: arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			e, err := engine.New(engine.Config{Roots: args[:1], Unmasked: unmasked})
+			e, err := cache.engine(engine.Config{Roots: args[:1], Unmasked: unmasked})
 			if err != nil {
 				return err
 			}
@@ -47,6 +48,7 @@ func atomsCommand() *cobra.Command {
 	f.Var((*globs)(&req.Include), "include", "only the files that match")
 	f.StringVarP(&req.Intent, "intent", "i", "", "put the files relevant to this first")
 	registerNoMask(cmd, &unmasked)
+	cache.register(cmd)
 	complete(cmd, "match", "word", "substring", "regex")
 	complete(cmd, "kind", engine.Kinds()...)
 	return cmd

@@ -18,6 +18,7 @@ import (
 func doctorCommand() *cobra.Command {
 	var config doctor.Config
 	var judge judgeFlags
+	var cache cacheFlags
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check that Resident works here, and say how to fix what does not",
@@ -38,6 +39,7 @@ The exit status is 1 if any check fails.`,
 				config.Judge = &model
 			}
 			config.CacheDir, config.CheckArgs = verdict.DefaultCacheDir(), checkServeArgs
+			config.Files = doctor.FileCache{Off: cache.off, Dir: cache.dir(), Limit: cache.disk.bytes}
 
 			out, failed := cmd.OutOrStdout(), 0
 			for r := range doctor.Run(cmd.Context(), config) {
@@ -67,6 +69,7 @@ The exit status is 1 if any check fails.`,
 	f.StringVar(&config.Provider.Name, "provider", "", "anthropic or openai (default: the one whose key is set)")
 	f.StringVar(&config.Provider.Model, "model", "", "the model that resident ask would use")
 	judge.register(cmd)
+	cache.register(cmd)
 	return cmd
 }
 

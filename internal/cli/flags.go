@@ -99,6 +99,7 @@ type buildFlags struct {
 	words            []string // of scan alone
 	guard, unmasked  bool
 	judge            judgeFlags
+	cache            cacheFlags
 }
 
 func (b *buildFlags) register(cmd *cobra.Command) {
@@ -111,6 +112,7 @@ func (b *buildFlags) register(cmd *cobra.Command) {
 	f.BoolVar(&b.guard, "guard", false, "keep whole every segment that shares an atom with the intent")
 	registerNoMask(cmd, &b.unmasked)
 	b.judge.register(cmd)
+	b.cache.register(cmd)
 	complete(cmd, "budget", "auto")
 	complete(cmd, "coverage", "atoms", "graded", "evidence")
 }
@@ -136,7 +138,7 @@ func (b *buildFlags) engine(roots ...string) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return engine.New(engine.Config{Roots: roots, Judge: j, Guard: b.guard, Unmasked: b.unmasked, Hidden: b.exclude})
+	return b.cache.engine(engine.Config{Roots: roots, Judge: j, Guard: b.guard, Unmasked: b.unmasked, Hidden: b.exclude})
 }
 
 // readIntent returns the flag's value, or standard input for "-".

@@ -41,6 +41,7 @@ Set RESIDENT_TOKEN to require a bearer token; beyond loopback it must be set.`,
 			options.Roots = roots(options.Roots)
 			options.Budget, options.Coverage, options.Include, options.Exclude = req.Budget, req.Coverage, req.Include, req.Exclude
 			options.Guard, options.Unmasked = flags.guard, flags.unmasked
+			options.CacheDir, options.CacheBytes, options.MemoryBytes = flags.cache.dir(), flags.cache.disk.bytes, flags.cache.memory.bytes
 			options.Token, options.Log = os.Getenv("RESIDENT_TOKEN"), cmd.ErrOrStderr()
 			s, err := mcpserver.New(options)
 			if err != nil {

@@ -40,8 +40,7 @@ func hasKind(a ledger.Atom, kind string) bool {
 	return kind == a.Kind.String() || kind == definitionKind && a.Defined
 }
 
-// Atoms searches every text file under a folder, skipped ones too. It never calls a model.
-func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (*format.Document, error) {
+func (e *Engine) atoms(ctx context.Context, req AtomsRequest) (*format.Document, error) {
 	query, err := req.query()
 	if err != nil {
 		return nil, err

@@ -107,8 +107,7 @@ func newFilter(folder string, include, exclude []string) (snapshot.Filter, error
 	return filter, nil
 }
 
-// Build makes a residency, or refuses.
-func (e *Engine) Build(ctx context.Context, req BuildRequest) (*Residency, error) {
+func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error) {
 	if err := cmp.Or(CheckIntent(req.Intent), req.Check()); err != nil {
 		return nil, err
 	}
@@ -189,6 +188,8 @@ func (e *Engine) list(ctx context.Context, tree snapshot.Tree, include, exclude 
 
 // Warm analyses the first root, so that the first call finds the work done.
 func (e *Engine) Warm(ctx context.Context, include, exclude []string) error {
-	_, err := e.Read(ctx, BuildRequest{Include: include, Exclude: exclude})
-	return err
+	return e.run(func() error {
+		_, err := e.Read(ctx, BuildRequest{Include: include, Exclude: exclude})
+		return err
+	})
 }

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"resident/internal/base/store"
 	"resident/internal/rank"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
@@ -35,8 +36,12 @@ const (
 	MaxPageBytes   = 32 << 20
 	MaxMatches     = 100_000
 
-	// cacheBytes holds some 250 MB of source, twice Go's own tree.
-	cacheBytes = 1 << 30
+	// DefaultMemoryBytes holds all that a build reads of some 100 million tokens.
+	DefaultMemoryBytes = 1 << 30
+	// MinMemoryBytes is about what the program, its tokenizer and one build need.
+	MinMemoryBytes = 128 << 20
+	// DefaultCacheBytes of disk hold some 400 million tokens.
+	DefaultCacheBytes = 4 << 30
 )
 
 // Config is what only start-up may set.
@@ -52,6 +57,10 @@ type Config struct {
 	Unmasked bool
 	// Hidden are globs for files that Page and Atoms must not reach.
 	Hidden []string
+	// Disk, if set, is the cache on disk. It must stay open for as long as a [Residency] is used.
+	Disk *store.Store
+	// MemoryBytes bounds the process's memory. It defaults to [DefaultMemoryBytes].
+	MemoryBytes int64
 }
 
 // An Engine answers calls. It is safe for concurrent use.
@@ -69,7 +78,8 @@ type Engine struct {
 
 // New opens the roots and reads nothing yet.
 func New(c Config) (*Engine, error) {
-	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden, cache: snapshot.NewCache(cacheBytes, c.Unmasked)}
+	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden}
+	e.cache = snapshot.NewCache(snapshot.Config{MemoryBytes: cmp.Or(c.MemoryBytes, DefaultMemoryBytes), Disk: c.Disk, Unmasked: c.Unmasked})
 	if c.Judge == (judge.Embedded{}) {
 		e.judge = nil
 	}

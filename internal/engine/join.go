@@ -16,7 +16,8 @@ func (e *Engine) join(ctx context.Context, key string, build func() (*Residency,
 	for ctx.Err() == nil {
 		var led atomic.Bool
 		done := e.builds.DoChan(key, func() (r any, err error) {
-			defer func() { // on this goroutine a panic would end the process
+			debug.SetPanicOnFault(true) // a mapped file may be truncated
+			defer func() {              // on this goroutine a panic would end the process
 				if p := recover(); p != nil {
 					err = fmt.Errorf("internal error: %v\n%s", p, debug.Stack())
 				}
@@ -25,7 +26,11 @@ func (e *Engine) join(ctx context.Context, key string, build func() (*Residency,
 			if ctx.Err() != nil {
 				return nil, ctx.Err()
 			}
-			return build()
+			residency, err := build()
+			if err == nil && residency.Document != nil {
+				residency.Document.Detach() // before it is shared
+			}
+			return residency, err
 		})
 		var result singleflight.Result
 		select {

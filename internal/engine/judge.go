@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"resident/internal/base/lines"
 	"resident/internal/rank"
@@ -99,7 +100,7 @@ func (j *Judged) ask(ctx context.Context, in Input, progress Progress) ([]plan.R
 func (in Input) ForJudge() []*judge.File {
 	files := make([]*judge.File, len(in.Resident))
 	for i, f := range in.Resident {
-		files[i] = &judge.File{Path: f.Path, Segments: f.WithText(f.Lines)}
+		files[i] = &judge.File{Path: f.Path, Segments: f.WithText(lines.Of(strings.Clone(f.Text)))} // a judge may keep it
 	}
 	return files
 }

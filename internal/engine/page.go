@@ -29,8 +29,7 @@ type Pages struct {
 	Failed int
 }
 
-// Page reads the files that the refs name, and no others. It is an error if no ref can be read.
-func (e *Engine) Page(ctx context.Context, req PageRequest) (*Pages, error) {
+func (e *Engine) pages(ctx context.Context, req PageRequest) (*Pages, error) {
 	if len(req.Refs) == 0 {
 		return nil, failure(Usage, "No refs were given. Pass refs such as file, file:10-40, file#Symbol, or a tombstone's file:A-B@hash.")
 	}

@@ -3,7 +3,6 @@ package snapshot
 import (
 	"cmp"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"sync"
@@ -11,22 +10,40 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"resident/internal/base/store"
 	"resident/internal/source/view"
 	"resident/internal/source/walk"
 )
 
-// A Cache keeps files between calls. It is correct because:
+// A Cache keeps files between calls, and on disk between processes. It is correct because:
 //   - a File depends only on its path, its bytes and its routing;
 //   - a slot is reused unread only while the file's stamp is trusted and unchanged;
-//   - otherwise the file is read again, and reused only if its bytes hash the same.
+//   - otherwise the file is read again, and reused only if its bytes hash the same;
+//   - the keys on disk follow the same rules, and also hold the program's build.
 type Cache struct {
-	limit    int64
 	unmasked bool
+	// disk is nil without a cache on disk, or once it has failed too often.
+	disk  atomic.Pointer[store.Store]
+	build store.Key
+	bound bound
 
 	mu    sync.Mutex
 	slots map[slotKey]*slot
 	clock atomic.Int64 // counts calls, to tell which slots were used last
-	bytes atomic.Int64
+
+	checking sync.Mutex
+	// damages counts the times that the disk was found damaged, and every file was dropped.
+	damages atomic.Int64
+}
+
+// Config is a [Cache]'s settings.
+type Config struct {
+	// MemoryBytes bounds the memory of the process, beyond what it had when the cache was made.
+	MemoryBytes int64
+	// Disk, if set, must stay open for as long as any file is used.
+	Disk *store.Store
+	// Unmasked turns secret masking off, and Disk with it.
+	Unmasked bool
 }
 
 type slotKey struct {
@@ -37,63 +54,91 @@ type slotKey struct {
 
 type slot struct {
 	used atomic.Int64
+	file atomic.Pointer[File]
 
-	mu      sync.Mutex
-	routed  bool
-	byName  string // why its name alone skips the file, once routed
-	stamp   walk.Stamp
-	file    *File
-	evicted bool
+	mu     sync.Mutex
+	routed bool
+	byName string // why its name alone skips the file, once routed
+	stamp  walk.Stamp
+	// unread stands for the file when its name skips it.
+	unread *File
 }
 
-// NewCache returns a cache of about limit bytes. Unmasked turns secret masking off.
-func NewCache(limit int64, unmasked bool) *Cache {
-	return &Cache{limit: limit, unmasked: unmasked, slots: map[slotKey]*slot{}}
-}
-
-// weight estimates a slot's memory once everything has been derived from its
-// file. One whose file could not be read counts too, so that it is evicted.
-func weight(f *File) int64 {
-	const perFile, perByte = 1500, 4
-	if f == nil {
-		return perFile
+// NewCache returns an empty cache.
+func NewCache(config Config) *Cache {
+	c := &Cache{unmasked: config.Unmasked, slots: map[slotKey]*slot{}}
+	c.bound.init(config.MemoryBytes)
+	if config.Disk != nil && !config.Unmasked {
+		var err error
+		if c.build, err = buildID(); err == nil {
+			c.disk.Store(config.Disk)
+		}
 	}
-	return perFile + perByte*int64(len(f.Text))
+	return c
 }
 
-// slot returns a file's slot, and marks it as used.
-func (c *Cache) slot(key slotKey) *slot {
+func (c *Cache) input(e walk.Entry, o Options) view.Input {
+	return view.Input{Path: e.Path, Generated: e.Generated, Vendored: e.Vendored, Named: o.Filter.names(e.Path), Unmasked: c.unmasked}
+}
+
+// slotsOf returns the entries' slots, and marks them as used.
+func (c *Cache) slotsOf(tree Tree, entries []walk.Entry, o Options) []*slot {
+	slots := make([]*slot, len(entries))
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	s := c.slots[key]
-	if s == nil {
-		s = &slot{}
-		c.slots[key] = s
-		c.bytes.Add(weight(nil))
+	now := c.clock.Load()
+	for i, e := range entries {
+		key := slotKey{tree.Name, e.Path, e.Generated, e.Vendored, o.Filter.names(e.Path)}
+		if slots[i] = c.slots[key]; slots[i] == nil {
+			slots[i] = &slot{}
+			c.slots[key] = slots[i]
+		}
+		slots[i].used.Store(now)
 	}
-	s.used.Store(c.clock.Load())
-	return s
+	return slots
 }
 
 // load returns the current state of a file. One that is not to be read, or
 // cannot be, is skipped, with the reason.
-func (c *Cache) load(tree Tree, e walk.Entry, o Options) *File {
+func (c *Cache) load(s *slot, tree Tree, e walk.Entry, o Options) *File {
 	if e.Skip != "" {
 		return skipped(e.Path, e.Skip)
 	}
-	in := view.Input{Path: e.Path, Generated: e.Generated, Vendored: e.Vendored, Named: o.Filter.names(e.Path), Unmasked: c.unmasked}
-	s := c.slot(slotKey{tree.Name, e.Path, e.Generated, e.Vendored, in.Named})
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if !s.routed {
-		s.routed, s.byName = true, view.ByName(in)
+		s.routed, s.byName = true, view.ByName(c.input(e, o))
 	}
 	if s.byName == view.Binary || s.byName == view.SecretFile || s.byName != "" && !o.ReadSkipped {
-		return skipped(e.Path, s.byName)
+		if s.unread == nil {
+			s.unread = skipped(e.Path, s.byName)
+		}
+		return s.unread
 	}
-	reusable := s.file != nil && !s.file.unparsed()
-	if reusable && s.stamp == e.Stamp && e.Stamp != (walk.Stamp{}) {
-		return s.file
+	old := s.file.Load()
+	if old != nil && old.unparsed.Load() {
+		old = nil
+	}
+	if old != nil && s.stamp == e.Stamp && e.Stamp != (walk.Stamp{}) {
+		return old
+	}
+	f, stamp, err := c.fetch(tree, e, c.input(e, o), old)
+	if err != nil {
+		return skipped(e.Path, err.Error())
+	}
+	s.file.Store(f)
+	s.stamp = stamp
+	return f
+}
+
+// fetch returns a file whose stamp is new to this process, and the stamp that it was read at.
+// It returns old, which may be nil, if the bytes are the same.
+func (c *Cache) fetch(tree Tree, e walk.Entry, in view.Input, old *File) (*File, walk.Stamp, error) {
+	disk := c.disk.Load()
+	if disk != nil && e.Stamp != (walk.Stamp{}) && old == nil {
+		if stored, record := get[content](disk, store.Seldom, c.stampKey(in, tree, e.Stamp)); stored != nil {
+			return stored.file(e.Path, disk, record), e.Stamp, nil
+		}
 	}
 	data, err := tree.Read(e)
 	if errors.Is(err, walk.ErrChanged) {
@@ -101,68 +146,50 @@ func (c *Cache) load(tree Tree, e walk.Entry, o Options) *File {
 		data, err = tree.Read(e)
 	}
 	if err != nil {
-		return skipped(e.Path, err.Error())
+		return nil, e.Stamp, err
 	}
-	if digest := xxhash.Sum64(data); !reusable || s.file.Digest != digest {
-		in.Data = data
-		file := newFile(e.Path, view.Of(in), digest)
-		if !s.evicted {
-			c.bytes.Add(weight(file) - weight(s.file))
+	f := old
+	if digest := xxhash.Sum64(data); old == nil || old.Digest != digest {
+		f = c.fileOf(disk, in, data, digest)
+	}
+	if f.disk != nil && e.Stamp != (walk.Stamp{}) {
+		f.disk.Alias(c.stampKey(in, tree, e.Stamp), f.record)
+	}
+	return f, e.Stamp, nil
+}
+
+// fileOf returns the file that has these bytes, from the disk if it is there.
+func (c *Cache) fileOf(disk *store.Store, in view.Input, data []byte, digest uint64) *File {
+	withData := in
+	withData.Data = data
+	if disk == nil {
+		return newFile(in.Path, view.Of(withData), digest)
+	}
+	key := c.contentKey(in, data)
+	stored, record := get[content](disk, store.Seldom, key)
+	if stored == nil {
+		f := newFile(in.Path, view.Of(withData), digest)
+		if stored, record = put(disk, store.Seldom, key, f.content(key)); record.Data == nil {
+			return f
 		}
-		s.file = file
 	}
-	s.stamp = e.Stamp
-	return s.file
+	return stored.file(in.Path, disk, record)
 }
 
 func skipped(path, reason string) *File { return &File{Path: path, View: view.View{Skip: reason}} }
 
-// trim evicts the files used longest ago. Among those of one call it goes by
-// path, so that a tree larger than the cache keeps the same part warm.
-func (c *Cache) trim() {
-	c.clock.Add(1)
-	if c.bytes.Load() <= c.limit {
-		return
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	used := make(map[slotKey]int64, len(c.slots))
-	for key, s := range c.slots {
-		used[key] = s.used.Load()
-	}
-	keys := slices.SortedFunc(maps.Keys(used), func(a, b slotKey) int {
-		return cmp.Or(cmp.Compare(used[a], used[b]), cmp.Compare(b.path, a.path))
-	})
-	for _, key := range keys {
-		if c.bytes.Load() <= c.limit*9/10 { // headroom, so that the next call need not sort again
-			break
-		}
-		c.evict(key)
-	}
-}
-
-// forget evicts the files under a folder that its listing no longer has.
-func (c *Cache) forget(tree Tree, folder string, listed []walk.Entry) {
+// forget evicts the files under a folder that its listing no longer has. Those
+// that it has were used since the clock read since.
+func (c *Cache) forget(tree Tree, folder string, listed []walk.Entry, since int64) {
 	prefix := strings.TrimPrefix(folder+"/", "./")
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	now := c.clock.Load()
 	for key, s := range c.slots {
-		if s.used.Load() == now || key.tree != tree.Name || !strings.HasPrefix(key.path, prefix) {
+		if s.used.Load() >= since || key.tree != tree.Name || !strings.HasPrefix(key.path, prefix) {
 			continue
 		}
 		if _, ok := slices.BinarySearchFunc(listed, key.path, func(e walk.Entry, path string) int { return cmp.Compare(e.Path, path) }); !ok {
-			c.evict(key)
+			delete(c.slots, key)
 		}
 	}
-}
-
-// evict needs c.mu to be held.
-func (c *Cache) evict(key slotKey) {
-	s := c.slots[key]
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.evicted = true
-	c.bytes.Add(-weight(s.file))
-	delete(c.slots, key)
 }

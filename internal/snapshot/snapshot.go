@@ -50,6 +50,8 @@ type Listing struct {
 type scope struct {
 	folder string
 	filter Filter
+	// damages is the cache's count before they were read. It keeps a build from joining one of damaged files.
+	damages int64
 }
 
 // Covers reports whether a file at this path would have been listed.
@@ -67,27 +69,27 @@ type Snapshot struct {
 
 // Read reads the files under a folder.
 func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error) {
-	defer c.trim()
+	start, done := c.enter()
+	defer done()
+	damages := c.damages.Load()
 	listed, err := tree.List(ctx, o.Folder)
 	if err != nil {
 		return nil, err
 	}
-	entries := make([]walk.Entry, 0, len(listed))
-	for _, e := range listed {
-		if o.Filter.Admits(e.Path) {
-			entries = append(entries, e)
-		}
+	entries := listed
+	if leftOut := func(e walk.Entry) bool { return !o.Filter.Admits(e.Path) }; slices.ContainsFunc(listed, leftOut) {
+		entries = slices.DeleteFunc(slices.Clone(listed), leftOut)
 	}
-	files := make([]*File, len(entries))
+	slots, files := c.slotsOf(tree, entries, o), make([]*File, len(entries))
 	err = parallel.Each(ctx, len(entries), o.Progress, func(i int) error {
-		files[i] = c.load(tree, entries[i], o)
+		files[i] = c.load(slots[i], tree, entries[i], o)
 		return nil
 	})
 	if err != nil {
 		return nil, err
 	}
-	c.forget(tree, o.Folder, listed)
-	s := &Listing{scope: scope{o.Folder, o.Filter}, Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
+	c.forget(tree, o.Folder, listed, start)
+	s := &Listing{scope: scope{o.Folder, o.Filter, damages}, Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
 	for _, f := range files {
 		if f.Skip == "" {
 			s.Resident = append(s.Resident, f)
@@ -103,7 +105,7 @@ func (l *Listing) Analyse(ctx context.Context, progress func(done, total int)) (
 	s := &Snapshot{make([]*Analysed, len(l.Resident)), l.Skipped, l.Filtered, l.scope}
 	var todo []int
 	for i, f := range l.Resident {
-		s.Resident[i] = f.analysed.Load()
+		s.Resident[i] = f.analysed.value.Load()
 		if s.Resident[i] == nil {
 			todo = append(todo, i)
 		}
@@ -118,14 +120,14 @@ func (l *Listing) Analyse(ctx context.Context, progress func(done, total int)) (
 
 // File reads one file, whether or not it would be skipped.
 func (c *Cache) File(tree Tree, e walk.Entry) *File {
-	defer c.trim()
-	return c.load(tree, e, Options{ReadSkipped: true})
+	o := Options{ReadSkipped: true}
+	return c.load(c.slotsOf(tree, []walk.Entry{e}, o)[0], tree, e, o)
 }
 
 // Narrow returns the snapshot that a call with a narrower folder or filter would take.
 func (s *Snapshot) Narrow(folder string, filter Filter) *Snapshot {
 	prefix := strings.TrimPrefix(folder+"/", "./")
-	narrow := &Snapshot{Filtered: s.Filtered, scope: scope{folder, filter}}
+	narrow := &Snapshot{Filtered: s.Filtered, scope: scope{folder, filter, s.damages}}
 	admits := func(f *File) bool {
 		inside := strings.HasPrefix(f.Path, prefix)
 		if inside && !filter.Admits(f.Path) {
@@ -174,7 +176,7 @@ func (s *Snapshot) Fingerprint() uint64 {
 		buf = append(append(append(buf[:0], f.Path...), 0), f.Skip...)
 		_, _ = h.Write(binary.LittleEndian.AppendUint64(buf, f.Digest)) // a hash cannot fail
 	}
-	return h.Sum64() + uint64(s.Filtered)
+	return h.Sum64() + uint64(s.Filtered) + uint64(s.damages)<<32
 }
 
 // Indexed returns the resident files as the ranker takes them.

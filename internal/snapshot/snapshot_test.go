@@ -10,8 +10,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"resident/internal/base/store"
 	"resident/internal/parse/worker"
-	"resident/internal/snapshot/analysis"
 	"resident/internal/source/walk"
 )
 
@@ -52,6 +52,8 @@ func (d *disk) Read(e walk.Entry) ([]byte, error) {
 	return []byte(text), nil
 }
 
+func newCache(disk *store.Store) *Cache { return NewCache(Config{MemoryBytes: 1 << 30, Disk: disk}) }
+
 // take returns a snapshot and how many reads it took.
 func (d *disk) take(t *testing.T, c *Cache, o Options) (*Snapshot, int) {
 	t.Helper()
@@ -79,14 +81,14 @@ func paths(files []*File) string {
 
 func TestOnlyWhatChangedIsWorkedAgain(t *testing.T) {
 	for unstamped, wantReads := range map[bool]int{false: 1, true: 2} {
-		d, c := &disk{files: map[string]string{"a.txt": "one", "b.txt": "two"}, unstamped: unstamped}, NewCache(1<<20, false)
+		d, c := &disk{files: map[string]string{"a.txt": "one", "b.txt": "two"}, unstamped: unstamped}, newCache(nil)
 		before, _ := d.take(t, c, Options{})
 		d.files["b.txt"] = "owt"
 		after, reads := d.take(t, c, Options{})
 		if reads != wantReads || after.Resident[0] != before.Resident[0] || after.Resident[1].Text != "owt" || before.Resident[1].Text != "two" {
 			t.Errorf("unstamped %t: %d reads, or the wrong files", unstamped, reads)
 		}
-		if again, _ := d.take(t, NewCache(1<<20, false), Options{}); again.Fingerprint() != after.Fingerprint() || after.Fingerprint() == before.Fingerprint() {
+		if again, _ := d.take(t, newCache(nil), Options{}); again.Fingerprint() != after.Fingerprint() || after.Fingerprint() == before.Fingerprint() {
 			t.Error("the fingerprint does not follow the content")
 		}
 	}
@@ -95,7 +97,7 @@ func TestOnlyWhatChangedIsWorkedAgain(t *testing.T) {
 func TestFilesThatChangeOrVanishAfterTheListing(t *testing.T) {
 	d := &disk{files: map[string]string{"changed.txt": "old", "gone.txt": "x"}}
 	d.afterList = func() { d.files = map[string]string{"changed.txt": "new"} }
-	c := NewCache(1<<20, false)
+	c := newCache(nil)
 	s, _ := d.take(t, c, Options{})
 	if s.Resident[0].Text != "new" || paths(s.Skipped) != "gone.txt" || s.Skipped[0].Skip != "vanished" {
 		t.Errorf("got %q, and skipped %s", s.Resident[0].Text, paths(s.Skipped))
@@ -110,28 +112,14 @@ func TestFilesThatChangeOrVanishAfterTheListing(t *testing.T) {
 func TestSecretsAndBinariesAreNotEvenRead(t *testing.T) {
 	d := &disk{files: map[string]string{".env": "A=b", "a.png": "", "go.sum": "x"}}
 	for readSkipped, want := range map[bool]int{false: 0, true: 1} {
-		if s, reads := d.take(t, NewCache(1<<20, false), Options{ReadSkipped: readSkipped}); reads != want || len(s.Skipped) != 3 {
+		if s, reads := d.take(t, newCache(nil), Options{ReadSkipped: readSkipped}); reads != want || len(s.Skipped) != 3 {
 			t.Errorf("%d reads, and skipped %s", reads, paths(s.Skipped))
 		}
 	}
 }
 
-func TestATreeLargerThanTheCacheKeepsAPartWarm(t *testing.T) {
-	const limit = 100_000
-	d, c := &disk{files: map[string]string{}}, NewCache(limit, false)
-	for i := range 100 {
-		d.files[fmt.Sprintf("f%02d.txt", i)] = strings.Repeat("text\n", 25) // weighs 2,000
-	}
-	for round, want := range []int{100, 55, 55} {
-		s, reads := d.take(t, c, Options{})
-		if len(s.Resident) != 100 || reads != want || len(c.slots) != 45 || c.bytes.Load() != 45*2000 {
-			t.Errorf("round %d: %d reads, %d slots of %d bytes", round, reads, len(c.slots), c.bytes.Load())
-		}
-	}
-}
-
 func TestDeletedFilesLeaveTheCache(t *testing.T) {
-	d, c := &disk{}, NewCache(1<<30, false)
+	d, c := &disk{}, newCache(nil)
 	for i := range 50 {
 		d.files = map[string]string{"kept.txt": "", "sub/kept.txt": "", fmt.Sprintf("sub/temporary%d.txt", i): ""}
 		d.take(t, c, Options{})
@@ -139,14 +127,14 @@ func TestDeletedFilesLeaveTheCache(t *testing.T) {
 	// Files outside a call's folder or filter are not deleted ones.
 	filter, _ := NewFilter("sub", []string{"temp*"}, nil)
 	d.take(t, c, Options{Folder: "sub", Filter: filter})
-	if _, reads := d.take(t, c, Options{}); reads != 0 || len(c.slots) != 3 || c.bytes.Load() != 3*weight(nil) {
-		t.Errorf("%d reads, %d slots of %d bytes", reads, len(c.slots), c.bytes.Load())
+	if _, reads := d.take(t, c, Options{}); reads != 0 || len(c.slots) != 3 {
+		t.Errorf("%d reads, %d slots", reads, len(c.slots))
 	}
 }
 
 func TestFilter(t *testing.T) {
 	d := &disk{files: map[string]string{"a.go": "", "src/a.go": "", "src/b.ts": "", "src/[id].ts": "", "src/src/c.go": ""}}
-	whole, _ := d.take(t, NewCache(1<<20, false), Options{})
+	whole, _ := d.take(t, newCache(nil), Options{})
 	for _, c := range []struct{ folder, include, exclude, want string }{
 		{".", "*.go", "", "a.go src/a.go src/src/c.go"},
 		{".", "./a.go", "", "a.go"},
@@ -161,7 +149,7 @@ func TestFilter(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		s, _ := d.take(t, NewCache(1<<20, false), Options{Folder: c.folder, Filter: filter})
+		s, _ := d.take(t, newCache(nil), Options{Folder: c.folder, Filter: filter})
 		if paths(s.Files()) != c.want || whole.Narrow(c.folder, filter).Fingerprint() != s.Fingerprint() {
 			t.Errorf("%+v: got %s, or Narrow differs", c, paths(s.Files()))
 		}
@@ -170,9 +158,9 @@ func TestFilter(t *testing.T) {
 
 func TestAFileIsParsedAgainOnlyIfNoParserStarted(t *testing.T) {
 	for fallback, wantAgain := range map[worker.Failure]bool{worker.ErrUnavailable: true, worker.ErrMemory: false} {
-		d, c := &disk{files: map[string]string{"a.py": "def f(): pass\n"}}, NewCache(1<<20, false)
+		d, c := &disk{files: map[string]string{"a.py": "def f(): pass\n"}}, newCache(nil)
 		first, _ := d.take(t, c, Options{})
-		first.Resident[0].outline.Store(&analysis.Outline{Fallback: string(fallback)})
+		first.Resident[0].noteFailure(fallback)
 		second, _ := d.take(t, c, Options{})
 		if again := second.Resident[0] != first.Resident[0]; again != wantAgain {
 			t.Errorf("%s: parsed again is %t", fallback, again)

@@ -87,6 +87,9 @@ func Decode[T any](data []byte) *T {
 type decoder struct {
 	data []byte
 	at   int
+	// depth counts the slices around the value. Their strings are always copied,
+	// since a list of names is what callers pass on and keep.
+	depth int
 }
 
 func (d *decoder) value(v reflect.Value) {
@@ -132,7 +135,9 @@ func (d *decoder) slice(v reflect.Value, n int) {
 	element := v.Type().Elem()
 	if hasPointers(element) {
 		v.Set(reflect.MakeSlice(v.Type(), n, n))
+		d.depth++
 		d.elements(v)
+		d.depth--
 		return
 	}
 	d.take(padding(d.at, element))
@@ -147,7 +152,7 @@ func (d *decoder) slice(v reflect.Value, n int) {
 func (d *decoder) string() string {
 	data := d.take(int(d.number()))
 	s := unsafe.String(unsafe.SliceData(data), len(data))
-	if len(s) <= copiedBytes {
+	if len(s) <= copiedBytes || d.depth > 0 {
 		return strings.Clone(s)
 	}
 	return s

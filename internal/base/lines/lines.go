@@ -33,6 +33,12 @@ func Of(text string) Text {
 	return Text{text, starts}
 }
 
+// Restore returns what Of returned for text, given its Starts.
+func Restore(text string, starts []int32) Text { return Text{text, starts} }
+
+// Starts returns the offset of each line, and then the text's length. They must not be changed.
+func (t Text) Starts() []int32 { return t.starts }
+
 // String returns the whole text.
 func (t Text) String() string { return t.text }
 

@@ -22,6 +22,7 @@ func Each(ctx context.Context, n int, progress func(done, total int), work func(
 	done := 0
 	for range min(n, runtime.GOMAXPROCS(0)) {
 		group.Go(func() (err error) {
+			debug.SetPanicOnFault(true) // work may read a mapped file that has been truncated
 			defer func() {
 				if r := recover(); r != nil {
 					err = fmt.Errorf("internal error: %v\n%s", r, debug.Stack())

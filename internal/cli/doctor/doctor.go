@@ -17,6 +17,7 @@ type Config struct {
 	Project, Executable string
 	// CacheDir is empty if the user has no cache folder.
 	CacheDir string
+	Files    FileCache
 	// Judge is nil for the embedded judge.
 	Judge    *verdict.Config
 	Provider provider.Config
@@ -64,6 +65,7 @@ func Run(ctx context.Context, c Config) iter.Seq[Result] {
 	}
 	checks = append(checks,
 		check{"cache", func() Result { return cache(c.CacheDir, c.Judge != nil) }},
+		check{"file cache", c.Files.check},
 		check{"handshake", func() Result { return handshake(ctx, c.Executable) }})
 	for _, client := range setup.Clients() {
 		checks = append(checks, check{client.Name, func() Result { return c.client(client) }})

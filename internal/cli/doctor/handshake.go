@@ -71,7 +71,7 @@ func handshake(ctx context.Context, executable string) Result {
 func converse(ctx context.Context, executable, dir string) (revision string, err error) {
 	c, err := client.NewStdioMCPClientWithOptions(executable, nil, nil,
 		transport.WithCommandFunc(func(context.Context, string, []string, []string) (*exec.Cmd, error) {
-			cmd := exec.CommandContext(ctx, executable, "serve", "--root", dir)
+			cmd := exec.CommandContext(ctx, executable, "serve", "--no-cache", "--root", dir)
 			// The user's settings could filter the sample out, or bring in a model.
 			cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "RESIDENT_") })
 			return cmd, nil

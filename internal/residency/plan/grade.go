@@ -64,7 +64,7 @@ func (s *selection) grade(room int) ([]Depth, []Entry) {
 		return s.files[i].Ledger().Tokens() + s.labelTokens(i), true
 	})
 	deepen(DepthDefinitions, left-room*(100-foldersPercent-atomsPercent-definitionsPercent)/100, func(i int) (int, bool) {
-		if len(s.files[i].Definitions) == 0 {
+		if s.files[i].DefinitionCount == 0 {
 			return 0, false
 		}
 		return s.files[i].Ledger().DefinedTokens + s.labelTokens(i), true

@@ -154,7 +154,7 @@ func (state *shown) spans(f *snapshot.Analysed, owed []ledger.Atom) []Span {
 func nextLabel(f *snapshot.Analysed, start int) int {
 	first, last := start+longestSpan/3, start+longestSpan // not so early that labels pile up
 	at := 0
-	for _, d := range f.Definitions {
+	for _, d := range f.Definitions() {
 		if d.Start >= first && d.Start <= last && (d.Kind != segment.Value || d.Parent == "") {
 			at = max(at, d.Start)
 		}

@@ -108,7 +108,7 @@ func nameOf(f *snapshot.Analysed, r lines.Range) string {
 	// The definition that has most of the lines wins, and of two such the inner one.
 	var best segment.Definition
 	most, owners := 0, map[string]bool{}
-	for _, d := range f.Definitions {
+	for _, d := range f.Definitions() {
 		if d.Kind == segment.Function {
 			owners[d.Parent] = true
 		}

@@ -93,7 +93,7 @@ func (p *Planner) findMentions(ctx context.Context) error {
 				m.lines = append(m.lines, fileLine{i, line})
 				m.tokens += p.files[i].TokensOf(line, line) + format.VerbatimTokens
 			}
-			for _, d := range p.files[i].Definitions {
+			for _, d := range p.files[i].Definitions() {
 				if d.Name == names[hit.name].Text {
 					defined[d.Name] = append(defined[d.Name], definition{i, d})
 				}

@@ -74,7 +74,7 @@ func (p *Planner) findHelpers() {
 		if i != user.file && (f.Index.Role != filetype.Source || f.Language != p.files[user.file].Language || filetype.IsBuilt(f.Path)) {
 			continue
 		}
-		for _, d := range f.Definitions {
+		for _, d := range f.Definitions() {
 			// From afar, a plain word is more likely a local or a library's.
 			if found, ok := used[d.Name]; ok && (i == user.file || isDistinctive(d.Name)) {
 				used[d.Name] = append(found, definition{i, d})

@@ -24,8 +24,8 @@ func (p *Planner) withoutLicence(x candidate) candidate {
 		return x
 	}
 	last := x.end
-	if len(f.Definitions) > 0 {
-		last = min(last, f.Definitions[0].Line-1)
+	if f.DefinitionCount > 0 {
+		last = min(last, f.Definitions()[0].Line-1)
 	}
 	// The notice is whole paragraphs, each of which opens as a comment does.
 	for line := 1; line <= last; line++ {

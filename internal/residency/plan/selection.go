@@ -95,7 +95,7 @@ const signatureReason = "it is the signature of the lines below"
 func (s *selection) signature(x candidate) (start, end int, ok bool) {
 	const longestSignature = 30 // lines
 	f := s.files[x.file]
-	for _, d := range f.Definitions {
+	for _, d := range f.Definitions() {
 		if d.Line >= x.start {
 			break
 		}

@@ -65,7 +65,7 @@ var (
 
 func take(t testing.TB) *snapshot.Snapshot {
 	t.Helper()
-	l, err := snapshot.NewCache(1<<20, false).Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", ReadSkipped: true})
+	l, err := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30}).Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", ReadSkipped: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,9 +19,13 @@ type Outline struct {
 	Definitions        []segment.Definition
 }
 
-// An Analysis is what every build needs of a resident file.
+// An Analysis is what every build needs of every resident file.
 type Analysis struct {
-	Outline
+	// Language, Fallback and Segments are those of the [Outline], which has DefinitionCount definitions.
+	Language, Fallback string
+	Segments           []lines.Range
+	DefinitionCount    int
+
 	Index *rank.Index
 	// LineTokens[n] is the size of the first n lines.
 	LineTokens []int32
@@ -38,7 +42,10 @@ func OutlineOf(split segment.File) *Outline {
 
 // Of analyses a file that has been outlined.
 func Of(path string, text lines.Text, o *Outline) Analysis {
-	return Analysis{*o, rank.NewIndex(path, o.WithText(text)), tokens.ByLine(text.String())}
+	return Analysis{
+		Language: o.Language, Fallback: o.Fallback, Segments: o.Segments, DefinitionCount: len(o.Definitions),
+		Index: rank.NewIndex(path, o.WithText(text)), LineTokens: tokens.ByLine(text.String()),
+	}
 }
 
 // WithText returns the segments as they were split.
@@ -61,6 +68,9 @@ func (o *Outline) DefinedIn(r lines.Range) []segment.Definition {
 
 // SegmentAt returns the index of the segment that holds a line.
 func (o *Outline) SegmentAt(line int) int { return lines.Search(o.Segments, line) }
+
+// SegmentAt returns the index of the segment that holds a line.
+func (a *Analysis) SegmentAt(line int) int { return lines.Search(a.Segments, line) }
 
 // Tokens returns the size of the whole file.
 func (a *Analysis) Tokens() int { return int(a.LineTokens[len(a.LineTokens)-1]) }

@@ -1,10 +1,10 @@
 package analysis
 
 import (
-	"encoding/json"
 	"reflect"
 	"testing"
 
+	"resident/internal/base/flat"
 	"resident/internal/base/lines"
 	"resident/segment"
 )
@@ -16,17 +16,17 @@ func TestAnAnalysisSurvivesBeingStored(t *testing.T) {
 		t.Fatal(err)
 	}
 	type stored struct {
+		Outline  *Outline
 		Analysis Analysis
 		Ledger   *Ledger
 	}
 	outline := OutlineOf(split)
-	want := stored{Of("shop/cart.py", lines.Of(text), outline), LedgerOf("shop/cart.py", text, outline)}
-	var got stored
-	data, _ := json.Marshal(want)
-	if err := json.Unmarshal(data, &got); err != nil || !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v, %v", got, err)
+	want := stored{outline, Of("shop/cart.py", lines.Of(text), outline), LedgerOf("shop/cart.py", text, outline)}
+	got := *flat.Decode[stored](flat.Append(nil, &want))
+	if !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v", got)
 	}
-	if segments := got.Analysis.WithText(lines.Of(text)); len(outline.Definitions) != 3 || !reflect.DeepEqual(segments, split.Segments) {
+	if segments := got.Outline.WithText(lines.Of(text)); len(outline.Definitions) != 3 || !reflect.DeepEqual(segments, split.Segments) {
 		t.Errorf("the segments come back as %+v", segments)
 	}
 }
