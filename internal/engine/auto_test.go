@@ -106,7 +106,8 @@ func TestCodeThatIsAllRelevantIsNotCalledIrrelevant(t *testing.T) {
 
 func TestTheBestEvidenceComesWithItsHelpersAndWithoutNoise(t *testing.T) {
 	files := depot()
-	files["dist/limits.js"], files["dist/limits.esm.js"], files["old/limits.py"] = files["net/limits.py"], files["net/limits.py"], "import os\nimport bucket\nimport client\n"
+	files["dist/limits.js"], files["dist/limits.esm.js"], files["old/limits.py"] = files["net/limits.py"], files["net/limits.py"],
+		"import os\nimport bucket\nimport client\n\n\ndef other(): pass\n"
 	r := build(t, files.ranked(t), auto("when does the limiter allow a client's bucket"))
 	says(t, r.Text, "def allow", "MAX_BURST = 40", "return MAX_BURST - used", "!Copyright", "!import os")
 	if r.Plan.First[0].Path != "net/limits.py" || r.Shown["dist/limits.js"] != nil && r.Shown["dist/limits.esm.js"] != nil {
@@ -145,4 +146,11 @@ func TestMentions(t *testing.T) {
 	} {
 		says(t, build(t, e, BuildRequest{Intent: intent}).Text, wants...)
 	}
+}
+
+func TestAQuotedMessageIsLookedUp(t *testing.T) {
+	files := depot()
+	files["z.py"] = "def complain():\n    warn('the record of a refund is gone')\n"
+	r := build(t, files.ranked(t), auto(`where is the message "record of a refund is gone" printed?`))
+	says(t, r.Text, "def complain():\n    warn(", "!weak", "!def cancel_refund")
 }

@@ -99,7 +99,7 @@ func TestAPartOfALongFunctionStandsUnderItsSignature(t *testing.T) {
 	})
 	e := open(t, Config{Roots: []string{files.write(t)}, Judge: passage})
 	got := hashes.ReplaceAllString(body(t, build(t, e, BuildRequest{}).Text), "")
-	if want := "# a.py\n[1-3] verbatim\ndef run(\n    total,\n):\n[4-43]\n[44-44] verbatim\n    check(total)\n[45-84]\n"; got != want {
+	if want := "## Read first\na.py 44-44 run\n# a.py\n[1-3] verbatim\ndef run(\n    total,\n):\n[4-43]\n[44-44] verbatim\n    check(total)\n[45-84]\n"; got != want {
 		t.Errorf("got:\n%s", got)
 	}
 }

@@ -23,7 +23,9 @@ type Intent struct {
 	// Places are the files that the text points at, in order.
 	Places []Place
 	// Names are the identifiers that it names, without repeats.
-	Names  []Name
+	Names []Name
+	// Quotes are the phrases of a question that stand in quotes, as an error message does.
+	Quotes []string
 	Lookup Lookup
 }
 
@@ -61,6 +63,7 @@ func Parse(given string, words ...string) *Intent {
 	}
 	in.Prose, in.Code = prose.String(), code.String()
 	in.Names = in.findNames()
+	in.Quotes = in.findQuotes()
 	in.Lookup = in.findLookup()
 	return in
 }

@@ -91,16 +91,18 @@ func TestARequestIsFoundInATextOfAnyLength(t *testing.T) {
 
 func TestLookups(t *testing.T) {
 	for text, want := range map[string]Lookup{
-		"where is `DefaultConfig` defined?":     OfDefinition,
-		"where is flush defined":                OfDefinition,
-		"Find the definition of Client.send":    OfDefinition,
-		"MAX_SIZE":                              OfDefinition,
-		"show me the class RetryPolicy":         OfDefinition,
-		"who calls send_all?":                   OfUses,
-		"rename send to transmit":               OfUses,
-		"what does send_all do":                 NoLookup,
-		"why is MAX_SIZE ignored":               NoLookup,
-		"where is the request timeout defined?": NoLookup,
+		"where is `DefaultConfig` defined?":                     OfDefinition,
+		"where is flush defined":                                OfDefinition,
+		"Find the definition of Client.send":                    OfDefinition,
+		"MAX_SIZE":                                              OfDefinition,
+		"show me the class RetryPolicy":                         OfDefinition,
+		"where does the error 'it doesn't fit here' come from?": OfDefinition,
+		`why is "no such file" printed twice`:                   NoLookup,
+		"who calls send_all?":                                   OfUses,
+		"rename send to transmit":                               OfUses,
+		"what does send_all do":                                 NoLookup,
+		"why is MAX_SIZE ignored":                               NoLookup,
+		"where is the request timeout defined?":                 NoLookup,
 	} {
 		if got := Parse(text).Lookup; got != want {
 			t.Errorf("%q is lookup %d, want %d", text, got, want)

@@ -33,7 +33,7 @@ func (s *selection) admitEvidence(limit int) (tight bool) {
 		}
 		// Beside a sure answer, the next best are not worth pointing at.
 		if s.admit(x, room) && x.probability >= first[0].probability/4 {
-			s.first = append(s.first, s.place(x.file, lines.Range{Start: x.start, End: x.end}))
+			s.pointAt(x)
 		}
 	}
 	tight = s.admitMentions(limit, allowed())
@@ -53,7 +53,11 @@ func (s *selection) admitEvidence(limit int) (tight bool) {
 	const patience = 50
 	misses := 0
 	for _, x := range s.candidates {
-		if s.Auto && (!s.pays(x, s.spent-start+s.spared) || s.isNoise(x)) {
+		pays := s.pays(x, s.spent-start+s.spared)
+		if s.Auto {
+			x = s.withoutImports(x)
+		}
+		if s.Auto && (!pays || s.isNoise(x)) {
 			misses++
 		} else if !s.admit(x, allowed()) {
 			misses++
@@ -64,4 +68,17 @@ func (s *selection) admitEvidence(limit int) (tight bool) {
 		}
 	}
 	return tight
+}
+
+// pointAt lists a candidate among those to read first, as one place with any that it adjoins in the same definition.
+func (s *selection) pointAt(x candidate) {
+	const gap = 2 // lines, since a place has no blank ends
+	place := s.place(x.file, lines.Range{Start: x.start, End: x.end})
+	for i, other := range s.first {
+		if other.Path == place.Path && other.Name == place.Name && other.Start <= place.End+gap && place.Start <= other.End+gap {
+			s.first[i].Range = lines.Range{Start: min(other.Start, place.Start), End: max(other.End, place.End)}
+			return
+		}
+	}
+	s.first = append(s.first, place)
 }

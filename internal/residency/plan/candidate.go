@@ -83,9 +83,14 @@ func (p *Planner) collectCandidates(ctx context.Context) error {
 
 // pickBest goes by share of the answer, not by score, which favours the small.
 func (p *Planner) pickBest() {
-	for _, x := range p.candidates {
+	for i, x := range p.candidates {
 		if p.size(x) > segment.MaxTokens {
 			continue // one enormous line must not force a refusal
+		}
+		if rest := p.withoutImports(x); rest.start <= rest.end {
+			x = rest
+		} else if len(p.best) > 0 || i < len(p.candidates)-1 {
+			continue
 		}
 		x.body = nil
 		p.best = append(p.best, x)

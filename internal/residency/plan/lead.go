@@ -118,7 +118,7 @@ func nameOf(f *snapshot.Analysed, r lines.Range) string {
 		}
 	}
 	switch {
-	case isImports(f, r):
+	case 2*(importsEnd(f)-r.Start+1) > r.End-r.Start:
 		return "imports"
 	case most == 0:
 		return opening(f.Lines, r)

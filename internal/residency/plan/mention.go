@@ -119,7 +119,7 @@ func (p *Planner) classify(names []intent.Name, mentions []mention, defined map[
 	}
 	for n, name := range names {
 		m, isDefined := mentions[n], defined[name.Text] != nil
-		isAsked := name.Emphasis == intent.Asked || p.Intent.Lookup != intent.NoLookup && !resolved[name.Text]
+		isAsked := name.Emphasis == intent.Asked || p.Intent.Lookup == intent.OfDefinition && !resolved[name.Text]
 		if isAsked && !resolved[name.Text] {
 			wanted = append(wanted, defined[name.Text]...)
 		}

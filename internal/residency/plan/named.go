@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
-	"resident/internal/rank/intent"
 	"resident/segment"
 )
 
@@ -49,8 +49,32 @@ func (p *Planner) showDefinitions(found []definition) {
 			p.named = append(p.named, x)
 		}
 	}
-	// A lookup of what the tree does not define needs the ranking after all.
-	if p.Intent.Lookup != intent.NoLookup && (p.named != nil || slices.ContainsFunc(p.mentions, func(m mention) bool { return m.lines != nil })) {
+}
+
+// showQuoted picks the lines around each phrase that a question quotes, in the nearest files.
+func (p *Planner) showQuoted() {
+	const most, around = 3, 8 // places, and lines on each side
+	var found []candidate
+	for _, quote := range p.Intent.Quotes {
+		q := search.Word(quote)
+		for _, i := range p.nearest {
+			f := p.files[i]
+			for _, line := range f.Matches(q) {
+				j := f.SegmentAt(line)
+				x := candidate{file: i, segment: j, start: max(f.Segments[j].Start, line-around), end: min(f.Segments[j].End, line+around)}
+				x.why = "it holds text that the intent quotes"
+				if len(found) < most && p.size(x) <= segment.MaxTokens {
+					found = append(found, x)
+				}
+			}
+		}
+	}
+	p.named = append(p.named, found...)
+}
+
+// settleLookup treats a question as a lookup only if the tree has what it names. Otherwise it needs the ranking after all.
+func (p *Planner) settleLookup() {
+	if p.named != nil || slices.ContainsFunc(p.mentions, func(m mention) bool { return m.lines != nil }) {
 		p.lookup = p.Intent.Lookup
 	}
 }

@@ -2,13 +2,10 @@ package plan
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 
-	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
-	"resident/segment"
 )
 
 // builtDiscount puts a compiled copy well behind the source that it was made from.
@@ -44,22 +41,30 @@ func (p *Planner) withoutLicence(x candidate) candidate {
 
 var importLine = regexp.MustCompile(`(?m)^\s*(?:import\b|from \S+ import |(?:pub )?use \w|using \w|#\s*include\b|require(?:_relative)? |.*= require\()`)
 
-// isImports reports whether some lines are a file's imports, and little else.
-func isImports(f *snapshot.Analysed, r lines.Range) bool {
-	const mostValues = 2 // such as a logger
-	before := f.DefinedIn(lines.Range{Start: 1, End: r.End})
-	return len(before) <= mostValues && !slices.ContainsFunc(before, func(d segment.Definition) bool { return d.Kind != segment.Value && d.End <= r.End }) &&
-		f.Index.Role != filetype.Docs && importLine.MatchString(f.Lines.Slice(r.Start, r.End))
+// importsEnd returns the last line before a file's first definition, if imports stand there, and otherwise 0.
+func importsEnd(f *snapshot.Analysed) int {
+	if len(f.Definitions()) == 0 {
+		return 0
+	}
+	if end := f.Definitions()[0].Start - 1; importLine.MatchString(f.Lines.Slice(1, end)) {
+		return end
+	}
+	return 0
+}
+
+// withoutImports takes the imports off a candidate, unless the intent is about them. They share
+// words with any question and answer few, so they are left to a lead. The result may be empty.
+func (p *Planner) withoutImports(x candidate) candidate {
+	f := p.files[x.file]
+	if len(f.Definitions()) > 0 && x.start < f.Definitions()[0].Start && x.body == nil && !strings.Contains(strings.ToLower(p.Intent.Title), "import") {
+		x.start = max(x.start, importsEnd(f)+1)
+	}
+	return x
 }
 
 // isNoise reports whether a candidate would tell the agent little, however it ranks. It can still be a lead.
 func (s *selection) isNoise(x candidate) bool {
-	if s.isVerbatim(x.file, x.start, x.end) {
-		return false
-	}
-	f := s.files[x.file]
-	aboutImports := strings.Contains(strings.ToLower(s.Intent.Title), "import")
-	return !aboutImports && isImports(f, lines.Range{Start: x.start, End: x.end}) || s.isBuilt(x.file) || s.isCopy(x)
+	return x.start > x.end || !s.isVerbatim(x.file, x.start, x.end) && (s.isBuilt(x.file) || s.isCopy(x))
 }
 
 // isBuilt reports whether a file is a compiled copy that the intent does not point at.
@@ -67,12 +72,13 @@ func (p *Planner) isBuilt(file int) bool {
 	return filetype.IsBuilt(p.files[file].Path) && !strings.Contains(p.Intent.Text, "dist/")
 }
 
-// isCopy reports whether nine tenths of a candidate are shown already, in other files.
+// isCopy reports whether nine tenths of a candidate are shown already. A twin in
+// the same file is no copy in a report, whose fix may have to change both.
 func (s *selection) isCopy(x candidate) bool {
 	const fewest = 5 // lines; fewer may agree by chance
 	own, copied := s.tellingLines(x), 0
 	for _, line := range own {
-		if file, ok := s.lineOwners[line]; ok && file != x.file {
+		if file, ok := s.lineOwners[line]; ok && (file != x.file || s.Intent.Brief) {
 			copied++
 		}
 	}

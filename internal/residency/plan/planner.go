@@ -109,7 +109,12 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	if in.Helpers {
 		p.findHelpers()
 	}
-	return p, p.findMentions(ctx)
+	if err := p.findMentions(ctx); err != nil {
+		return nil, err
+	}
+	p.showQuoted()
+	p.settleLookup()
+	return p, nil
 }
 
 func (p *Planner) held(file int) held.File {

@@ -25,7 +25,7 @@ func Body(p *plan.Plan) []format.Block {
 			blocks = append(blocks, format.Block{Head: head, Items: lines})
 		}
 	}
-	if len(p.First) > 1 {
+	if isSpread(p) {
 		section(format.BestHead, places(p.First))
 	}
 	section(format.MentionsHead, mentions(p.Mentions))
@@ -93,6 +93,19 @@ func fileBlock(f plan.File) format.Block {
 		}
 	}
 	return b
+}
+
+// isSpread reports whether the evidence has other spans than the best one.
+func isSpread(p *plan.Plan) bool {
+	shown := len(p.Held)
+	for _, f := range p.Files {
+		for _, s := range f.Spans {
+			if s.Form != plan.Tombstone {
+				shown++
+			}
+		}
+	}
+	return shown > 1
 }
 
 // places gives one line to each file, in the order of their first places.
