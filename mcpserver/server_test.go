@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -64,7 +65,9 @@ func offer(t *testing.T) (instructions string, list json.RawMessage) {
 			t.Fatal(err)
 		}
 	}
-	return opened.Result.Instructions, listed.Result
+	// The root's path differs between machines. This one is as long as most.
+	root := strconv.Quote(must(filepath.Abs("testdata")))
+	return strings.Replace(opened.Result.Instructions, root, `"/home/someone/projects/shop"`, 1), listed.Result
 }
 
 func TestDefinitionsAreGolden(t *testing.T) {

@@ -52,18 +52,7 @@ func (g *globs) String() string { return strings.Join(*g, ",") }
 func (*globs) Type() string     { return "globs" }
 
 func (g *globs) Set(value string) error {
-	depth, start := 0, 0
-	for i, c := range value {
-		switch {
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		case c == ',' && depth == 0:
-			*g, start = append(*g, strings.TrimSpace(value[start:i])), i+1
-		}
-	}
-	*g = append(*g, strings.TrimSpace(value[start:]))
+	*g = append(*g, engine.SplitGlobs(value)...)
 	return nil
 }
 

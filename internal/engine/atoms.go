@@ -45,8 +45,7 @@ func (e *Engine) atoms(ctx context.Context, req AtomsRequest) (*format.Document,
 	if err != nil {
 		return nil, err
 	}
-	ranked := strings.TrimSpace(req.Intent) != ""
-	if ranked {
+	if strings.TrimSpace(req.Intent) != "" {
 		if err := CheckIntent(req.Intent); err != nil {
 			return nil, err
 		}
@@ -61,6 +60,15 @@ func (e *Engine) atoms(ctx context.Context, req AtomsRequest) (*format.Document,
 	if err != nil {
 		return nil, err
 	}
+	d, err := e.atomsIn(ctx, listing, query, req)
+	if err != nil {
+		return nil, err
+	}
+	return e.withCaveats(d, at, listing, req), nil
+}
+
+func (e *Engine) atomsIn(ctx context.Context, listing *snapshot.Listing, query search.Query, req AtomsRequest) (*format.Document, error) {
+	ranked := strings.TrimSpace(req.Intent) != ""
 	if !ranked && req.Query != "" {
 		return occurrences(ctx, slices.Concat(listing.Resident, listing.Skipped), query, req)
 	}

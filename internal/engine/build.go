@@ -9,6 +9,7 @@ import (
 
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
+	"resident/internal/format"
 	"resident/internal/rank/intent"
 	"resident/internal/residency/held"
 	"resident/internal/residency/plan"
@@ -90,23 +91,6 @@ func CheckIntent(text string) error {
 	return nil
 }
 
-func newFilter(folder string, include, exclude []string) (snapshot.Filter, error) {
-	globs := slices.Concat(include, exclude)
-	if len(globs) > MaxGlobs {
-		return snapshot.Filter{}, overLimit("globs", len(globs), MaxGlobs, "Name folders instead of files.")
-	}
-	// Each pair of braces multiplies the work of matching.
-	const maxBraces, maxBytes = 6, 4096
-	if slices.ContainsFunc(globs, func(g string) bool { return len(g) > maxBytes || strings.Count(g, "{") > maxBraces }) {
-		return snapshot.Filter{}, failure(Usage, fmt.Sprintf("A glob is over the limit of %d bytes or %d pairs of braces. Give several simple ones.", maxBytes, maxBraces))
-	}
-	filter, err := snapshot.NewFilter(folder, include, exclude)
-	if err != nil {
-		return filter, failure(Usage, fmt.Sprintf("Bad include or exclude: %v. Use globs such as src/**/*.go.", err))
-	}
-	return filter, nil
-}
-
 func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error) {
 	if err := cmp.Or(CheckIntent(req.Intent), req.Check()); err != nil {
 		return nil, err
@@ -116,7 +100,7 @@ func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error
 		return nil, err
 	}
 	// Builds are joined only once each has read the tree, so none is stale.
-	key := fmt.Sprintf("%x %t %q %d %s %q %q %q %q %q", in.Fingerprint(), in.Held != nil, req.Since,
+	key := fmt.Sprintf("%x %v %t %q %d %s %q %q %q %q %q", in.Fingerprint(), in.Caveats, in.Held != nil, req.Since,
 		req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words)
 	return e.join(ctx, key, func() (*Residency, error) {
 		j, err := e.Judge(ctx, in, req.Progress)
@@ -133,8 +117,9 @@ type Input struct {
 	*snapshot.Snapshot
 	Intent *intent.Intent
 	// Root is the number of the root, and Held what the agent has of it already.
-	Root int
-	Held *held.Context
+	Root    int
+	Held    *held.Context
+	Caveats format.Caveats
 }
 
 // Read reads and analyses the files that a request is about.
@@ -145,11 +130,14 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 	}
 	req.Path = at.folder
 	in, err := e.ReadTree(ctx, at.tree(), req)
-	in.Root = slices.Index(e.roots, at.root)
+	if err != nil {
+		return in, err
+	}
+	in.Root, in.Caveats = slices.Index(e.roots, at.root), e.residencyCaveats(at, in.Snapshot)
 	if req.Held != nil && req.Held.Root == in.Root {
 		in.Held = req.Held
 	}
-	return in, err
+	return in, nil
 }
 
 // ReadTree is like Read for any tree, such as a commit.
@@ -165,25 +153,6 @@ func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequ
 		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage("parsing files"))
 	}
 	return in, err
-}
-
-func (e *Engine) list(ctx context.Context, tree snapshot.Tree, include, exclude []string, o snapshot.Options) (*snapshot.Listing, error) {
-	var err error
-	if o.Filter, err = newFilter(o.Folder, include, exclude); err != nil {
-		return nil, err
-	}
-	s, err := e.cache.Read(ctx, tree, o)
-	switch {
-	case err != nil:
-		return nil, pathError(err, o.Folder)
-	case len(s.Resident)+len(s.Skipped) > 0:
-		return s, nil
-	case s.Filtered > 0:
-		return nil, failure(Failed, fmt.Sprintf("The include and exclude globs match none of the %s here. "+
-			"Globs are relative to the root, as in src/**/*.go; widen them or leave them out.", prose.Count(s.Filtered, "file")),
-			slices.Concat(include, exclude)...)
-	}
-	return nil, failure(Failed, "This folder has no files, or git ignores them all. Give another `path`.", o.Folder)
 }
 
 // Warm analyses the first root, so that the first call finds the work done.

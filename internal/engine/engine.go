@@ -4,13 +4,13 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
 
 	"golang.org/x/sync/singleflight"
 
@@ -30,7 +30,7 @@ const (
 
 	MaxIntentBytes = 256 << 10 // the longest bug reports are a fifth of this
 	MaxQueryBytes  = 4096
-	MaxGlobs       = 200
+	MaxGlobs       = snapshot.MaxGlobs
 	MaxWords       = 100
 	MaxRefs        = 500
 	MaxPageBytes   = 32 << 20
@@ -72,7 +72,7 @@ type Engine struct {
 	cache  *snapshot.Cache
 	// visible admits what hidden does not match.
 	hidden  []string
-	visible snapshot.Filter
+	visible map[*walk.Root]snapshot.Filter
 	builds  singleflight.Group
 }
 
@@ -83,16 +83,17 @@ func New(c Config) (*Engine, error) {
 	if c.Judge == (judge.Embedded{}) {
 		e.judge = nil
 	}
-	var err error
-	if e.visible, err = newFilter(".", nil, c.Hidden); err != nil {
+	visible, err := newFilter(".", nil, c.Hidden)
+	if err != nil {
 		return nil, err
 	}
+	e.visible = map[*walk.Root]snapshot.Filter{}
 	for _, dir := range c.Roots {
 		root, err := walk.Open(dir)
 		if err != nil {
 			return nil, errors.Join(failure(Failed, fmt.Sprintf("Cannot open the root: %v. Give the path of an existing folder.", err), dir), e.Close())
 		}
-		e.roots = append(e.roots, root)
+		e.roots, e.visible[root] = append(e.roots, root), visible.In(root)
 	}
 	return e, nil
 }
@@ -106,7 +107,7 @@ func (e *Engine) Close() error {
 	return errors.Join(errs...)
 }
 
-// A place is a folder under a root.
+// A place is a folder under a root, or one file.
 type place struct {
 	root   *walk.Root
 	folder string
@@ -121,12 +122,12 @@ func (p place) tree() snapshot.Tree { return snapshot.Tree{Source: p.root, Name:
 func (e *Engine) locate(name string) (place, error) {
 	var found []place
 	for _, root := range e.roots {
-		if rel, ok := relative(root, cmp.Or(name, ".")); ok {
-			found = append(found, place{root, rel, rel != "." || filepath.IsAbs(name)})
+		if rel, ok := root.Find(cmp.Or(name, ".")); ok {
+			found = append(found, place{root, rel, rel != "." || path.Clean(name) != "."})
 		}
 	}
 	if len(found) == 0 {
-		return place{}, pathError(walk.ErrOutside, name)
+		return place{}, e.pathError(context.Background(), walk.ErrOutside, place{folder: name})
 	}
 	if len(found) > 1 {
 		for _, p := range found {
@@ -136,19 +137,6 @@ func (e *Engine) locate(name string) (place, error) {
 		}
 	}
 	return found[0], nil
-}
-
-// relative returns name as a clean path within root, if it stays there.
-func relative(root *walk.Root, name string) (string, bool) {
-	if filepath.IsAbs(name) {
-		rel, err := filepath.Rel(root.Dir(), name)
-		if err != nil {
-			return "", false
-		}
-		name = rel
-	}
-	name = path.Clean(filepath.ToSlash(name))
-	return name, name != ".." && !strings.HasPrefix(name, "../") && !strings.HasPrefix(name, "/")
 }
 
 // IsTooWide reports whether dir is the top of the file system or the home

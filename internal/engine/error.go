@@ -1,14 +1,11 @@
 package engine
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 
 	"resident/internal/base/prose"
 	"resident/internal/format"
-	"resident/internal/source/walk"
 )
 
 // An Error names the cause of a failed call and the next step. Paths and
@@ -50,23 +47,6 @@ func shorten(s string) string {
 		return strings.ToValidUTF8(s[:longest], "") + "…"
 	}
 	return s
-}
-
-// pathError explains why a call's folder could not be listed.
-func pathError(err error, folder string) error {
-	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) {
-		return err
-	}
-	next := "Give a folder relative to the root, or leave `path` out for the whole root."
-	switch {
-	case errors.Is(err, walk.ErrNotFolder):
-		next = "Give its folder as `path` and the file in `include`, or read it with page_original."
-	case errors.Is(err, walk.ErrOutside):
-		next += " Only --root, at start-up, adds a root."
-	case errors.Is(err, walk.ErrTooManyFiles):
-		next = ""
-	}
-	return failure(Failed, fmt.Sprintf("Cannot read this path: %v. %s", err, next), folder)
 }
 
 func overLimit(what string, n, limit int, next string) *Error {

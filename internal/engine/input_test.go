@@ -34,7 +34,7 @@ func TestBadInputNamesTheCauseAndTheNextStep(t *testing.T) {
 		{builds(BuildRequest{Intent: "x", Path: "gone"}), Failed, "no such file or folder", "relative to the root"},
 		{builds(BuildRequest{Intent: "x", Path: "a\x00b"}), Failed, "Cannot read this path", "relative to the root"},
 		{builds(BuildRequest{Intent: "x", Path: "shop/../.."}), Failed, "outside the root", "--root"},
-		{builds(BuildRequest{Intent: "x", Path: "README.md"}), Failed, "not a folder", "`include`"},
+		{builds(BuildRequest{Intent: "x", Path: "README.md/x"}), Failed, "not a folder", "relative to the root"},
 		{builds(BuildRequest{Intent: "x", Include: []string{"*.zig"}}), Failed, "match none of the 7 files", "widen"},
 		{builds(BuildRequest{Intent: "x", Exclude: []string{"[a"}}), Usage, "unclosed [", "globs such as"},
 		{builds(BuildRequest{Intent: "x", Coverage: "all"}), Usage, "Unknown coverage", "atoms, graded or evidence"},

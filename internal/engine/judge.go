@@ -25,7 +25,7 @@ type Judged struct {
 
 // Judge rules on every resident segment of an input.
 func (e *Engine) Judge(ctx context.Context, in Input, progress Progress) (*Judged, error) {
-	j := &Judged{engine: e, Facts: render.Facts{Snapshot: in.Snapshot, Root: in.Root, Guessed: len(in.Intent.Words) > 0}}
+	j := &Judged{engine: e, Facts: render.Facts{Snapshot: in.Snapshot, Root: in.Root, Caveats: in.Caveats, Guessed: len(in.Intent.Words) > 0}}
 	if in.Held != nil {
 		j.Since = in.Held.ID
 	}

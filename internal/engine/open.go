@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
@@ -24,6 +25,9 @@ func (e *Engine) open(at place, name string, opened map[string]*snapshot.File) (
 			opened[name] = f
 			return f, nil
 		}
+		if errors.Is(first, walk.ErrOutside) { // of the first root, but perhaps not of this one
+			first = nil
+		}
 		first = cmp.Or(first, err)
 	}
 	return nil, first
@@ -34,6 +38,10 @@ func (e *Engine) candidates(at place, name string) []place {
 	candidates := []place{{root: at.root, folder: name}}
 	if at.folder != "." && !path.IsAbs(name) {
 		candidates = append(candidates, place{root: at.root, folder: at.folder + "/" + name})
+		// The root has a file of each name that a worktree has, and it is not the one that was meant.
+		if at.inWorktree() {
+			slices.Reverse(candidates)
+		}
 	}
 	for _, root := range e.roots {
 		// Another root's file of the same name must not stand in for one that `path` asked for.
@@ -44,8 +52,17 @@ func (e *Engine) candidates(at place, name string) []place {
 	return candidates
 }
 
+func (p place) inWorktree() bool {
+	for dir := p.folder; dir != "."; dir = path.Dir(dir) {
+		if entry, _ := p.root.Stat(dir); entry.Skip == walk.Worktree {
+			return true
+		}
+	}
+	return false
+}
+
 func (e *Engine) read(c place) (*snapshot.File, error) {
-	name, ok := relative(c.root, c.folder)
+	name, ok := c.root.Find(c.folder)
 	if !ok {
 		return nil, walk.ErrOutside
 	}
@@ -53,8 +70,11 @@ func (e *Engine) read(c place) (*snapshot.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !e.visible.Admits(entry.Path) {
+	if !e.visible[c.root].Admits(entry.Path) {
 		return nil, errHidden
+	}
+	if entry.IsSeparate() {
+		return nil, walk.ErrIsFolder
 	}
 	return e.cache.File(c.tree(), entry), nil
 }

@@ -1,11 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"resident/internal/base/prose"
 	"resident/internal/format"
@@ -16,7 +19,8 @@ import (
 )
 
 // A PageRequest asks for originals. Path picks the root, and a folder in which
-// to look for a ref that is not found from the root.
+// to look for a ref that is not found from the root. If it is a file, a ref may
+// leave out its path.
 type PageRequest struct {
 	Refs []string
 	Path string
@@ -29,51 +33,86 @@ type Pages struct {
 	Failed int
 }
 
-func (e *Engine) pages(ctx context.Context, req PageRequest) (*Pages, error) {
-	if len(req.Refs) == 0 {
-		return nil, failure(Usage, "No refs were given. Pass refs such as file, file:10-40, file#Symbol, or a tombstone's file:A-B@hash.")
-	}
-	if len(req.Refs) > MaxRefs {
-		return nil, overLimit("refs", len(req.Refs), MaxRefs, "Divide them among several calls.")
-	}
-	at, err := e.locate(req.Path)
+// A paging is the state of one call to Page.
+type paging struct {
+	*Engine
+	at place
+	// file is set if the call's path is a file. Then at is its folder.
+	file string
+	// opened lets all refs to a file see one state of it.
+	opened map[string]*snapshot.File
+	// listed caches the paths of the root, from which missing ones are suggested.
+	listed func() []string
+	// unfound and undecoded are set once a ref names no file, or one with bad bytes.
+	unfound, undecoded bool
+}
+
+func (e *Engine) newPaging(ctx context.Context, name string) (*paging, error) {
+	at, err := e.locate(name)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := at.root.Stat(at.folder); at.folder != "." && !errors.Is(err, walk.ErrIsFolder) && !errors.Is(err, walk.ErrIgnored) {
-		if err == nil {
-			err = walk.ErrNotFolder
-		}
-		return nil, pathError(err, at.folder)
+	p := &paging{Engine: e, at: at, opened: map[string]*snapshot.File{}}
+	p.listed = sync.OnceValue(func() []string { return e.paths(ctx, at.root) })
+	switch entry, err := at.root.Stat(at.folder); {
+	case at.folder == ".", errors.Is(err, walk.ErrIsFolder), errors.Is(err, walk.ErrIgnored), entry.IsFolder:
+	case err != nil || entry.Skip == walk.Symlink:
+		return nil, e.pathError(ctx, cmp.Or(err, walk.ErrNotFolder), at)
+	default:
+		p.file, p.at.folder = pager.Ref{Path: entry.Path}.String(), path.Dir(entry.Path)
+	}
+	return p, nil
+}
+
+func (e *Engine) pages(ctx context.Context, req PageRequest) (*Pages, error) {
+	if len(req.Refs) > MaxRefs {
+		return nil, overLimit("refs", len(req.Refs), MaxRefs, "Divide them among several calls.")
+	}
+	p, err := e.newPaging(ctx, req.Path)
+	if len(req.Refs) == 0 && (err != nil || p.file == "") {
+		return nil, failure(Usage, "No refs were given. Pass refs such as file, file:10-40, file#Symbol, or a tombstone's file:A-B@hash.")
+	}
+	if err != nil {
+		return nil, err
+	}
+	if len(req.Refs) == 0 {
+		req.Refs = []string{p.file}
 	}
 	var blocks, failures []format.Block
-	opened := map[string]*snapshot.File{} // so that all refs to a file see one state of it
 	bytes := 0
 	for _, text := range req.Refs {
-		block, problem := e.page(ctx, at, text, opened)
+		found, problem := p.answer(ctx, text)
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		if problem != nil {
 			head := "## Not read: " + format.Path(shorten(text))
-			failures = append(failures, format.Block{Head: head, Items: append([]format.Item{{Label: problem.Error()}}, block.Items...)})
+			failures = append(failures, format.Block{Head: head, Items: append([]format.Item{{Label: problem.Error()}}, found[0].Items...)})
 			continue
 		}
-		for _, item := range block.Items {
-			bytes += len(item.Text)
-			if bytes > MaxPageBytes {
-				return nil, overLimit("bytes in one call", bytes, MaxPageBytes, "Ask for fewer refs, or for line ranges.")
+		for _, block := range found {
+			for _, item := range block.Items {
+				bytes += len(item.Text)
+			}
+			if last := len(blocks) - 1; last >= 0 && blocks[last].Head == block.Head {
+				blocks[last].Items = append(blocks[last].Items, block.Items...)
+			} else {
+				blocks = append(blocks, block)
 			}
 		}
-		if last := len(blocks) - 1; last >= 0 && blocks[last].Head == block.Head {
-			blocks[last].Items = append(blocks[last].Items, block.Items...)
-		} else {
-			blocks = append(blocks, block)
+		if bytes > MaxPageBytes {
+			return nil, overLimit("bytes in one call", bytes, MaxPageBytes, "Ask for fewer refs, or for line ranges.")
 		}
 	}
 	d := &format.Document{Title: "Originals", Blocks: slices.Concat(failures, blocks)}
 	if len(failures) > 0 {
 		d.Header = fmt.Sprintf("%d of %s could not be read; the block says why, and what to ask for instead.", len(failures), prose.Count(len(req.Refs), "ref"))
+	}
+	if p.undecoded {
+		d.Header = strings.TrimSpace(d.Header + " A file has " + undecodedText + ": " + remedies[undecodedText] + ".")
+	}
+	if p.unfound {
+		d.Blocks = slices.Insert(d.Blocks, len(failures), e.rootsBlock()...)
 	}
 	if len(blocks) == 0 {
 		d.Title = ""
@@ -82,23 +121,103 @@ func (e *Engine) pages(ctx context.Context, req PageRequest) (*Pages, error) {
 	return &Pages{d, len(failures)}, nil
 }
 
-// page answers one ref. With an error, the block's items are refs to try instead.
-func (e *Engine) page(ctx context.Context, at place, text string, opened map[string]*snapshot.File) (format.Block, error) {
+// answer reads a ref as it stands, or else as it may have been meant. With an
+// error there is one block, whose items are refs to try instead.
+func (p *paging) answer(ctx context.Context, text string) ([]format.Block, error) {
+	block, err := p.anyReading(ctx, text)
+	if refs := splitRefs(text); err != nil && len(refs) > 1 && len(refs) <= MaxRefs {
+		var blocks []format.Block
+		for _, ref := range refs {
+			if b, err := p.anyReading(ctx, ref); err == nil {
+				blocks = append(blocks, b)
+			}
+		}
+		if len(blocks) == len(refs) {
+			return blocks, nil
+		}
+	}
+	if missing, ok := errors.AsType[*unopened](err); ok {
+		block.Items, err = p.explain(missing)
+	}
+	return []format.Block{block}, err
+}
+
+func (p *paging) anyReading(ctx context.Context, text string) (format.Block, error) {
+	block, err := p.page(ctx, text)
+	if err == nil {
+		return block, nil
+	}
+	readings := otherReadings(text)
+	if _, unnamed := errors.AsType[*unopened](err); unnamed && p.file != "" && !strings.Contains(text, "/") {
+		readings = append(readings, inPagerForm(p.file+":"+strings.TrimLeft(text, ":#")))
+	}
+	for _, reading := range readings {
+		other, problem := p.page(ctx, reading)
+		// What is wrong within a file says more than that another reading names no file.
+		_, lost := errors.AsType[*unopened](err)
+		if _, stillLost := errors.AsType[*unopened](problem); problem == nil || lost && (!stillLost || p.file == "") {
+			block, err = other, problem
+		}
+		if err == nil {
+			break
+		}
+	}
+	return block, err
+}
+
+// An unopened is the error for a ref whose path leads to no file that can be read.
+type unopened struct {
+	ref   pager.Ref
+	cause error
+}
+
+func (u *unopened) Error() string { return u.cause.Error() }
+
+// explain says why a ref names no file, and lists those that may have been meant.
+func (p *paging) explain(u *unopened) ([]format.Item, error) {
+	name, _ := p.at.root.Find(u.ref.Path)
+	var meant []string
+	if target, ok := p.target(p.at.root, name); ok {
+		u.cause, meant = errLink, []string{target}
+	} else if errors.Is(u.cause, walk.ErrNotFound) || errors.Is(u.cause, walk.ErrOutside) {
+		meant = resembling(u.ref.Path, p.listed())
+	}
+	p.unfound = p.unfound || !errors.Is(u.cause, errLink)
+	err := fmt.Errorf("%w. Paths are relative to the root, as residency_build and list_atoms give them", u.cause)
+	var items []format.Item
+	for _, u.ref.Path = range meant {
+		items = append(items, format.Item{Label: u.ref.String()})
+	}
+	if items != nil {
+		err = fmt.Errorf("%w. The refs that may have been meant follow", err)
+	}
+	return items, err
+}
+
+// page answers one reading of a ref. With an error, the block's items are refs to try instead.
+func (p *paging) page(ctx context.Context, text string) (format.Block, error) {
+	e, at := p.Engine, p.at
 	ref, err := pager.Parse(text)
 	// A file may have a name such as "notes#1" or "12:30".
-	if whole, found := e.open(at, text, opened); found == nil && (err != nil || ref.Path != text) && !strings.Contains(text, "@") {
+	if whole, found := e.open(at, text, p.opened); found == nil && (err != nil || ref.Path != text) && !strings.Contains(text, "@") {
 		ref, err = pager.Ref{Path: whole.Path}, nil
 	}
 	if err != nil {
 		return format.Block{}, fmt.Errorf("%w. Use file, file:10-40, file#Symbol or file:A-B@hash", err)
 	}
-	f, err := e.open(at, ref.Path, opened)
-	if err != nil {
-		return format.Block{}, fmt.Errorf("%w. Paths are relative to the root, as residency_build and list_atoms give them", err)
+	f, err := e.open(at, ref.Path, p.opened)
+	if err == nil && f.Skip == walk.Symlink {
+		err = errLink
 	}
-	if !f.Readable {
+	if err != nil {
+		return format.Block{}, &unopened{ref, err}
+	}
+	if remedy, ok := remedies[f.Skip]; ok && !f.Readable {
+		return format.Block{}, fmt.Errorf("%s: its content is never read out (%s)", f.Skip, remedy)
+	} else if !f.Readable {
 		return format.Block{}, fmt.Errorf("%s: its content is never read out", f.Skip)
 	}
+	p.undecoded = p.undecoded || f.Undecoded()
 	var definitions []segment.Definition
 	if ref.Symbol != "" {
 		outline, err := f.Parse(ctx)

@@ -46,19 +46,6 @@ type Listing struct {
 	scope
 }
 
-// A scope is the files that a call is about.
-type scope struct {
-	folder string
-	filter Filter
-	// damages is the cache's count before they were read. It keeps a build from joining one of damaged files.
-	damages int64
-}
-
-// Covers reports whether a file at this path would have been listed.
-func (s scope) Covers(path string) bool {
-	return strings.HasPrefix(path, strings.TrimPrefix(s.folder+"/", "./")) && s.filter.Admits(path)
-}
-
 // A Snapshot is a [Listing] whose resident files have been analysed.
 type Snapshot struct {
 	Resident []*Analysed
@@ -72,24 +59,25 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	start, done := c.enter()
 	defer done()
 	damages := c.damages.Load()
-	listed, err := tree.List(ctx, o.Folder)
+	chosen, err := choose(ctx, tree, o, MaxFiles)
 	if err != nil {
 		return nil, err
 	}
-	entries := listed
-	if leftOut := func(e walk.Entry) bool { return !o.Filter.Admits(e.Path) }; slices.ContainsFunc(listed, leftOut) {
-		entries = slices.DeleteFunc(slices.Clone(listed), leftOut)
-	}
+	entries := chosen.admitted
+	o.Filter, chosen.damages = chosen.filter, damages
 	slots, files := c.slotsOf(tree, entries, o), make([]*File, len(entries))
 	err = parallel.Each(ctx, len(entries), o.Progress, func(i int) error {
 		files[i] = c.load(slots[i], tree, entries[i], o)
 		return nil
 	})
+	if err == nil {
+		err = c.admitNamedFolders(ctx, tree, entries, files, o)
+	}
 	if err != nil {
 		return nil, err
 	}
-	c.forget(tree, o.Folder, listed, start)
-	s := &Listing{scope: scope{o.Folder, o.Filter, damages}, Filtered: len(listed) - len(entries), Resident: make([]*File, 0, len(files))}
+	c.forget(tree, o.Folder, chosen.listed, start)
+	s := &Listing{scope: chosen.scope, Filtered: chosen.filtered, Resident: make([]*File, 0, len(files))}
 	for _, f := range files {
 		if f.Skip == "" {
 			s.Resident = append(s.Resident, f)
@@ -127,10 +115,10 @@ func (c *Cache) File(tree Tree, e walk.Entry) *File {
 // Narrow returns the snapshot that a call with a narrower folder or filter would take.
 func (s *Snapshot) Narrow(folder string, filter Filter) *Snapshot {
 	prefix := strings.TrimPrefix(folder+"/", "./")
-	narrow := &Snapshot{Filtered: s.Filtered, scope: scope{folder, filter, s.damages}}
+	narrow := &Snapshot{Filtered: s.Filtered, scope: s.narrowed(folder, filter)}
 	admits := func(f *File) bool {
 		inside := strings.HasPrefix(f.Path, prefix)
-		if inside && !filter.Admits(f.Path) {
+		if inside && !narrow.filter.Admits(f.Path) {
 			narrow.Filtered++
 			return false
 		}
@@ -174,6 +162,7 @@ func (s *Snapshot) Fingerprint() uint64 {
 	var buf []byte
 	for _, f := range s.Files() {
 		buf = append(append(append(buf[:0], f.Path...), 0), f.Skip...)
+		buf = append(buf, strings.Join(f.Altered, ",")...)              // an attribute may decode the same bytes otherwise
 		_, _ = h.Write(binary.LittleEndian.AppendUint64(buf, f.Digest)) // a hash cannot fail
 	}
 	return h.Sum64() + uint64(s.Filtered) + uint64(s.damages)<<32

@@ -1,7 +1,6 @@
 package tools
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -9,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"resident/internal/engine"
@@ -18,7 +18,7 @@ import (
 type arguments struct {
 	question
 	Build string
-	Part  positive
+	Part  part
 }
 
 // A question is the arguments that decide a result, as against a part of it.
@@ -69,6 +69,19 @@ func (p *positive) UnmarshalJSON(data []byte) error {
 	return errors.New("must be a whole number from 1")
 }
 
+// A part is a positive, or 0 for the first: some models fill in every argument.
+type part int
+
+func (p *part) UnmarshalJSON(data []byte) error {
+	var number json.Number
+	if json.Unmarshal(data, &number) == nil {
+		if f, err := number.Float64(); err == nil && f == 0 {
+			return nil
+		}
+	}
+	return (*positive)(p).UnmarshalJSON(data)
+}
+
 // A budget is a positive, or "auto".
 type budget int
 
@@ -100,10 +113,10 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 		if schema.Properties[name] == nil {
 			return a, fmt.Errorf("%s has no argument %.40q; it takes %s", tool.Name, name, strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
 		}
-		if bytes.Equal(given[name], []byte("null")) {
+		if text := string(given[name]); text == "null" || text == `""` {
 			continue
 		}
-		err := json.Unmarshal(given[name], fields[name])
+		err := json.Unmarshal(asMeant(name, given[name]), fields[name])
 		if _, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			err = errors.New("must be a string")
 		}
@@ -111,5 +124,24 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 			return a, fmt.Errorf("`%s` %w", name, err)
 		}
 	}
+	// Blank globs must not replace the server's own.
+	isBlank := func(glob string) bool { return strings.TrimSpace(glob) == "" }
+	a.Include, a.Exclude = slices.DeleteFunc(a.Include, isBlank), slices.DeleteFunc(a.Exclude, isBlank)
+	for _, choice := range []*string{&a.Coverage, &a.Match, &a.Kind} {
+		*choice = strings.ToLower(strings.TrimSpace(*choice))
+	}
 	return a, nil
+}
+
+// asMeant takes a query such as 404 as text, and a list of one path as that path.
+func asMeant(name string, value json.RawMessage) json.RawMessage {
+	var number json.Number
+	var paths []json.RawMessage
+	switch {
+	case name == "query" && json.Unmarshal(value, &number) == nil:
+		return json.RawMessage(strconv.Quote(number.String()))
+	case name == "path" && json.Unmarshal(value, &paths) == nil && len(paths) == 1:
+		return paths[0]
+	}
+	return value
 }

@@ -34,10 +34,10 @@ type Definition struct {
 }
 
 // No argument is marked as required, since a call for a further part needs only these two.
-const partProperties = `"build":{"type":"string"},"part":{"type":"integer","minimum":1,"description":"With build: a further part, as part 1 says"}`
+const partProperties = `"build":{"type":"string"},"part":{"type":"integer","description":"With build: a further part, as part 1 says"}`
 
 const (
-	pathProperty = `"path":{"type":"string","description":"Folder under the root"}`
+	pathProperty = `"path":{"type":"string","description":"Folder, file or worktree under the root"}`
 	globs        = `{"type":"array","items":{"type":"string"},"description":"Globs"}`
 )
 
@@ -48,14 +48,17 @@ func schema(properties string) json.RawMessage {
 // Definitions returns the three tools, as they are with the built-in defaults.
 func Definitions() []Definition { return DefinitionsWith(engine.BuildRequest{}) }
 
-// InstructionsFor adds to the Instructions what an agent cannot guess: that there are several roots.
+// InstructionsFor adds to the Instructions what an agent cannot guess: which folders the server reads.
 func InstructionsFor(roots []string) string {
-	if len(roots) < 2 {
+	if len(roots) == 0 {
 		return Instructions
 	}
 	absolute := make([]string, len(roots))
 	for i, root := range roots {
 		absolute[i], _ = filepath.Abs(root) // the engine has opened it already
+	}
+	if len(roots) == 1 {
+		return fmt.Sprintf("%s The root is %q.", Instructions, absolute[0])
 	}
 	return fmt.Sprintf("%s Each call covers one of these roots, by default the first; for another, give it as `path` in every call: %q.", Instructions, absolute)
 }

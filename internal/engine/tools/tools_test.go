@@ -85,7 +85,7 @@ func TestParse(t *testing.T) {
 		`{"query":"a"}`:   `no argument "query"; it takes budget, build, coverage`,
 		`{"intent":3}`:    "`intent` must be a string",
 		`{"budget":1.5}`:  "`budget` must be a whole number",
-		`{"part":0}`:      "`part` must be a whole number from 1",
+		`{"part":-1}`:     "`part` must be a whole number from 1",
 		`{"include":[1]}`: "`include` must be a list of strings",
 	} {
 		if _, err := parse(build, []byte(raw)); !strings.Contains(fmt.Sprint(err), want) {
@@ -131,9 +131,9 @@ func TestRecentForgetsTheOldest(t *testing.T) {
 	}
 }
 
-func TestInstructionsNameTheRootsOnlyIfThereAreSeveral(t *testing.T) {
+func TestInstructionsNameTheRoots(t *testing.T) {
 	one, two := t.TempDir(), t.TempDir()
-	if got := InstructionsFor([]string{one}); got != Instructions {
+	if got := InstructionsFor([]string{one}); !strings.HasSuffix(got, fmt.Sprintf(" The root is %q.", one)) {
 		t.Errorf("one root: %s", got)
 	}
 	if got := InstructionsFor([]string{one, two}); !strings.Contains(got, fmt.Sprintf("%q", two)) {

@@ -44,6 +44,8 @@ type Facts struct {
 	SinceUnknown bool
 	// Guessed is set when the call gave words.
 	Guessed bool
+	// Caveats say what the call did not search.
+	Caveats format.Caveats
 }
 
 // A Residency is a rendered plan.
@@ -58,9 +60,9 @@ type Residency struct {
 
 // Whole renders a plan with its header.
 func Whole(p *plan.Plan, facts Facts) Residency {
-	d := &format.Document{Blocks: Body(p)}
+	d := &format.Document{Blocks: append(Body(p), facts.Caveats.Blocks()...)}
 	fenced := d.Fenced()
-	claim, rest := coverage(p, facts), strings.TrimRight(" "+remarks(p, facts), " ")+legend(p, facts)
+	claim, rest := coverage(p, facts), strings.TrimRight(" "+remarks(p, facts), " ")+facts.Caveats.Remark()+legend(p, facts)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s", facts.Root, facts.Since, claim, rest, fenced))
 	id := hex.EncodeToString(sum[:8])
 	d.Title = "Residency " + id

@@ -6,6 +6,8 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -39,7 +41,48 @@ func readConfig(in Files, gitDir, commonDir string) *config {
 			c.include(filepath.Join(gitDir, "config.worktree"))
 		}
 	}
+	for key, value := range environmentSettings() {
+		c.set(key, value, "")
+	}
 	return c
+}
+
+// environmentSettings yields GIT_CONFIG_COUNT's pairs, and then those that
+// "git -c" hands to the programs that it runs.
+func environmentSettings() iter.Seq2[string, string] {
+	return func(yield func(key, value string) bool) {
+		count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT"))
+		for i := range count {
+			key, ok := os.LookupEnv("GIT_CONFIG_KEY_" + strconv.Itoa(i))
+			if !ok || !yield(canonicalKey(key), os.Getenv("GIT_CONFIG_VALUE_"+strconv.Itoa(i))) {
+				return
+			}
+		}
+		for _, word := range shellWord.FindAllString(os.Getenv("GIT_CONFIG_PARAMETERS"), -1) {
+			key, value, ok := strings.Cut(shellQuotes.Replace(word), "=")
+			if !ok {
+				value = "true"
+			}
+			if !yield(canonicalKey(key), value) {
+				return
+			}
+		}
+	}
+}
+
+// Git writes each parameter as 'key'='value' or 'key=value', quoted for a shell.
+var (
+	shellWord   = regexp.MustCompile(`(?:'[^']*'|\\['!]|=)+`)
+	shellQuotes = strings.NewReplacer(`'\''`, "'", `'\!'`, "!", "'", "")
+)
+
+// canonicalKey puts all but a key's subsection in lower case.
+func canonicalKey(key string) string {
+	first, last := strings.IndexByte(key, '.'), strings.LastIndexByte(key, '.')
+	if first < 0 {
+		return key
+	}
+	return strings.ToLower(key[:first]) + key[first:last] + strings.ToLower(key[last:])
 }
 
 func (c *config) include(path string) {
@@ -47,14 +90,18 @@ func (c *config) include(path string) {
 	if path == "" || c.files > maxConfigFiles {
 		return
 	}
-	dir := filepath.Dir(path)
 	for key, value := range settings(c.in.Text(path)) {
-		c.values[key] = value
-		condition, conditional := strings.CutPrefix(key, "includeif.")
-		condition, isPath := strings.CutSuffix(condition, ".path")
-		if key == "include.path" || conditional && isPath && c.holds(condition, dir) {
-			c.include(resolve(dir, expandHome(value)))
-		}
+		c.set(key, value, filepath.Dir(path))
+	}
+}
+
+// set takes one setting from a file of dir.
+func (c *config) set(key, value, dir string) {
+	c.values[key] = value
+	condition, conditional := strings.CutPrefix(key, "includeif.")
+	condition, isPath := strings.CutSuffix(condition, ".path")
+	if key == "include.path" || conditional && isPath && c.holds(condition, dir) {
+		c.include(resolve(dir, expandHome(value)))
 	}
 }
 
@@ -81,7 +128,7 @@ func (c *config) holds(condition, dir string) bool {
 			}
 		}
 		fold := Folding{ignoreCase: kind == "gitdir/i"}
-		return wildmatch(fold.Apply(filepath.ToSlash(pattern)), fold.Apply(filepath.ToSlash(c.gitDir)))
+		return wildmatch(fold.Patterns(filepath.ToSlash(pattern)), fold.Apply(filepath.ToSlash(c.gitDir)))
 	case "onbranch":
 		branch, ok := strings.CutPrefix(firstLine(c.in.Text(filepath.Join(c.gitDir, "HEAD"))), "ref: refs/heads/")
 		return ok && wildmatch(pattern, branch)
@@ -96,12 +143,14 @@ func (c *config) holds(condition, dir string) bool {
 	return false
 }
 
-// excludesFile returns the path of the global ignore file.
-func (c *config) excludesFile(workTree string) string {
-	if path, ok := c.values["core.excludesfile"]; ok {
-		return resolve(workTree, expandHome(path))
+// globalFile returns the text of the global ignore or attributes file: the one
+// that key names, or else the one of that name in git's own folder.
+func (c *config) globalFile(key, name, workTree string) string {
+	path, ok := c.values[key]
+	if !ok {
+		return c.in.Text(xdgFile(name))
 	}
-	return xdgFile("ignore")
+	return c.in.Text(resolve(workTree, expandHome(path)))
 }
 
 // settings yields the keys and values of a file in git-config(1)'s syntax. It is

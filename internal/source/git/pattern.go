@@ -1,6 +1,7 @@
 package git
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
@@ -20,4 +21,30 @@ func Matcher(patterns string) *gitignore.Matcher {
 // wildmatch reports whether the whole of path matches a pattern of git's.
 func wildmatch(pattern, path string) bool {
 	return Matcher("/"+strings.TrimPrefix(pattern, "/")).MatchPath(strings.TrimPrefix(path, "/"), false)
+}
+
+var (
+	// patternPart is an escaped character, a bracket expression, or a run of capitals.
+	patternPart = regexp.MustCompile(`\\.|\[[!^]?\]?(?:\[:[a-z]+:\]|\\.|[^\]\n])*\]|[A-Z]+`)
+	classRange  = regexp.MustCompile(`[ -Z]-[A-\[^-~]`)
+)
+
+// Patterns returns patterns that match the names that Apply gives. Within
+// brackets git folds the case of ranges and of [:upper:], and of nothing else.
+func (f Folding) Patterns(text string) string {
+	text = Folding{precompose: f.precompose}.Apply(text)
+	if !f.ignoreCase {
+		return text
+	}
+	return patternPart.ReplaceAllStringFunc(text, func(part string) string {
+		switch part[0] {
+		case '\\':
+			return part
+		case '[':
+			return classRange.ReplaceAllStringFunc(strings.ReplaceAll(part, "[:upper:]", "[:lower:]"), func(span string) string {
+				return span + strings.ToLower(string([]byte{max(span[0], 'A'), '-', min(span[2], 'Z')}))
+			})
+		}
+		return strings.ToLower(part)
+	})
 }

@@ -5,6 +5,7 @@ package git
 import (
 	"crypto/sha1"
 	"crypto/sha256"
+	"path"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -29,6 +30,12 @@ type Repository struct {
 	Tracked  []TrackedPath // sorted by key, each key once
 	Excludes string        // the global ignore file, then info/exclude
 
+	// GlobalAttributes is weaker than any .gitattributes, and InfoAttributes stronger.
+	GlobalAttributes, InfoAttributes string
+	// CommonDir is the git directory that the repository's work trees share. It
+	// is empty for a plain folder and for a bare repository.
+	CommonDir string
+
 	// Foreign is set for a nested work tree whose index is outside the root. Any
 	// .git file can point there, so its names show only if they are on disk.
 	Foreign bool
@@ -39,6 +46,12 @@ type Repository struct {
 type Folding struct {
 	ignoreCase bool // core.ignoreCase, which covers ASCII only
 	precompose bool // core.precomposeUnicode
+}
+
+// Precomposed returns f for names that are equal whatever their Unicode normal form.
+func (f Folding) Precomposed() Folding {
+	f.precompose = true
+	return f
 }
 
 // Apply returns a name in the form that is compared.
@@ -88,16 +101,19 @@ func commonDirOf(in Files, gitDir string) string {
 // empty, dir is a plain folder, to which only the global ignore file applies.
 func ReadRepository(in Files, dir, gitDir string) (*Repository, error) {
 	if gitDir == "" {
-		return &Repository{Excludes: in.Text(readConfig(in, "", "").excludesFile(dir))}, nil
+		return globalRules(readConfig(in, "", ""), dir), nil
 	}
 	commonDir := commonDirOf(in, gitDir)
 	settings := readConfig(in, gitDir, commonDir)
-	repo := &Repository{
-		Fold: Folding{
-			ignoreCase: isTrue(settings.values["core.ignorecase"]),
-			precompose: runtime.GOOS == "darwin" && isTrue(settings.values["core.precomposeunicode"]),
-		},
-		Excludes: in.Text(settings.excludesFile(dir)) + "\n" + in.Text(filepath.Join(commonDir, "info", "exclude")),
+	repo := globalRules(settings, dir)
+	repo.Fold = Folding{
+		ignoreCase: isTrue(settings.values["core.ignorecase"]),
+		precompose: runtime.GOOS == "darwin" && isTrue(settings.values["core.precomposeunicode"]),
+	}
+	repo.Excludes += "\n" + in.Text(filepath.Join(commonDir, "info", "exclude"))
+	repo.InfoAttributes = in.Text(filepath.Join(commonDir, "info", "attributes"))
+	if gitDir != commonDir || !isTrue(settings.values["core.bare"]) {
+		repo.CommonDir = commonDir
 	}
 
 	hashBytes := sha1.Size
@@ -116,9 +132,29 @@ func ReadRepository(in Files, dir, gitDir string) (*Repository, error) {
 	return repo, nil
 }
 
+func globalRules(settings *config, dir string) *Repository {
+	return &Repository{
+		Excludes:         settings.globalFile("core.excludesfile", "ignore", dir),
+		GlobalAttributes: settings.globalFile("core.attributesfile", "attributes", dir),
+	}
+}
+
+// WorktreeID returns the name under which a repository keeps the linked work tree
+// at dir, or "". It goes by the .git file alone, whose path is stale in a tree
+// that was moved, copied or mounted elsewhere.
+func WorktreeID(in Files, dir string) string {
+	target, _ := strings.CutPrefix(firstLine(in.Text(filepath.Join(dir, ".git"))), "gitdir: ")
+	parent, id := path.Split(path.Clean(strings.ReplaceAll(target, `\`, "/")))
+	if path.Base(parent) != "worktrees" {
+		return ""
+	}
+	return id
+}
+
 // Equal lets a cache outlive a rewrite of the index that changed no path, as
 // "git status" often makes.
 func (r *Repository) Equal(other *Repository) bool {
-	return r != nil && other != nil && r.Foreign == other.Foreign &&
+	return r != nil && other != nil && r.Foreign == other.Foreign && r.CommonDir == other.CommonDir &&
+		r.GlobalAttributes == other.GlobalAttributes && r.InfoAttributes == other.InfoAttributes &&
 		r.Fold == other.Fold && r.Excludes == other.Excludes && slices.Equal(r.Tracked, other.Tracked)
 }

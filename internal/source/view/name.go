@@ -14,8 +14,6 @@ import (
 var (
 	lockNames = wordset.Of(`package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum
 		packages.lock.json package.resolved .terraform.lock.hcl pylock.toml conda-lock.yml`)
-	vendorFolders = wordset.Of(`vendor _vendor vendored _vendored node_modules bower_components jspm_packages
-		third_party third-party thirdparty 3rdparty 3rd_party 3rd-party site-packages`)
 	generatedSuffixes = []string{".pb.go", ".pb.gw.go", ".pb.cc", ".pb.h", "_pb2.py", "_pb2.pyi", "_pb2_grpc.py"}
 )
 
@@ -74,22 +72,4 @@ func byName(in Input, n fileName) string {
 		return Snapshot
 	}
 	return ""
-}
-
-// sourceRoots are folders below which "vendor" is more likely a seller than a copy:
-// app/models/vendor, src/main/java/com/shop/vendor.
-var sourceRoots = wordset.Of(`app java kotlin controllers models views components pages routes features`)
-
-func (n fileName) isVendored() bool {
-	own := false
-	for _, folder := range n.folders {
-		if folder == "vendor" && own {
-			continue
-		}
-		if vendorFolders.Has(folder) {
-			return true
-		}
-		own = (own || sourceRoots.Has(folder)) && folder != "assets" && folder != "static" && folder != "public"
-	}
-	return false
 }

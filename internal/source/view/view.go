@@ -10,9 +10,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"resident/internal/source/secrets"
 	"resident/internal/source/walk"
 )
@@ -32,6 +29,7 @@ const (
 	Translations   = "translations"
 	Snapshot       = "test snapshot"
 	Encoded        = "encoded data"
+	Pointer        = "Git LFS or annex pointer"
 	BrokenNotebook = "broken notebook"
 )
 
@@ -41,6 +39,7 @@ type Input struct {
 	Data      []byte    // Of takes ownership
 	Generated walk.Attr // linguist-generated
 	Vendored  walk.Attr // linguist-vendored
+	Encoding  string    // as git's attributes declare it
 	Named     bool      // an include names it without a wildcard: resident unless binary or secret
 	Unmasked  bool      // masking is off, and secret files are ordinary
 }
@@ -48,7 +47,7 @@ type Input struct {
 // View is a file as the tools see it.
 type View struct {
 	Text     string   // valid UTF-8 with the file's own line endings; empty unless Readable
-	Readable bool     // Text may be paged and searched: false for binaries and secret files
+	Readable bool     // Text may be paged and searched: false for binaries, pointers and secret files
 	Skip     string   // why the file is not resident, or ""
 	Summary  string   // a few masked lines that stand for skipped data or a skipped log
 	Altered  []string // why Text is not the file's bytes, and so is unsafe to edit from
@@ -63,9 +62,12 @@ func Of(in Input) View {
 	if v.Skip == Binary || v.Skip == SecretFile {
 		return v
 	}
-	text, altered, ok := decode(in.Data, name)
+	text, altered, ok := decode(in.Data, in.Encoding, name)
 	if !ok {
 		return View{Skip: cmp.Or(v.Skip, Binary)}
+	}
+	if isPointer(text) {
+		return View{Skip: cmp.Or(v.Skip, Pointer)}
 	}
 	if !in.Unmasked && secrets.IsKeyFile(in.Path, text) {
 		return View{Skip: cmp.Or(v.Skip, SecretFile)}
@@ -92,25 +94,6 @@ func Of(in Input) View {
 		v.Skip, v.Summary = byContent(in, name, v.Text)
 	}
 	return v
-}
-
-// decode returns the text of data and how it differs from data, or false for a binary.
-func decode(data []byte, name fileName) (text string, altered []string, ok bool) {
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil || isBinary(decoded, name) {
-		return "", nil, false
-	}
-	switch {
-	case bytes.Equal(decoded, data):
-	case bytes.HasPrefix(data, []byte("\uFEFF")):
-		altered = append(altered, "byte-order mark")
-	default:
-		altered = append(altered, "UTF-16")
-	}
-	if !utf8.Valid(decoded) {
-		return strings.ToValidUTF8(string(decoded), "\uFFFD"), append(altered, "not valid UTF-8"), true
-	}
-	return string(decoded), altered, true
 }
 
 // isBinary follows git, for which a NUL in the first 8,000 bytes decides, except that

@@ -117,6 +117,7 @@ func (c *Commit) scopeOf(dir string, items map[string]git.TreeItem) (*scope, err
 		}
 	}
 	c.scopes[dir] = s.withRules(texts)
+	c.scopes[dir].attrs[checkoutEncodingAttr] = nil // Git stores such a file as UTF-8.
 	return c.scopes[dir], nil
 }
 
@@ -147,7 +148,7 @@ func (c *Commit) List(ctx context.Context, folder string) ([]Entry, error) {
 	for end < len(c.entries) && strings.HasPrefix(c.entries[end].Path, prefix) {
 		end++
 	}
-	if end-start > MaxFiles {
+	if end-start > maxListed {
 		return nil, ErrTooManyFiles
 	}
 	return slices.Clone(c.entries[start:end]), nil

@@ -97,7 +97,7 @@ func follow(repo *git.Repository, steps []step) *scope {
 		s = s.enter(step.name)
 		if hidden {
 			s.resident = nil // They would hide the whole root.
-			s.ignored = s.ignored || isDotGit(step.name)
+			s.ignored = s.ignored || isVersionData(step.name)
 		}
 	}
 	return s

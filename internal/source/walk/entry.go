@@ -2,8 +2,9 @@
 // tracked, and those that are untracked and not ignored. A folder outside any
 // work tree shows what it would after "git init".
 //
-// It goes further than git in four ways. It lists the files of submodules and
-// nested repositories, each under its own rules. It hides whatever a
+// It goes further than git in five ways. It lists the files of submodules and
+// nested repositories, each under its own rules. It names, without listing them,
+// linked worktrees and the repositories in ignored folders. It hides whatever a
 // .residentignore matches, tracked or not. It never follows a symlink. And it
 // leaves out the folders in which version control keeps its own data.
 //
@@ -16,6 +17,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"resident/internal/base/prose"
 )
 
 const (
@@ -23,9 +26,9 @@ const (
 	// people write is far smaller.
 	MaxFileBytes = 8 << 20
 
-	// MaxFiles bounds the files of one listing, and its folders. It is about
-	// twice the size of the Linux kernel's tree.
-	MaxFiles = 200_000
+	// maxListed bounds the files of one listing, and its folders, which cost
+	// some 300 bytes each to keep. It is fifty times the Linux kernel's tree.
+	maxListed = 5_000_000
 
 	// maxDepth bounds the folders that a walk holds open at once.
 	maxDepth = 256
@@ -39,7 +42,7 @@ var (
 	ErrIgnored      = errors.New("ignored by git or by .residentignore")
 	ErrNotFolder    = errors.New("not a folder")
 	ErrIsFolder     = errors.New("a folder, not a file")
-	ErrTooManyFiles = fmt.Errorf("over the limit of %d files or folders: name a smaller folder, or add to .residentignore", MaxFiles)
+	ErrTooManyFiles = fmt.Errorf("over the limit of %s files or folders to list: name a smaller folder, or add to .residentignore", prose.Number(maxListed))
 
 	// ErrChanged is Read's error for an entry that is out of date. Stat gives a
 	// current one.
@@ -51,18 +54,31 @@ type reason string
 
 func (r reason) Error() string { return string(r) }
 
+// The values of Skip that a caller can do something about.
 const (
-	symlink          reason = "symlink"
+	Symlink = "symlink"
+	// Worktree and IgnoredRepository stand for a tree of its own, which is listed
+	// only when it is the folder asked for.
+	Worktree          = "linked worktree"
+	IgnoredRepository = "ignored repository"
+
+	Deleted         = "deleted"
+	Sparse          = "outside the sparse checkout"
+	AbsentSubmodule = "submodule not checked out"
+)
+
+const (
+	symlink          reason = Symlink
 	special          reason = "special file"
 	tooLarge         reason = "over 8 MiB"
-	deleted          reason = "deleted"
+	deleted          reason = Deleted
 	vanished         reason = "vanished during the build"
 	unreadable       reason = "unreadable"
 	unreadableFolder reason = "unreadable folder"
 	unreadableRules  reason = "an ignore file is unreadable or over 8 MiB"
 	tooDeep          reason = "folder nested over 256 deep"
-	sparse           reason = "outside the sparse checkout"
-	absentSubmodule  reason = "submodule not checked out"
+	sparse           reason = Sparse
+	absentSubmodule  reason = AbsentSubmodule
 	gitData          reason = "git directory"
 	absentBlob       reason = "missing from the clone"
 )
@@ -79,7 +95,15 @@ type Entry struct {
 	// Generated and Vendored are the attributes linguist-generated and
 	// linguist-vendored, from .gitattributes.
 	Generated, Vendored Attr
+	// Encoding is the attribute working-tree-encoding, or else encoding.
+	Encoding string
+
+	// IsFolder is set for an entry that stands for a folder.
+	IsFolder bool
 }
+
+// IsSeparate reports whether the entry stands for a tree of its own.
+func (e Entry) IsSeparate() bool { return e.Skip == Worktree || e.Skip == IgnoredRepository }
 
 // An Attr is the state of a git attribute.
 type Attr uint8
@@ -101,17 +125,22 @@ func splitPath(path string) ([]string, error) {
 	switch {
 	case strings.HasPrefix(path, "/") || slices.Contains(names, ".."):
 		return nil, ErrOutside
-	case slices.ContainsFunc(names, isDotGit):
+	case slices.ContainsFunc(names, isVersionData):
 		return nil, ErrIgnored
 	}
 	return slices.DeleteFunc(names, func(name string) bool { return name == "" || name == "." }), nil
 }
 
-func isDotGit(name string) bool { return strings.EqualFold(name, ".git") }
+// versionData names the folders in which version control keeps its history and its credentials.
+var versionData = []string{".git", ".jj", ".hg", ".svn", ".bzr", ".sl", ".pijul", "_darcs"}
 
-// isListable rejects .git, and the names that only a damaged index or tree has.
+func isVersionData(name string) bool {
+	return slices.ContainsFunc(versionData, func(known string) bool { return len(name) == len(known) && strings.EqualFold(name, known) })
+}
+
+// isListable rejects version control's data, and the names that only a damaged index or tree has.
 func isListable(name string) bool {
-	return name != "" && name != "." && name != ".." && !isDotGit(name)
+	return name != "" && name != "." && name != ".." && !isVersionData(name)
 }
 
 func byPath(a, b Entry) int { return strings.Compare(a.Path, b.Path) }

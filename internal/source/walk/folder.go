@@ -34,8 +34,9 @@ type folder struct {
 	ruleStamps [len(ruleFiles)]Stamp
 	rules      ruleTexts
 
-	inputs *inputs
-	repo   *git.Repository
+	inputs   *inputs
+	repo     *git.Repository
+	worktree bool
 }
 
 // A visit is one use of a folder.
@@ -53,7 +54,7 @@ func (f *folder) refresh(rootDir string, v visit) (*plan, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 
-	names, rules, repo := f.names, f.rules, f.repo
+	names, rules, repo, worktree := f.names, f.rules, f.repo, f.worktree
 	err := f.readNames(v)
 	if err == nil {
 		err = f.readRepository(rootDir, v)
@@ -66,7 +67,7 @@ func (f *folder) refresh(rootDir string, v visit) (*plan, error) {
 		return nil, err
 	}
 	sameNames := len(names) == len(f.names) && (len(names) == 0 || &names[0] == &f.names[0])
-	sameRules := f.outer == v.outer && rules == f.rules && repo == f.repo
+	sameRules := f.outer == v.outer && rules == f.rules && repo == f.repo && worktree == f.worktree
 	if sameNames && sameRules {
 		return f.plan, nil
 	}
@@ -88,7 +89,7 @@ func (f *folder) refresh(rootDir string, v visit) (*plan, error) {
 		s = s.withRules(f.rules)
 	}
 	f.outer, f.plan = v.outer, newPlan(f.path, s, f.names, f.plan)
-	f.plan.skip = skip
+	f.plan.skip, f.plan.worktree = skip, f.worktree
 	return f.plan, nil
 }
 
@@ -131,14 +132,15 @@ func (f *folder) readNames(v visit) error {
 func (f *folder) readRepository(rootDir string, v visit) error {
 	hasDotGit := contains(f.names, name{".git", true}) || contains(f.names, name{".git", false})
 	if !hasDotGit || f.path == "" || len(v.outer.tracked) > 0 {
-		f.inputs, f.repo = nil, nil
+		f.inputs, f.repo, f.worktree = nil, nil, false
 		return nil
 	}
-	if f.inputs.fresh(v.now) {
+	if f.outer == v.outer && f.inputs.fresh(v.now) {
 		return nil
 	}
 	in, dir := newInputs(v.now), filepath.Join(rootDir, f.path)
-	gitDir := git.FindDir(in, dir)
+	gitDir, id := git.FindDir(in, dir), git.WorktreeID(in, dir)
+	f.worktree = id != "" && v.outer.commonDir != "" && in.IsFolder(filepath.Join(v.outer.commonDir, "worktrees", id))
 	if gitDir == "" {
 		f.inputs, f.repo = in, nil
 		return nil
@@ -149,6 +151,9 @@ func (f *folder) readRepository(rootDir string, v visit) error {
 	}
 	index, err := filepath.EvalSymlinks(filepath.Join(gitDir, "index"))
 	repo.Foreign = err != nil || !strings.HasPrefix(index, rootDir+string(filepath.Separator))
+	// In a folder of checkouts, the main one stands beside its worktrees.
+	main, _ := filepath.EvalSymlinks(repo.CommonDir)
+	f.worktree = f.worktree || id != "" && filepath.Base(main) == ".git" && strings.HasPrefix(filepath.Dir(main), rootDir+string(filepath.Separator))
 	f.inputs = in
 	if !repo.Equal(f.repo) {
 		f.repo = repo

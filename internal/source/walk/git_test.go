@@ -127,7 +127,7 @@ func TestWorkTreeInsideAnIgnoredFolder(t *testing.T) {
 	tr.write(".git/info/exclude=local", ".work/notes", ".work/plain/x", ".work/fake/.git=gitdir: nowhere", ".work/fake/x")
 
 	root := tr.open()
-	wantList(t, root, ".", ".gitignore", "src/a")
+	wantList(t, root, ".", ".gitignore", ".work/trees/fix: linked worktree", "src/a")
 	wantList(t, root, ".work/trees/fix",
 		".work/trees/fix/.gitignore", ".work/trees/fix/forced.log", ".work/trees/fix/src/a", ".work/trees/fix/src/new")
 	wantList(t, root, ".work/trees/fix/src", ".work/trees/fix/src/a", ".work/trees/fix/src/new")

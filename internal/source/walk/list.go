@@ -2,6 +2,7 @@ package walk
 
 import (
 	"context"
+	"errors"
 	"os"
 	"runtime"
 	"slices"
@@ -14,6 +15,7 @@ import (
 // List returns the entries at and below folder, sorted by path. The folder is
 // relative to the root, with forward slashes, and so are the paths; "." is the
 // root. An ignored folder is refused, unless it is in a work tree of its own.
+// A file may stand in the folder's place, and is then the one entry.
 func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
 	names, err := splitPath(folder)
 	if err != nil {
@@ -24,6 +26,11 @@ func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
 	w := &walker{root: r, now: r.now(), cancel: cancel, busy: make(chan struct{}, runtime.GOMAXPROCS(0))}
 
 	dir, p, err := r.descend(names, w.now)
+	if errors.Is(err, ErrNotFolder) {
+		if e, missing := r.Stat(folder); missing == nil && e.Skip != Symlink {
+			return []Entry{e}, nil
+		}
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -33,7 +40,7 @@ func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
 	}
 	if p.skip != "" {
 		closeFolder(dir)
-		return []Entry{{Path: strings.Join(names, "/"), Skip: string(p.skip)}}, nil
+		return []Entry{{Path: strings.Join(names, "/"), Skip: string(p.skip), IsFolder: true}}, nil
 	}
 
 	var top listing
@@ -97,7 +104,12 @@ func (w *walker) walk(ctx context.Context, dir *os.Root, p *plan, out *listing) 
 				e.Stamp = e.Stamp.settled(w.now)
 				out.entries = append(out.entries, e)
 			}
-		case !c.passedOver():
+		case c.passedOver():
+			for _, e := range w.root.treesIn(dir, c, w.now) {
+				w.skippedFolder.Store(true)
+				out.entries = append(out.entries, e)
+			}
+		default:
 			inner := &listing{at: len(out.entries)}
 			out.inner = append(out.inner, inner)
 			w.start(ctx, dir, c, inner)
@@ -128,6 +140,8 @@ func (w *walker) visit(ctx context.Context, c *child, v visit, out *listing) {
 	p, err := c.folder.refresh(w.root.resolved, v)
 	if err == nil && p.skip != "" {
 		err = p.skip
+	} else if err == nil && p.worktree {
+		err = reason(Worktree)
 	}
 	if err != nil {
 		closeFolder(v.dir)
@@ -140,7 +154,7 @@ func (w *walker) visit(ctx context.Context, c *child, v visit, out *listing) {
 func (w *walker) skip(c *child, why error, out *listing) {
 	w.count(&w.files, 1)
 	w.skippedFolder.Store(true)
-	out.entries = []Entry{{Path: c.entry.Path, Skip: why.Error()}}
+	out.entries = []Entry{{Path: c.entry.Path, Skip: why.Error(), IsFolder: true}}
 }
 
 func (w *walker) count(total *atomic.Int64, n int) {

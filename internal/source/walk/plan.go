@@ -50,6 +50,8 @@ type plan struct {
 	skip reason
 	// shows is false if git ignores the folder and tracks nothing in it.
 	shows bool
+	// worktree is set for a second checkout of a repository that the root shows.
+	worktree bool
 }
 
 type child struct {

@@ -33,7 +33,7 @@ type Root struct {
 // Open returns the Root at dir, which may be a work tree, a folder in one, or a
 // plain folder. It reads nothing yet.
 func Open(dir string) (*Root, error) {
-	r := &Root{maxFiles: MaxFiles, now: time.Now}
+	r := &Root{maxFiles: maxListed, now: time.Now}
 	r.top.Store(&folder{})
 
 	var err error
@@ -82,7 +82,7 @@ func (r *Root) openTop() (*os.Root, fs.FileInfo, error) {
 
 // Stat returns the entry that List gives for path, reading only the folders on
 // the way to it. A path through an ignored folder is found if it lies in a work
-// tree of its own there.
+// tree of its own there. That tree's own folder is a folder like any other.
 func (r *Root) Stat(path string) (Entry, error) {
 	now := r.now()
 	e, err := r.stat(path)
@@ -119,6 +119,8 @@ func (r *Root) stat(path string) (Entry, error) {
 	inner, innerPlan, err := r.enter(dir, c, now)
 	closeFolder(inner)
 	switch {
+	case err == nil && innerPlan.worktree:
+		return Entry{Path: c.entry.Path, Skip: Worktree, IsFolder: true}, nil
 	case err == nil && innerPlan.skip == "" && innerPlan.shows:
 		return Entry{}, ErrIsFolder
 	case c.passedOver():
@@ -126,7 +128,7 @@ func (r *Root) stat(path string) (Entry, error) {
 	case err == nil:
 		err = innerPlan.skip
 	}
-	return Entry{Path: c.entry.Path, Skip: err.Error()}, nil
+	return Entry{Path: c.entry.Path, Skip: err.Error(), IsFolder: true}, nil
 }
 
 // descend opens the folder that names lead to, even an ignored one.

@@ -46,7 +46,7 @@ func TestErrors(t *testing.T) {
 		{second(Open(tr.path("absent"))), ErrNotFound},
 		{second(Open(tr.path("folder/file"))), ErrNotFolder},
 		{second(root.List(t.Context(), "absent")), ErrNotFound},
-		{second(root.List(t.Context(), "folder/file")), ErrNotFolder},
+		{second(root.List(t.Context(), "folder/file/x")), ErrNotFolder},
 		{second(root.List(cancelled, ".")), context.Canceled},
 		{second(root.Stat("folder")), ErrIsFolder},
 		{second(root.Stat(".")), ErrIsFolder},
@@ -68,7 +68,7 @@ func TestLimits(t *testing.T) {
 	wantList(t, root, ".", "a/empty", "a/largest", "b/.gitignore", "b/over: over 8 MiB")
 
 	root.maxFiles = 3
-	if _, err := root.List(t.Context(), "."); !errors.Is(err, ErrTooManyFiles) || !strings.Contains(err.Error(), "200000") {
+	if _, err := root.List(t.Context(), "."); !errors.Is(err, ErrTooManyFiles) || !strings.Contains(err.Error(), "5,000,000") {
 		t.Errorf("got %v, want an error that names the limit", err)
 	}
 	wantList(t, root, "a", "a/empty", "a/largest")

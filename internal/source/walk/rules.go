@@ -1,7 +1,6 @@
 package walk
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
@@ -48,7 +47,7 @@ func (r *ignoreRules) with(text string, at base) *ignoreRules {
 	if strings.TrimSpace(text) == "" {
 		return r
 	}
-	text = at.fold.Apply(text)
+	text = at.fold.Patterns(text)
 
 	// A folder is judged as a file would be if no pattern ended in a slash.
 	lines := strings.Split(text, "\n")
@@ -74,67 +73,4 @@ func (r *ignoreRules) ignores(path string, isFolder bool) bool {
 		}
 	}
 	return false
-}
-
-// attributeRules is what a .gitattributes says of one attribute, linked to the
-// weaker files above it.
-type attributeRules struct {
-	base
-	matcher *gitignore.Matcher
-	states  []Attr // one for each of the matcher's lines
-	weaker  *attributeRules
-}
-
-func (r *attributeRules) with(attribute, text string, at base) *attributeRules {
-	if !strings.Contains(text, attribute) {
-		return r
-	}
-	var patterns []string
-	var states []Attr
-	for line := range strings.Lines(text) {
-		pattern, assignments := cutPattern(strings.TrimSpace(line))
-		if pattern == "" || pattern[0] == '#' || pattern[0] == '!' || strings.HasPrefix(pattern, "[attr]") {
-			continue
-		}
-		for assignment := range strings.FieldsSeq(assignments) {
-			if state, ok := stateOf(attribute, assignment); ok {
-				patterns, states = append(patterns, at.fold.Apply(pattern)), append(states, state)
-			}
-		}
-	}
-	return &attributeRules{base: at, matcher: git.Matcher(strings.Join(patterns, "\n")), states: states, weaker: r}
-}
-
-// cutPattern splits a line of .gitattributes after its pattern, which may be
-// quoted as in C.
-func cutPattern(line string) (pattern, rest string) {
-	if quoted, err := strconv.QuotedPrefix(line); err == nil && line[0] == '"' {
-		pattern, _ = strconv.Unquote(quoted)
-		// A matcher takes one pattern a line.
-		return strings.ReplaceAll(pattern, "\n", "?"), line[len(quoted):]
-	}
-	if end := strings.IndexAny(line, " \t"); end >= 0 {
-		return line[:end], line[end:]
-	}
-	return line, ""
-}
-
-func stateOf(attribute, assignment string) (state Attr, ok bool) {
-	switch name, value, _ := strings.Cut(assignment, "="); {
-	case name == "!"+attribute:
-		return Unspecified, true
-	case name == "-"+attribute, name == attribute && value == "false":
-		return Unset, true
-	default:
-		return Set, name == attribute
-	}
-}
-
-func (r *attributeRules) state(path string) Attr {
-	for ; r != nil; r = r.weaker {
-		if match := r.matcher.MatchDetail(r.relative(path)); match.Ignored {
-			return r.states[match.Line-1]
-		}
-	}
-	return Unspecified
 }

@@ -20,20 +20,24 @@ type scope struct {
 	// the folder's own, of keyLength bytes, and each path with depth names.
 	tracked          []git.TrackedPath
 	keyLength, depth int
-	foreign          bool // as in git.Repository
+	// These are as in git.Repository.
+	foreign   bool
+	commonDir string
 
 	// ignored says that git ignores the folder, so only tracked files show.
 	ignored bool
 
-	git, resident       *ignoreRules
-	generated, vendored *attributeRules
+	git, resident    *ignoreRules
+	attrs, infoAttrs attributeSet
 }
 
 // inRepository returns the scope of the same folder as the top of a work tree.
 // Of the rules from above, only those of .residentignore reach into it.
 func (s *scope) inRepository(repo *git.Repository) *scope {
-	top := &scope{path: s.path, fold: repo.Fold, tracked: repo.Tracked, foreign: repo.Foreign, resident: s.resident}
+	top := &scope{path: s.path, fold: repo.Fold, tracked: repo.Tracked, foreign: repo.Foreign, commonDir: repo.CommonDir, resident: s.resident}
 	top.git = top.git.with(repo.Excludes, top.base())
+	top.attrs = top.attrs.with(repo.GlobalAttributes, top.base())
+	top.infoAttrs = top.infoAttrs.with(repo.InfoAttributes, top.base())
 	return top
 }
 
@@ -46,9 +50,9 @@ func (s *scope) withRules(texts ruleTexts) *scope {
 	}
 	ruled := *s
 	ruled.git = s.git.with(texts[gitIgnore], s.base())
-	ruled.resident = s.resident.with(texts[residentIgnore], s.base())
-	ruled.generated = s.generated.with("linguist-generated", texts[gitAttributes], s.base())
-	ruled.vendored = s.vendored.with("linguist-vendored", texts[gitAttributes], s.base())
+	// People type composed accents, and a folder that they mean to hide may be stored with decomposed ones.
+	ruled.resident = s.resident.with(texts[residentIgnore], base{len(s.path), s.fold.Precomposed()})
+	ruled.attrs = s.attrs.with(texts[gitAttributes], s.base())
 	return &ruled
 }
 
@@ -60,7 +64,7 @@ func (s *scope) enter(name string) *scope {
 	inner.path = s.path + name + "/"
 	inner.tracked = below[:s.sharing(below, key)]
 	inner.keyLength, inner.depth = s.keyLength+len(key), s.depth+1
-	inner.ignored = s.ignored || name == ".hg" || name == ".svn" || s.git.ignores(s.path+name, true)
+	inner.ignored = s.ignored || s.git.ignores(s.path+name, true)
 	return &inner
 }
 
@@ -107,12 +111,4 @@ func (s *scope) trackedNames(except map[string]bool) iter.Seq2[string, bool] {
 // hides reports whether .residentignore matches a name in the folder.
 func (s *scope) hides(name string, isFolder bool) bool {
 	return !isListable(name) || s.resident != nil && s.resident.ignores(s.path+name, isFolder)
-}
-
-// attributes fills in those of a file in the folder.
-func (s *scope) attributes(e *Entry, name string) {
-	if s.generated != nil || s.vendored != nil {
-		path := s.path + name
-		e.Generated, e.Vendored = s.generated.state(path), s.vendored.state(path)
-	}
 }
