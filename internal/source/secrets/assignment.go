@@ -5,149 +5,240 @@ import (
 	"strings"
 )
 
+// A name is one that may be given a secret.
+type name struct {
+	start, end int
+	kind       kind
+	quoted     bool // it is all of a string, as a key or an argument
+	within     byte // the quote of a longer string that holds it, or 0
+	after      int  // the offset after it and its quote
+}
+
 // assignment masks the value given to the name that holds text[start:end].
 func (s *scan) assignment(start, end int) {
+	const maxName = 64
 	if start < s.nameDone {
 		return
 	}
-	const maxName = 64
-	start, end = s.back(start, maxName, isName), s.forward(end, maxName, isName)
-	s.nameDone = end
-	at, op := s.operator(start, end)
-	if op == noOperator {
+	n := name{start: s.back(start, maxName, isName), end: s.forward(end, maxName, isName)}
+	s.nameDone = n.end
+	text := s.text[n.start:n.end]
+	if n.kind = s.kindOf(text); n.kind == plain || text == "PASS" && s.at(n.end) == ':' { // a test's result
 		return
 	}
-	quote := s.openingQuote(at)
-	if quote == 0 && s.syntax == code && (op != tight || enclosingQuote(s.lineBefore(start)) == 0) {
-		return // a variable, unless it stands in a string such as "user=a password=b"
+	if s.at(n.start-1) == '/' && isName(s.at(n.start-2)) { // the end of a path, a route or a package
+		n.kind = min(n.kind, credential)
 	}
-	k := kindOf(s.text[start:end])
-	if k == plain || s.text[start:end] == "PASS" && s.at(end) == ':' { // a test's result
-		return
+	n.after = n.end
+	if s.at(n.start) == '-' && strings.HasPrefix(s.text[n.end:], " <") { // "--password <value>"
+		n.after = s.forward(n.end+len(" <"), maxName, isName) + len(">")
 	}
-	setting := s.syntax == config && !s.translation
-	lo := at
-	var hi int
-	switch {
-	case op == element:
-		if strings.HasPrefix(s.text[at:], "<![CDATA[") {
-			lo += len("<![CDATA[")
-		}
-		hi = lo + indexAnyOrEnd(s.ahead(lo, maxValue), "<]\r\n")
-		if rest := s.text[hi:]; !strings.HasPrefix(rest, "</") && !strings.HasPrefix(rest, "]]>") {
-			return
-		}
-	case quote > 0:
-		if quote == at+1 && !isQuote(s.at(end)) && enclosingQuote(s.lineBefore(start)) == s.at(at) {
-			return // the quote closes a string: "password=" + value
-		}
-		lo, hi = quote, s.closingQuote(at, quote)
-	case s.syntax == config && op == spaced && (s.at(at) == '|' || s.at(at) == '>'):
-		lo, hi = s.blockScalar(start, at)
-		if setting && k == password && lo < hi && !isPlaceholder(s.text[lo:hi]) {
-			s.add(lo, hi)
-			return
-		}
-	default:
-		var whole bool
-		hi, whole = s.bareValue(start, at, op)
-		setting = setting && whole
-		if value := s.text[lo:hi]; !setting && (digitGroups(value) == 0 && !isRandom(value) || strings.ContainsAny(value, ".[(")) {
-			return
-		}
+	if s.at(n.after) == '\\' && isQuote(s.at(n.after+1)) {
+		n.after++
 	}
-	if k.holds(s.text[lo:hi], setting) && (!s.translation || digitGroups(s.text[lo:hi]) > 0) {
-		s.add(lo, hi)
-		s.nameDone = hi
+	if quote := s.at(n.after); isQuote(quote) && s.at(s.back(n.start, maxName, isKeyByte)-1) == quote {
+		n.quoted, n.after = true, n.after+1
+	} else {
+		n.after = n.end
+	}
+	if l := s.linkAfter(n); l.form != unlinked {
+		s.follow(n, l)
+	}
+	if s.syntax != code {
+		s.inMarkup(n)
+		s.onLaterLines(n)
 	}
 }
 
-// An operator is what joins a name to its value.
-type operator int
+// isKeyByte covers what may precede a name in a quoted key: "Db:Password", "#password".
+func isKeyByte(c byte) bool {
+	return isName(c) || c == ':' || c == '/' || c == '@' || c == '$' || c == '#'
+}
+
+// kindOf remembers the kinds of a file's names, since a lexer may say "token" on every line.
+func (s *scan) kindOf(name string) kind {
+	k, ok := s.kinds[name]
+	if !ok {
+		if s.kinds == nil {
+			s.kinds = map[string]kind{}
+		}
+		k = kindOf(name)
+		s.kinds[name] = k
+	}
+	return k
+}
+
+// A link is what joins a name to its value.
+type link struct {
+	form  form
+	value int // where the value starts
+}
+
+type form int
 
 const (
-	noOperator operator = iota
-	tight               // name=value
-	spaced              // name = value, name: value
-	blank               // name value
-	element             // <name>value</name>
+	unlinked  form = iota
+	tight          // name=value
+	spaced         // name = value, name: value, name: Type = value, name == value
+	blank          // name value
+	expansion      // ${name:-value}
+	fallback       // name ?? value
+	call           // name(value)
+	sibling        // "name", value
+	block          // "name" { default = value }
 )
 
-// operator returns where the value of the name at text[start:end] starts.
-func (s *scan) operator(start, end int) (int, operator) {
-	i := end
-	if s.at(i) == '\\' && isQuote(s.at(i+1)) {
-		i++
+func (s *scan) linkAfter(n name) link {
+	// What the name stands in may close first: cfg["password"], getenv("PW"), password[].
+	i := s.forward(n.after, 3, func(c byte) bool { return c == ']' || c == ')' && n.quoted })
+	next := s.pastBlanks(i)
+	c, c2 := s.at(next), s.at(next+1)
+	switch {
+	case c == ':' && next == n.end && strings.HasSuffix(s.text[:n.start], "${"):
+		return link{expansion, n.start - len("${")}
+	case c == '=' && next == n.end && !strings.ContainsRune("=> \t", rune(c2)),
+		c == '=' && next == n.end && s.syntax != code && noise(s.text[next:s.forward(next, maxPadding, isWordByte)]) >= issuedNoise:
+		return link{tight, next + 1}
+	case c == '=', c2 == '=' && strings.IndexByte(":?!", c) >= 0, c == '<' && c2 == '-':
+		return link{spaced, s.pastBlanks(s.forward(next+1, 2, func(c byte) bool { return c == '=' || c == '>' || c == '-' && c2 == '-' }))}
+	case c == '?' && c2 == ':' && next == n.end: // an optional field
+		return s.colonLink(n, next+1)
+	case s.fallbackAt(next) > 0, c == '|' && s.syntax != code, c == '.' && next == i && i > n.after:
+		return link{fallback, next}
+	case c == ':' && c2 != ':':
+		return s.colonLink(n, next)
+	case (c == '(' || c == '{' && isQuote(c2)) && next == n.end:
+		return link{call, next}
+	case n.quoted && i == n.after && c == '{':
+		return link{block, next}
+	case n.quoted && i == n.after && (c == ',' || isLineEnd(c) || isLetter(c) && s.pastLabel(s.forward(next, maxPadding, isName)) > 0), c == ',' && (s.at(n.start-1) == ':' || s.at(n.start-1) == '{'):
+		return link{sibling, next}
+	case n.quoted && i == n.after && isQuote(c) && next > i:
+		return link{blank, next}
+	case n.quoted:
+		return link{}
 	}
-	quoted := isQuote(s.at(i))
-	if quoted {
-		i++
-		if s.at(i) == ']' {
-			i++
-		}
+	if at := s.pastType(next, 2); at > 0 && s.syntax != config { // Visual Basic's "As String" is the longest
+		return link{spaced, at}
 	}
-	next := s.forward(i, maxPadding, isBlank)
-	value := func(i int) int { return s.forward(i, maxPadding, isBlank) }
-	switch c := s.at(next); {
-	case c == '=' && next == end && !strings.ContainsRune("=> \t", rune(s.at(next+1))):
-		return next + 1, tight
-	case c == '=', (c == ':' || c == '?') && s.at(next+1) == '=':
-		return s.wrapped(value(s.forward(next+1, 2, func(c byte) bool { return c == '=' || c == '>' }))), spaced
-	case c == ':' && s.at(next+1) != ':':
-		if at, ok := s.afterType(value(next + 1)); ok {
-			return at, spaced
-		}
-		if !quoted && !isBlank(s.at(next+1)) && !isQuote(s.at(next+1)) {
-			return 0, noOperator // password:reset, user:password@host
-		}
-		return value(next + 1), spaced
-	case c == '>' && s.at(start-1) == '<' && !quoted:
-		return next + 1, element
-	case c == '>' && quoted && s.syntax == config: // <entry key="password">
-		return next + 1, element
-	case c == '(' && next == end && s.syntax == code && isSetter(s.text[start:end]):
-		return next + 1, spaced
-	case c == ',' && quoted && s.syntax == code && isKeyedCall(s.lineBefore(start)):
-		return value(next + 1), spaced
-	case quoted && strings.HasPrefix(s.text[next:], "value="): // <add key="password" value="…"/>
-		return next + len("value="), tight
-	case s.syntax == config && (c == '\n' || c == '\r' || c == '<' || c == ',' && quoted):
-		return s.pairedValue(start, next)
-	case next > i && !quoted:
-		if at, ok := s.afterType(next); ok {
-			return at, spaced
-		}
-		if s.takesBlank(start, end, next) {
-			return next, blank
-		}
+	if next > n.end && !isLineEnd(c) {
+		return link{blank, next}
 	}
-	return 0, noOperator
+	return link{}
 }
 
-// wrapped moves past a line break, where a formatter has put a long literal on the next line.
-func (s *scan) wrapped(at int) int {
-	if next := s.forward(at, maxPadding, func(c byte) bool { return c <= ' ' }); s.syntax == code && isQuote(s.at(next)) {
-		return next
+func (s *scan) colonLink(n name, colon int) link {
+	value := s.pastBlanks(colon + 1)
+	before := strings.TrimRight(s.lineBefore(n.start), "\"'` ")
+	switch {
+	case colon > n.after && strings.HasSuffix(before, "?"): // a ? "password" : "text"
+		return link{}
+	case s.hasTargets && before == "":
+		return link{}
+	case n.quoted:
+		return link{spaced, value}
 	}
-	return at
+	if at := s.pastType(value, maxTypeWords); at > 0 && s.syntax != config {
+		return link{spaced, at}
+	}
+	if value == colon+1 && !isQuote(s.at(value)) && !isLineEnd(s.at(value)) {
+		return link{blank, value} // password:reset is a name, but pass:x8Kq2vLw is OpenSSL's form
+	}
+	return link{spaced, value}
 }
 
-// afterType passes the type in `password: str = "…"` and `password string = "…"`.
-func (s *scan) afterType(i int) (int, bool) {
-	const maxTypeName = 16 // string types have short names
-	if s.syntax != code {
-		return 0, false
+// maxTypeWords allows for "&'static str" and "str | bytes | None".
+const maxTypeWords = 5
+
+// pastType returns where the value starts if a type and "=" stand at i, and 0 otherwise.
+func (s *scan) pastType(i, words int) int {
+	const maxType = 80
+	depth := 0
+	for start := i; i < start+maxType && words >= 0; i++ {
+		switch c := s.at(i); {
+		case strings.IndexByte("[<({", c) >= 0:
+			depth++
+		case strings.IndexByte("]>)}", c) >= 0:
+			depth--
+		case c == '\n', depth < 0:
+			return 0
+		case depth > 0:
+		case c == '=' && s.at(i+1) != '=' && s.at(i+1) != '>' && (isBlank(s.at(i-1)) || s.at(i-1) == ']' || s.at(i+1) == '"'):
+			return s.pastBlanks(i + 1)
+		case c == ' ':
+			words--
+		case !isName(c) && strings.IndexByte("|?!&*:", c) < 0 && (c != '\'' || s.at(i-1) != '&'):
+			return 0
+		}
 	}
-	end := s.forward(s.forward(i, 1, func(c byte) bool { return c == '&' }), maxTypeName, isName)
-	if end > i && strings.HasPrefix(s.text[end:], " = ") {
-		return end + len(" = "), true
-	}
-	return 0, false
+	return 0
 }
 
+// follow masks what the link leads to.
+func (s *scan) follow(n name, l link) {
+	if n.kind == opaque && l.form != tight && l.form != spaced && s.at(n.start) != '-' {
+		return
+	}
+	if l.form == expansion {
+		if size := strings.IndexByte(s.restOfLine(l.value), '}'); size > 0 {
+			s.offer(n.kind, mention, l.value, l.value+size+1)
+		}
+		return
+	}
+	// Far into a line, there is no telling whether a quote opens a string or closes one.
+	if before := s.lineBefore(n.start); !n.quoted && (len(before) < maxContext || s.syntax != code) {
+		n.within = enclosingQuote(before)
+	}
+	if l.form == blank && n.kind == ambiguous && s.syntax != config && s.at(l.value) == '`' {
+		return // the verb: pass `a=1`
+	}
+	if n.within != 0 && s.at(l.value) == n.within && s.at(l.value+1) != n.within && !isAlnum(s.at(l.value+1)) {
+		return // the quote closes the string: "password=" + value
+	}
+	p := s.placeOf(n, l)
+	if l.form <= blank && s.openingQuote(l.value) == 0 && s.bareValue(n, l, p) {
+		return
+	}
+	switch {
+	case l.form == blank && s.openingQuote(l.value) == 0:
+	case n.within != 0 || l.form == blank: // the rest is not an expression of the name's
+		if start, end := s.stringAt(l.value); start < end {
+			s.offer(n.kind, p, start, end)
+		}
+	default:
+		s.expression(n, l, p)
+	}
+}
+
+// placeOf returns the place of a value that directly follows the link.
+func (s *scan) placeOf(n name, l link) place {
+	text, sure := s.text[n.start:n.end], literal
+	if s.syntax == config {
+		sure = setting
+	}
+	switch l.form {
+	case tight, spaced:
+		return sure
+	case call:
+		if isSetter(text) {
+			return literal
+		}
+	case sibling:
+		if strings.HasPrefix(text, "--") || isKeyedCall(s.lineBefore(n.start)) {
+			return mention
+		}
+	case blank:
+		if s.takesBlank(n, l.value) {
+			return sure
+		}
+	}
+	return nearby
+}
+
+// isSetter is true of setPassword, withPassword and a builder's password.
 func isSetter(name string) bool {
-	method := name[strings.LastIndexByte(name, '.')+1:]
-	return len(method) > 4 && (strings.EqualFold(method[:3], "set") || strings.EqualFold(method[:4], "with"))
+	words := splitWords(name[strings.LastIndexByte(name, '.')+1:])
+	return len(words) > 1 && (words[0] == "set" || words[0] == "with") || len(words) == 1 && strings.Contains(name, ".")
 }
 
 // isKeyedCall reports whether before, which ends in a quote, opens a call that takes a name and a value.
@@ -157,7 +248,7 @@ func isKeyedCall(before string) bool {
 		return false
 	}
 	call = strings.ToLower(call)
-	for _, suffix := range []string{"define", "env", "environ.get", "setdefault", "setproperty", ".put", ".set"} {
+	for _, suffix := range []string{"define", "env", "environ.get", "env.fetch", "default", "property", ".put", ".set"} {
 		if strings.HasSuffix(call, suffix) {
 			return true
 		}
@@ -165,126 +256,22 @@ func isKeyedCall(before string) bool {
 	return false
 }
 
-// pairedValue finds a value that has a key of its own after the name, which ends at i:
-// Kubernetes' "name: DB_PASSWORD" and "value: …", or the same in JSON or XML.
-func (s *scan) pairedValue(start, i int) (int, operator) {
-	if s.at(i) == '<' {
-		i += indexAnyOrEnd(s.ahead(i, 16), ">") // a closing tag such as </string>
-	} else if !strings.HasSuffix(strings.TrimRight(s.lineBefore(start), "\"': "), "name") {
-		return 0, noOperator
-	}
-	i = s.forward(min(i+1, len(s.text)), 2*maxPadding, func(c byte) bool { return c <= ' ' })
-	for _, key := range []string{"value:", `"value":`, "<value>", "<string>"} {
-		if !strings.HasPrefix(s.text[i:], key) {
-			continue
-		}
-		if key[0] == '<' {
-			return i + len(key), element
-		}
-		return s.forward(i+len(key), 8, isBlank), spaced
-	}
-	return 0, noOperator
-}
-
-// takesBlank reports whether a blank alone joins the name at text[start:end] to a value at i.
-func (s *scan) takesBlank(start, end, i int) bool {
-	name := s.text[start:end]
+// takesBlank reports whether a blank alone is known to join the name to a value at i.
+func (s *scan) takesBlank(n name, i int) bool {
+	before := strings.TrimSpace(s.lineBefore(n.start))
 	switch {
-	case strings.HasPrefix(name, "--"):
-		return s.at(i) != '-'
+	case s.at(n.end) == ':':
+		return false
+	case s.at(n.start) == '-':
+		return strings.HasPrefix(s.text[n.start:], "--") && s.at(i) != '-'
 	case s.syntax == code: // SQL's PASSWORD '…', C's #define, Gradle's storePassword "…"
-		before := strings.TrimSpace(s.lineBefore(start))
-		return isQuote(s.at(i)) && (before == "" || before == "#define" || name == "PASSWORD")
+		isSQL := strings.EqualFold(s.text[n.start:n.end], "password") && s.at(i) == '\'' &&
+			(isUpper(s.at(n.end-1)) || strings.EqualFold(path.Ext(s.name), ".sql"))
+		return isQuote(s.at(i)) && (before == "" || before == "#define" || isSQL)
 	case s.syntax == config:
-		before, base := strings.TrimSpace(s.lineBefore(start)), strings.ToLower(path.Base(s.name))
+		base := strings.ToLower(path.Base(s.name))
 		return before == "ENV" || strings.HasSuffix(base, "netrc") && !strings.HasPrefix(before, "#") ||
 			before == "" && (strings.Contains(base, ".conf") || strings.HasSuffix(base, ".cfg"))
 	}
 	return false
-}
-
-// openingQuote returns the offset after the quote that opens a literal at i, or 0.
-func (s *scan) openingQuote(i int) int {
-	if c := s.at(i); c == '\\' || c == 'b' || c == 'r' || c == 'u' || c == '@' {
-		i++
-	}
-	if isQuote(s.at(i)) {
-		return i + 1
-	}
-	return 0
-}
-
-// closingQuote returns the end of the literal that opens with text[open:start], or start if it has none on its line.
-func (s *scan) closingQuote(open, start int) int {
-	quote, escaped := s.text[start-1], s.text[open] == '\\'
-	for i := start; i < start+maxValue && s.at(i) != '\n'; i++ {
-		switch c := s.text[i]; {
-		case c == quote, c == '\\' && escaped && s.at(i+1) == quote:
-			return i
-		case c == '\\' && s.at(i+1) != '\n':
-			i++
-		}
-	}
-	return start
-}
-
-// enclosingQuote returns the quote of the string that is open at the end of before, or 0.
-func enclosingQuote(before string) (quote byte) {
-	for i := 0; i < len(before); i++ {
-		switch c := before[i]; {
-		case c == '\\':
-			i++
-		case c == quote:
-			quote = 0
-		case quote == 0 && isQuote(c):
-			quote = c
-		}
-	}
-	return quote
-}
-
-// bareValue returns the end of the unquoted value at i, and whether it is a whole
-// setting, as opposed to a part of a sentence, a query or a command.
-func (s *scan) bareValue(name, i int, op operator) (end int, whole bool) {
-	rest := s.ahead(i, maxValue)
-	lead := strings.Trim(s.lineBefore(name), " \t-")
-	whole = s.syntax == config && (op == blank && s.at(name) != '-' ||
-		lead == "" || lead == "export" || lead == "ENV" || lead == "ARG" || lead == "set" ||
-		strings.HasPrefix(lead, "//") && strings.HasSuffix(lead, "/:")) // .npmrc
-	switch {
-	case !whole:
-		rest = rest[:indexAnyOrEnd(rest, " \t\r\n\"'`&;,)<\\")]
-		// In configuration, a connection string's Password=… is as sure as a setting.
-		return i + len(strings.TrimRight(rest, ".}]")), s.syntax == config && op == tight && s.at(name-1) == ';'
-	case op != spaced:
-		return i + indexAnyOrEnd(rest, " \t\r\n"), true
-	}
-	rest, _, _ = strings.Cut(rest[:indexAnyOrEnd(rest, "\r\n")], " #")
-	rest = strings.TrimRight(rest, " \t,")
-	// A comment, a nested structure, or YAML's tags, anchors and aliases.
-	if rest != "" && (strings.IndexByte("#{[", rest[0]) >= 0 ||
-		strings.IndexByte("!&*", rest[0]) >= 0 && (digitGroups(rest) == 0 || strings.Contains(rest, " "))) {
-		return i, true
-	}
-	return i + len(rest), true
-}
-
-// blockScalar returns the lines of the YAML block that the sign at i opens.
-func (s *scan) blockScalar(name, i int) (start, end int) {
-	indent := len(s.lineBefore(name))
-	header, _, ok := strings.Cut(s.ahead(i, 8), "\n")
-	if !ok {
-		return i, i
-	}
-	start = i + len(header) + 1
-	end = start
-	for line := range strings.Lines(s.ahead(start, maxValue)) {
-		if indentOf(line) <= indent {
-			break
-		}
-		end += len(line)
-	}
-	value := strings.TrimLeft(s.text[start:end], " \t\r\n")
-	start = end - len(value)
-	return start, start + len(strings.TrimRight(value, " \t\r\n"))
 }

@@ -100,7 +100,7 @@ func (s *scan) kubernetesSecrets() {
 			if len(value) > 2 && isQuote(value[0]) && value[len(value)-1] == value[0] {
 				value, end = value[1:len(value)-1], end-1
 			}
-			if len(value) > 2 && !isReference(value) {
+			if len(value) > 2 && !isPlaceholder(value) {
 				values = append(values, span{start: end - len(value), end: end})
 			}
 			continue
@@ -135,6 +135,9 @@ func (s *scan) passwordColumns() {
 				if len(heading) <= 32 { // a longer cell is a sentence, not a heading
 					k = kindOf(heading)
 				}
+				if k == opaque { // a column of keys is a column of ids
+					k = plain
+				}
 				kinds, secret = append(kinds, k), secret || k != plain
 			}
 			if secret {
@@ -152,14 +155,17 @@ func (s *scan) passwordColumns() {
 func (s *scan) maskColumns(offset int, comma rune, kinds []kind) {
 	r := csv.NewReader(strings.NewReader(s.text[offset:]))
 	r.Comma, r.LazyQuotes, r.FieldsPerRecord, r.ReuseRecord = comma, true, -1, true
-	lineStart, lineNumber := offset, 1
+	lineStart, lineNumber, p := offset, 1, setting
+	if s.isListing {
+		p = listing
+	}
 	for {
 		record, err := r.Read()
 		if err != nil {
 			return
 		}
 		for i, cell := range record[:min(len(record), len(kinds))] {
-			if !kinds[i].holds(strings.TrimSpace(cell), !s.translation) {
+			if !kinds[i].holds(strings.TrimSpace(cell), p) {
 				continue
 			}
 			line, column := r.FieldPos(i)

@@ -19,6 +19,15 @@ var passwordFlags = map[string]passwordFlag{
 	"redis-cli":    {flag: "-a", reach: 16},
 	"docker login": {flag: "-p", reach: 8},
 	"podman login": {flag: "-p", reach: 8},
+	"az login":     {flag: "-p", reach: 8},
+	"mongo":        {flag: "-p", reach: 16},
+	"mongosh":      {flag: "-p", reach: 16},
+	"mongodump":    {flag: "-p", reach: 16},
+	"mongorestore": {flag: "-p", reach: 16},
+	"sqlcmd":       {flag: "-P", reach: 16},
+	"ldapsearch":   {flag: "-w", reach: 16},
+	"ldapadd":      {flag: "-w", reach: 16},
+	"ldapmodify":   {flag: "-w", reach: 16},
 	"sshpass":      {flag: "-p", reach: 1}, // later flags are those of the command that it runs
 }
 
@@ -40,12 +49,12 @@ func (c passwordFlag) find(s *scan, name, at int) {
 			end = s.argumentEnd(start)
 		}
 		if start < end && isQuote(s.text[start]) {
-			start, end = start+1, s.closingQuote(start, start+1)
+			start, end = s.stringAt(start)
 		} else {
 			end = start + indexAnyOrEnd(s.text[start:end], "\"'`") // the command may itself be in quotes
 		}
 		// Without letters it is more likely a port.
-		if value := s.text[start:end]; len(splitWords(value)) > 0 && password.holds(value, false) {
+		if value := s.text[start:end]; len(splitWords(value)) > 0 && password.holds(value, literal) {
 			s.add(start, end)
 		}
 		return

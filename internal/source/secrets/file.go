@@ -17,21 +17,14 @@ var (
 )
 
 // IsFileName reports whether the slash-separated path names a file that is secret
-// as a whole: a private key, a key store, or a .env file that is not a template.
+// as a whole: an SSH key, a key store, or a .env file that is not a template.
 func IsFileName(name string) bool {
 	base := strings.ToLower(path.Base(name))
 	ext := path.Ext(base)
 	if secretNames.Has(base) || keyExtensions.Has(ext) {
 		return true
 	}
-	if isTemplateName(base, ext) {
-		return false
-	}
-	if ext == ".key" {
-		return !strings.Contains(base, "pub")
-	}
-	// A module such as .env.js or config.env.ts reads the environment; it does not hold it.
-	return isEnvName(base) && filetype.ByPath(base).Kind != filetype.Code && ext != ".md"
+	return isEnvName(base, ext) && !isTemplateName(base, ext)
 }
 
 // isTemplateName is true of ".env.example" and "app.example.env", but not of "sample-service.env".
@@ -41,17 +34,54 @@ func isTemplateName(base, ext string) bool {
 		ext != ".local" && templateWords.Has(stem[strings.LastIndexByte(stem, '.')+1:])
 }
 
-func isEnvName(base string) bool {
-	rest, ok := strings.CutPrefix(base, ".env")
-	if ok && (rest == "" || strings.IndexByte(".-_~ ", rest[0]) >= 0) {
-		return true
+// isEnvName is true of ".env.local" and "prod.env". A name that also gives another format,
+// such as "app.env.json" or "Dockerfile.env", is a file of that format.
+func isEnvName(base, ext string) bool {
+	format := filetype.ByPath(base).Kind
+	if rest, ok := strings.CutPrefix(base, ".env"); ok && (rest == "" || strings.IndexByte(".-_~ ", rest[0]) >= 0) {
+		return format != filetype.Code && ext != ".md" // .env.js reads the environment; it does not hold it
 	}
-	return strings.HasSuffix(base, ".env") || strings.Contains(base, ".env.")
+	if ext == ".env" {
+		stem := filetype.ByPath(strings.TrimSuffix(base, ext))
+		return strings.Count(base, ".") > 1 || stem.Role != filetype.Config
+	}
+	return strings.Contains(base, ".env.") && format == filetype.Unknown
 }
 
-// IsKeyFile reports whether text is a private key file, whatever its name, as
-// opposed to a file that merely embeds a key.
+// IsKeyFile reports whether text is a secret as a whole, as opposed to a file that merely embeds
+// one: a private key, whatever its name, or a lone value in a file that is named for it.
 func IsKeyFile(name, text string) bool {
+	return isPrivateKey(name, text) || isLoneSecret(strings.ToLower(name), strings.TrimSpace(text))
+}
+
+var (
+	// How public keys and certificates begin: in PEM and PGP armour, OpenSSH, minisign, age and DNSSEC.
+	publicKey = lazyRegexp(`(?m)\A(?:ssh-|ecdsa-|age1|untrusted comment:.*public key)|^-----BEGIN (?:[A-Z ]*PUBLIC KEY|CERTIFICATE)| IN DNSKEY `)
+	// The extensions of a file that holds one value.
+	valueExtensions = wordset.Of(`.txt .secret .password .passwd .pass .pw .token`)
+)
+
+func isLoneSecret(name, text string) bool {
+	base := path.Base(name)
+	ext := path.Ext(base)
+	if ext == ".key" {
+		isPublic := publicKey().MatchString(text) && !strings.Contains(text, "PRIVATE KEY") || strings.Contains(base, "pub")
+		return !isPublic && !isTemplateName(base, ext)
+	}
+	if ext != "" && ext != base && !valueExtensions.Has(ext) || len(text) > maxString || strings.ContainsAny(text, "\r\n") {
+		return false
+	}
+	k := kindOf(strings.TrimSuffix(base, ".txt"))
+	if folder := strings.TrimPrefix(path.Base(path.Dir(name)), "."); folder == "secrets" || folder == "secret" {
+		if k >= ambiguous {
+			return text != "" && !isPlaceholder(text)
+		}
+		k = max(k, ambiguous)
+	}
+	return k > opaque && k.holds(text, setting)
+}
+
+func isPrivateKey(name, text string) bool {
 	text = strings.TrimLeft(text, " \t\r\n")
 	if strings.HasPrefix(text, "PuTTY-User-Key-File-") {
 		return true
@@ -69,9 +99,6 @@ const (
 	prose                // in any way, among words that are not values
 	config               // bare or in quotes
 )
-
-// Translations give words, not values, for keys such as "password".
-var translationFolders = wordset.Of(`locale locales lang langs languages i18n l10n translations messages _locales`)
 
 func syntaxOf(name string) syntax {
 	base := strings.ToLower(path.Base(name))
@@ -92,9 +119,33 @@ func syntaxOf(name string) syntax {
 	return prose
 }
 
-func isTranslation(name string) bool {
+var (
+	translationFolders = wordset.Of(`locale locales lang langs languages i18n l10n translations messages _locales`)
+	languages          = wordset.Of(`ar cs da de el en es fi fr he hu it ja ko nb nl pl pt ro ru sv tr uk vi zh`)
+	listingExtensions  = wordset.Of(`.po .pot .arb .resx .strings .xlf .xliff .ftl .lock .lockfile .sum`)
+	manifests          = wordset.Of(`package.json package-lock.json pnpm-lock.yaml composer.json cargo.toml deno.json go.mod pubspec.yaml`)
+	targetFiles        = wordset.Of(`makefile gnumakefile justfile procfile`)
+)
+
+// isListing reports whether a file's keys name labels, packages or scripts, so that
+// "password" is given a word, a version or a command.
+func isListing(name string) bool {
 	name = strings.ToLower(name)
-	stem, _, _ := strings.Cut(path.Base(name), ".")
-	return stem == "strings" || strings.HasPrefix(stem, "messages") ||
-		slices.ContainsFunc(strings.Split(path.Dir(name), "/"), translationFolders.Has)
+	base := path.Base(name)
+	stem, _, _ := strings.Cut(base, ".")
+	return stem == "strings" || strings.HasPrefix(stem, "messages") || manifests.Has(base) || listingExtensions.Has(path.Ext(base)) ||
+		slices.ContainsFunc(strings.Split(path.Dir(name), "/"), translationFolders.Has) || isLocale(stem)
+}
+
+// hasTargets reports whether "name:" at the start of a line begins a rule.
+func hasTargets(name string) bool {
+	base := strings.ToLower(path.Base(name))
+	stem, _, _ := strings.Cut(base, ".")
+	return targetFiles.Has(stem) || path.Ext(base) == ".mk"
+}
+
+// isLocale is true of "de" and "pt-br".
+func isLocale(stem string) bool {
+	isRegional := len(stem) == len("pt-br") && (stem[2] == '-' || stem[2] == '_')
+	return (len(stem) == 2 || isRegional) && languages.Has(stem[:2])
 }

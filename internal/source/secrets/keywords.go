@@ -24,7 +24,7 @@ func loadKeywords() []*keyword {
 		}
 		return byText[text]
 	}
-	for _, text := range []string{"pass", "pwd", "secret", "token", "key", "auth", "credential"} {
+	for _, text := range nameKeywords {
 		get(text).find = (*scan).assignment
 	}
 	get("://").find = (*scan).urlPassword
@@ -32,6 +32,7 @@ func loadKeywords() []*keyword {
 	get("private key").find = (*scan).privateKey
 	get("bearer ").find = (*scan).authorization
 	get("basic ").find = (*scan).authorization
+	get("identified with ").find = (*scan).sqlPassword
 	get("identified by ").find = (*scan).sqlPassword
 	for name, c := range passwordFlags {
 		get(name + " ").find = c.find

@@ -21,7 +21,7 @@ type rule struct {
 	Keywords        []string
 	Allowlists      []*allowlist
 
-	shape       shape
+	layout      layout
 	regex, path func() *regexp.Regexp
 }
 
@@ -34,21 +34,23 @@ type allowlist struct {
 	regex func() *regexp.Regexp
 }
 
-// A shape says where a rule's match lies around its keyword.
-type shape int
+// A layout says where a rule's match lies around its keyword.
+type layout int
 
 const (
-	token    shape = iota // the keyword is in the secret, or shortly before it
-	assigned              // a name with the keyword, an operator, the secret
-	command               // anywhere in a curl command
-	markup                // anywhere on the line, in files of one type
+	token    layout = iota // the keyword is in the secret, or shortly before it
+	assigned               // a name with the keyword, an operator, the secret
+	command                // anywhere in a curl command
+	markup                 // anywhere on the line, in files of one type
 )
 
 // namePrefix starts gitleaks' rules for assignments. It cannot change whether they
 // match, and multiplies their cost by fifty.
 const namePrefix = `[\w.-]{0,50}?`
 
-const genericRule = "generic-api-key"
+// replacedRules are left out. The first two mask too little (one entry) or too much (the code
+// between two markers), and the others guess from a name, which kind.holds does with more to go on.
+var replacedRules = []string{"kubernetes-secret-yaml", "private-key", "generic-api-key", "hashicorp-tf-password"}
 
 func loadRules() []*rule {
 	var file struct {
@@ -58,19 +60,17 @@ func loadRules() []*rule {
 	if err := toml.Unmarshal([]byte(gitleaks.DefaultConfig), &file); err != nil {
 		panic(fmt.Errorf("the built-in gitleaks rules do not parse: %w", err))
 	}
-	// These two mask too little (one entry) or too much (the code between two
-	// markers); kubernetesSecrets and privateKey stand in for them.
 	rules := slices.DeleteFunc(file.Rules, func(r *rule) bool {
-		return r.Regex == "" || r.ID == "kubernetes-secret-yaml" || r.ID == "private-key"
+		return r.Regex == "" || slices.Contains(replacedRules, r.ID)
 	})
 	for _, r := range rules {
 		switch {
 		case r.Path != "":
-			r.shape = markup
+			r.layout = markup
 		case strings.HasPrefix(r.ID, "curl-"):
-			r.shape = command
+			r.layout = command
 		case strings.Contains(r.Regex, namePrefix):
-			r.shape = assigned
+			r.layout = assigned
 		}
 		r.regex, r.path = lazyRegexp(strings.ReplaceAll(r.Regex, namePrefix, "")), lazyRegexp(r.Path)
 		r.Allowlists = slices.DeleteFunc(r.Allowlists, func(a *allowlist) bool { return a.Condition == "AND" })
@@ -101,11 +101,11 @@ func (r *rule) find(s *scan, start, end int) {
 	for _, m := range r.regex().FindAllStringSubmatchIndex(s.text[from:to], -1) {
 		lo, hi := r.secret(m)
 		lo, hi = from+lo, from+hi
-		if entropy(s.text[lo:hi]) <= r.Entropy || r.shape == assigned && !s.isLiteral(lo, hi) {
+		if entropy(s.text[lo:hi]) <= r.Entropy || r.layout == assigned && !s.isLiteral(lo, hi) {
 			continue
 		}
-		// These two are loose enough to match names: "float32-slice", s.ReadUint16LengthPrefixed.
-		if (r.ID == genericRule || r.ID == "vault-service-token") && isWordy(s.text[lo:hi]) {
+		// This one is loose enough to match a name: s.ReadUint16LengthPrefixed.
+		if r.ID == "vault-service-token" && noise(s.text[lo:hi]) < issuedNoise {
 			continue
 		}
 		// Allowlists also judge the name before a match, of which gitleaks takes 50 bytes.
@@ -115,11 +115,11 @@ func (r *rule) find(s *scan, start, end int) {
 			continue
 		}
 		hi = s.back(hi, 1, isQuote)
-		if _, word, _ := strings.Cut(s.text[lo:hi], ":"); r.shape == command && word != "" {
+		if _, word, _ := strings.Cut(s.text[lo:hi], ":"); r.layout == command && word != "" {
 			lo = hi - len(word) // keep the user of user:password
 		}
 		lo = min(s.forward(lo, 1, isQuote), hi)
-		if r.shape == token || r.shape == assigned || !isPlaceholder(s.text[lo:hi]) {
+		if r.layout == token || r.layout == assigned || !isPlaceholder(s.text[lo:hi]) {
 			s.add(lo, hi)
 		}
 	}
@@ -144,7 +144,7 @@ func (s *scan) isLiteral(start, end int) bool {
 	if s.at(end) == '(' {
 		return false
 	}
-	return isQuote(s.at(start-1)) || s.syntax == config || isRandom(value) && !strings.Contains(value, ".")
+	return isQuote(s.at(start-1)) || s.syntax == config || noise(value) >= randomNoise && !strings.Contains(value, ".")
 }
 
 func (a *allowlist) allows(secret, match, line string) bool {

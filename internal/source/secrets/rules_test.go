@@ -51,14 +51,14 @@ func example(b *strings.Builder, r *rand.Rand, re *resyntax.Regexp) {
 // The windows and pre-checks must not hide what a rule finds when it is given the whole text.
 func TestWindowsLoseNoRule(t *testing.T) {
 	const samples = 20
-	random := rand.New(rand.NewPCG(1, 2))
+	source := rand.New(rand.NewPCG(1, 2))
 	for _, r := range loadRules() {
 		tree, err := resyntax.Parse(r.Regex, resyntax.Perl)
 		if err != nil {
 			t.Fatal(err)
 		}
 		name := "a.ini"
-		if r.shape == markup {
+		if r.layout == markup {
 			names := []string{"a.php", "a.tf", "nuget.config"}
 			name = names[slices.IndexFunc(names, r.path().MatchString)]
 		}
@@ -66,7 +66,7 @@ func TestWindowsLoseNoRule(t *testing.T) {
 		for range samples {
 			var b strings.Builder
 			b.WriteString(slices.MaxFunc(r.Keywords, func(a, b string) int { return len(a) - len(b) }) + " ")
-			example(&b, random, tree)
+			example(&b, source, tree)
 			text := b.String()
 			m := r.regex().FindStringSubmatchIndex(text)
 			if m == nil {

@@ -19,7 +19,7 @@ const (
 	pw        = "Tr0ub" + "4dor-x9"
 )
 
-func random(alphabet string, n int) string {
+func draw(alphabet string, n int) string {
 	r := rand.New(rand.NewPCG(uint64(n), 7))
 	b := make([]byte, n)
 	for i := range b {
@@ -39,21 +39,21 @@ func check(t *testing.T, name, template, secret string) {
 
 func TestTokensAreMaskedWhereverTheyStand(t *testing.T) {
 	tokens := []string{
-		"AKIA" + random(upperCase+"234567", 16),
-		"ghp" + "_" + random(alnum, 36),
-		"github" + "_pat_" + random(alnum, 82),
-		"glpat" + "-" + random(alnum, 20),
-		"sk" + "_live_" + random(alnum, 24),
-		"sk-ant" + "-api03-" + random(alnum, 93) + "AA",
-		"sk-" + "proj-" + random(alnum, 74) + "T3Blb" + "kFJ" + random(alnum, 74),
-		"xoxb" + "-" + random("0123456789", 12) + "-" + random("0123456789", 13) + "-" + random(alnum, 24),
-		"AIza" + random(alnum, 35),
-		"hf" + "_" + random(lowerCase+upperCase, 34),
-		"npm" + "_" + random(alnum, 36),
-		"SG" + "." + random(alnum, 22) + "." + random(alnum, 43),
-		"eyJ" + random(alnum, 30) + ".eyJ" + random(alnum, 3000) + "." + random(alnum, 43),
-		"ZXlK" + "aGJHY2lPaU" + random(alnum, 80),
-		"https://hooks.slack" + ".com/services/" + random(alnum, 44),
+		"AKIA" + draw(upperCase+"234567", 16),
+		"ghp" + "_" + draw(alnum, 36),
+		"github" + "_pat_" + draw(alnum, 82),
+		"glpat" + "-" + draw(alnum, 20),
+		"sk" + "_live_" + draw(alnum, 24),
+		"sk-ant" + "-api03-" + draw(alnum, 93) + "AA",
+		"sk-" + "proj-" + draw(alnum, 74) + "T3Blb" + "kFJ" + draw(alnum, 74),
+		"xoxb" + "-" + draw("0123456789", 12) + "-" + draw("0123456789", 13) + "-" + draw(alnum, 24),
+		"AIza" + draw(alnum, 35),
+		"hf" + "_" + draw(lowerCase+upperCase, 34),
+		"npm" + "_" + draw(alnum, 36),
+		"SG" + "." + draw(alnum, 22) + "." + draw(alnum, 43),
+		"eyJ" + draw(alnum, 30) + ".eyJ" + draw(alnum, 3000) + "." + draw(alnum, 43),
+		"ZXlK" + "aGJHY2lPaU" + draw(alnum, 80),
+		"https://hooks.slack" + ".com/services/" + draw(alnum, 44),
 	}
 	places := []string{
 		"§", "x = \"§\"\r\n", "call(§, 1)", "<v>§</v>", "see https://example.com/?a=1&k=§&b=2", `"one\n§\ntwo"`,
@@ -69,15 +69,15 @@ func TestTokensAreMaskedWhereverTheyStand(t *testing.T) {
 }
 
 func TestNamedTokens(t *testing.T) {
-	check(t, "a.go", `apiKey := "§"`, random(alnum, 32))
-	check(t, "a.py", "DATADOG_SITE_ID = '§'\n", random(hexDigits, 40))
-	check(t, "a.py", "# api_key: §\n", random(alnum, 32))
-	check(t, "credentials", "aws_secret_access_key = §\n", random(alnum, 20)+"/"+random(alnum, 19))
-	check(t, "ci.sh", "scan -Dsonar.token=§ .\n", random(hexDigits, 40))
-	check(t, ".npmrc", "//registry.example.com/:_authToken=§\n", random(alnum, 24))
-	check(t, "a.js", `headers: {Authorization: "Bearer §"}`, random(alnum, 30))
+	check(t, "a.go", `apiKey := "§"`, draw(alnum, 32))
+	check(t, "a.py", "DATADOG_SITE_ID = '§'\n", draw(hexDigits, 40))
+	check(t, "a.py", "# api_key: §\n", draw(alnum, 32))
+	check(t, "credentials", "aws_secret_access_key = §\n", draw(alnum, 20)+"/"+draw(alnum, 19))
+	check(t, "ci.sh", "scan -Dsonar.token=§ .\n", draw(hexDigits, 40))
+	check(t, ".npmrc", "//registry.example.com/:_authToken=§\n", draw(alnum, 24))
+	check(t, "a.js", `headers: {Authorization: "Bearer §"}`, draw(alnum, 30))
 	check(t, "a.http", "Authorization: Basic §\n", base64.StdEncoding.EncodeToString([]byte("ann:"+pw)))
-	check(t, "a.md", "git clone https://§@example.com/a.git", random(hexDigits, 40))
+	check(t, "a.md", "git clone https://§@example.com/a.git", draw(hexDigits, 40))
 }
 
 func TestPasswords(t *testing.T) {
@@ -168,7 +168,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 
 func TestPrivateKeyBlocks(t *testing.T) {
 	begin, end := "-----BEGIN RSA PRIVATE"+" KEY-----", "-----END RSA PRIVATE"+" KEY-----"
-	fill := strings.NewReplacer("BEGIN", begin, "END", end, "LINE", random(alnum+"+/", 64), "TAIL", "x9Qz"+"bw==")
+	fill := strings.NewReplacer("BEGIN", begin, "END", end, "LINE", draw(alnum+"+/", 64), "TAIL", "x9Qz"+"bw==")
 	masked := strings.NewReplacer("BEGIN", begin, "END", end, "§", Marker)
 	for _, c := range [][2]string{
 		{"k = `BEGIN\nLINE\nLINE\nTAIL\nEND`\nnext()\n", "k = `BEGIN\n§\n§\n§\nEND`\nnext()\n"},
@@ -190,8 +190,43 @@ func TestKubernetesSecrets(t *testing.T) {
 	check(t, "all.yaml", "data:\n  a: §\n  b: \"§\"\n  c: {{ .c }}\n  d: |\n    §\nkind: Secret\n---\nkind: ConfigMap\ndata:\n  a: kept\n", "YWRt"+"aW4=")
 }
 
+func TestWholeFilesAreKnownByNameAndContent(t *testing.T) {
+	public, value := "-----BEGIN PGP PUBLIC KEY BLOCK-----\n\nx\n", draw(hexDigits, 32)+"\n"
+	for _, c := range []struct {
+		name, text string
+		secret     bool
+	}{
+		{"secrets/db_password", pw + "\n", true},
+		{"secrets/db_password.txt", "postgres", true},
+		{"deploy/.secrets/stripe", value, true},
+		{"api_token", value, true},
+		{".vault_password", pw, true},
+		{"config/master.key", value, true},
+		{"my-dist.key", value, true},
+		{"both.key", public + "-----BEGIN PRIVATE" + " KEY-----\n", true},
+		{"prod.env", "A=1", true},
+		{".env.json", "{}", true},
+		{"signing.key", public, false},
+		{"release.key", "untrusted comment: minisign public key 1\nx\n", false},
+		{"public.key", value, false},
+		{"docker-compose.env.yml", "a: 1", false},
+		{"Dockerfile.env", "FROM a", false},
+		{"app.env.json", "{}", false},
+		{"bin/reset_password", "#!/bin/sh\nexec app reset\n", false},
+		{"secrets/README", "Put one file here for each secret.", false},
+		{"secrets/.gitignore", "*", false},
+		{"secrets/db_password", "${DB_PASSWORD}", false},
+		{"secrets/password.go", "package secrets", false},
+		{"REVISION", value, false},
+	} {
+		if got := IsFileName(c.name) || IsKeyFile(c.name, c.text); got != c.secret {
+			t.Errorf("%s with %q: secret is %v", c.name, c.text, got)
+		}
+	}
+}
+
 func TestSecretFiles(t *testing.T) {
-	for _, name := range strings.Fields(".env a/.ENV .env.local .env.production .env-prod prod.env app.env.bak .ssh/id_ed25519 tls.key sample-service.env my-dist.key .env.dist.local a.P12 .pgpass") {
+	for _, name := range strings.Fields(".env a/.ENV .env.local .env.production .env-prod prod.env app.env.bak .ssh/id_ed25519 sample-service.env .env.dist.local a.P12 .pgpass") {
 		if !IsFileName(name) {
 			t.Errorf("%s is not taken for a secret file", name)
 		}
@@ -242,7 +277,7 @@ func FuzzMask(f *testing.F) {
 	names := []string{"a.go", "a.yml", "a.md", "a.csv", ".netrc", "nuget.config", "a.tf"}
 	for i, seed := range []string{`password = "` + pw + `"`, "kind: Secret\ndata:\n  a: |\n    bcd\r\npassword: >\n  " + pw,
 		"x://a:" + pw + "@b curl -u 'a:b\nc9' Bearer ", "a,password\n\"b\",\"c\nd9\"\n", "password " + pw,
-		`<add key="Password" value="` + pw + `"/><pwd>`, "-----BEGIN PRIVATE" + " KEY-----\n" + random(alnum, 64)} {
+		`<add key="Password" value="` + pw + `"/><pwd>`, "-----BEGIN PRIVATE" + " KEY-----\n" + draw(alnum, 64)} {
 		f.Add(uint8(i), seed)
 	}
 	f.Fuzz(func(t *testing.T, name uint8, text string) {
@@ -266,7 +301,7 @@ func BenchmarkSetUp(b *testing.B) {
 
 // BenchmarkDenseKeywords shows that ten times the text takes ten times as long.
 func BenchmarkDenseKeywords(b *testing.B) {
-	for _, unit := range []string{"key", "ey1", "password=", `password="`, "password: |\n ", "curl -u -H ", "a://b:", "key=a1b2c3d4e5 ", "BEGIN PRIVATE KEY "} {
+	for _, unit := range []string{"key", "ey1", "password=", `password="`, "password: |\n ", "curl -u -H ", "a://b:", "key=a1b2c3d4e5 ", "BEGIN PRIVATE KEY ", `"password",(`, "pw:\n ", "<pw>", "${pw:"} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {

@@ -4,12 +4,22 @@ import "strings"
 
 func isDigit(c byte) bool  { return c-'0' < 10 }
 func isUpper(c byte) bool  { return c-'A' < 26 }
+func isLower(c byte) bool  { return c-'a' < 26 }
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 func isAlnum(c byte) bool  { return isLetter(c) || isDigit(c) }
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 func isName(c byte) bool   { return isAlnum(c) || c == '_' || c == '-' || c == '.' }
 func isBase64(c byte) bool { return isAlnum(c) || c == '+' || c == '/' || c == '=' }
+
+func isHexDigit(c byte) bool { return isDigit(c) || (c|0x20)-'a' < 6 }
+func isWordByte(c byte) bool { return c > ' ' && !isQuote(c) }
+func isLineEnd(c byte) bool  { return c == '\n' || c == '\r' }
+
+// isSeparator covers what stands between the words of a name, a path or a sentence.
+func isSeparator(c byte) bool {
+	return c == '-' || c == '_' || c == '.' || c == '/' || c == ':' || c == '\\' || c <= ' '
+}
 
 // isToken covers the alphabets of all token formats, webhook URLs included.
 func isToken(c byte) bool {
@@ -55,6 +65,26 @@ func (s *scan) lineBefore(i int) string {
 	return before[strings.LastIndexByte(before, '\n')+1:]
 }
 
+// restOfLine returns the part of its line from i on, up to maxValue bytes.
+func (s *scan) restOfLine(i int) string {
+	rest := s.ahead(i, maxValue)
+	return strings.TrimSuffix(rest[:indexOrEnd(rest, "\n")], "\r")
+}
+
+// nextLine returns the start of the line after the one that holds i, or the end of a line that is too long.
+func (s *scan) nextLine(i int) int {
+	return min(i+indexOrEnd(s.ahead(i, maxValue), "\n")+1, len(s.text))
+}
+
+func (s *scan) pastBlanks(i int) int { return s.forward(i, maxPadding, isBlank) }
+
+func indexOrEnd(text, part string) int {
+	if i := strings.Index(text, part); i >= 0 {
+		return i
+	}
+	return len(text)
+}
+
 func indexAnyOrEnd(text, chars string) int {
 	if i := strings.IndexAny(text, chars); i >= 0 {
 		return i
@@ -84,30 +114,18 @@ func splitWords(text string) []string {
 	return words
 }
 
-// digitGroups counts runs of digits. Names have one at most (sha256, x509); random text has many.
-func digitGroups(text string) int {
-	groups := 0
+func isASCII(text string) bool { return all(text, func(c byte) bool { return c < 0x80 }) }
+
+// all reports whether every byte of text is of the class.
+func all(text string, class func(byte) bool) bool {
 	for i := range len(text) {
-		if isDigit(text[i]) && (i == 0 || !isDigit(text[i-1])) {
-			groups++
+		if !class(text[i]) {
+			return false
 		}
 	}
-	return groups
+	return true
 }
 
-// isRandom reports whether digits or capitals are strewn through text as no name has them:
-// three numbers, or a long text whose "words" average four bytes or fewer.
-func isRandom(text string) bool {
-	return digitGroups(text) >= 3 || len(text) >= 20 && len(splitWords(text))*4 >= len(text) && !isWordy(text)
-}
-
-// isWordy reports whether text is 70% words that can be spoken, with one number at most.
-func isWordy(text string) bool {
-	size := 0
-	for _, word := range splitWords(text) {
-		if len(word) >= 3 && strings.ContainsAny(word, "aeiouy") {
-			size += len(word)
-		}
-	}
-	return digitGroups(text) <= 1 && size*10 >= len(text)*7
+func not(has func(string) bool) func(string) bool {
+	return func(word string) bool { return !has(word) }
 }

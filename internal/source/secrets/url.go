@@ -24,7 +24,7 @@ func (s *scan) urlPassword(_, start int) {
 	user, value, ok := strings.Cut(authority[:at], ":")
 	port := value[:indexAnyOrEnd(value, "?#,")]
 	switch {
-	case !ok && credential.holds(user, false): // a token in place of the user
+	case !ok && credential.holds(user, listing): // a token in place of the user
 		s.add(start, start+at)
 	case port != value && strings.Trim(port, "0123456789") == "", strings.ContainsAny(user, "?#["):
 		// host:port?mail=a@b has no password.
@@ -46,22 +46,22 @@ func isURLPassword(user, value string) bool {
 	if decoded, err := url.PathUnescape(value); err == nil {
 		value = decoded
 	}
-	if len(value) < 3 || isPlaceholder(value) {
+	if len(value) < 3 || isPlaceholder(value) || shapeOf(value) == harmless && !all(value, isLetter) {
 		return false
 	}
 	words := splitWords(value)
-	if digitGroups(value) > 0 {
+	if strings.ContainsAny(value, "0123456789") {
 		return !isStockPassword(words, value) || len(words) > 0 && user != "user" && user != "username"
 	}
 	// Without digits: not user:pass or user:p@ssword, and not a class in a pattern for URLs.
 	joined := strings.Join(splitWords(strings.ReplaceAll(value, "@", "a")), "")
 	placeholder := placeholderWords.Has(joined) ||
 		!slices.ContainsFunc(words, func(w string) bool { return !placeholderWords.Has(w) && len(w) > 2 })
-	return !placeholder && !strings.ContainsAny(value, "[(")
+	return !placeholder && !strings.ContainsAny(value, "[(") || noise(value) >= randomNoise
 }
 
 // authorization masks the credentials after an HTTP scheme such as "Bearer ".
-func (s *scan) authorization(scheme, start int) {
+func (s *scan) authorization(_, start int) {
 	end := s.forward(start, maxValue, func(c byte) bool { return isBase64(c) || isName(c) || c == '~' })
 	value := s.text[start:end]
 	if len(value) < 12 { // a word of prose, as in "basic usage"
@@ -75,20 +75,22 @@ func (s *scan) authorization(scheme, start int) {
 			return
 		}
 	}
-	if credential.holds(value, strings.Contains(strings.ToLower(s.lineBefore(scheme)), "authorization")) {
+	if credential.holds(value, mention) {
 		s.add(start, end)
 	}
 }
 
-// sqlPassword masks the literal after IDENTIFIED BY.
+// sqlPassword masks the literal after IDENTIFIED BY, or IDENTIFIED WITH plugin BY.
 func (s *scan) sqlPassword(keyword, at int) {
 	// In lower case it is also English, which puts no quote or account just before it.
 	if !isUpper(s.at(keyword)) && !isQuote(s.at(keyword-2)) && !strings.Contains(s.lineBefore(keyword), " user ") {
 		return
 	}
-	if start := s.openingQuote(at); start > 0 {
-		if end := s.closingQuote(at, start); password.holds(s.text[start:end], true) {
-			s.add(start, end)
-		}
+	if plugin := s.forward(at, maxPadding, isName); strings.EqualFold(s.ahead(plugin, len(" by ")), " by ") {
+		at = plugin + len(" by ")
+	} else if !strings.EqualFold(s.text[at-len("by "):at], "by ") {
+		return
 	}
+	start, end := s.stringAt(at)
+	s.offer(password, setting, start, end)
 }

@@ -11,6 +11,8 @@ const (
 	maxDepth = 200
 	// maxValue bounds the search for the end of a password.
 	maxValue = 1024
+	// maxString bounds a quoted value, which may be a key of 4,096 bits in base64.
+	maxString = 4096
 	// maxContext is a long line, and keeps a minified one from being read for each keyword.
 	maxContext = 200
 	// maxPadding allows for aligned columns and deep indentation.
@@ -54,7 +56,7 @@ func (s *scan) runAt(i int) run {
 // text[start:end], or zeros if it cannot. A window ends where a run does, which
 // lets a rule match before any delimiter, not just those that gitleaks lists.
 func (r *rule) window(s *scan, start, end int) (from, to int) {
-	switch r.shape {
+	switch r.layout {
 	case command:
 		return s.commandWindow(r, start, end)
 	case markup:
@@ -62,9 +64,6 @@ func (r *rule) window(s *scan, start, end int) (from, to int) {
 			return 0, 0
 		}
 		return max(0, start-1), end + indexAnyOrEnd(s.ahead(end, maxDepth), "\n")
-	}
-	if r.ID == genericRule && s.text[start:end] == "api" && isLetter(s.at(start-1)) {
-		return 0, 0 // the end of another word
 	}
 	from = s.back(start, maxDepth, isToken)
 	if start-from == maxDepth && !strings.ContainsAny(s.text[from:start], "=:|") {
@@ -74,7 +73,7 @@ func (r *rule) window(s *scan, start, end int) (from, to int) {
 		from++ // the n of \n is not part of what follows
 	}
 	reach := nameReach
-	if r.shape == token && end-start < 6 {
+	if r.layout == token && end-start < 6 {
 		reach = 0 // a short keyword is a token's prefix; a long one may be a vendor's name
 	}
 	for i := from; i <= end+reach && i < len(s.text); i++ {
@@ -86,7 +85,7 @@ func (r *rule) window(s *scan, start, end int) (from, to int) {
 			}
 		}
 	}
-	if r.shape == assigned && r.ID != genericRule {
+	if r.layout == assigned {
 		from = max(0, from-nameReach) // some take the value's prefix as their keyword
 	}
 	return from, to
