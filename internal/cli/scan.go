@@ -39,7 +39,8 @@ func scanCommand() *cobra.Command {
 			}
 			defer e.Close() //nolint:errcheck // nothing was written
 			if page != "" {
-				if err := writePicture(cmd.ErrOrStderr(), page, r, intent, engine.Ceiling(flags.budget)); err != nil {
+				req := engine.BuildRequest{Intent: intent, Budget: flags.budget, Include: flags.include, Exclude: flags.exclude}
+				if err := writePicture(cmd.ErrOrStderr(), page, r, req); err != nil {
 					return err
 				}
 			}
@@ -101,8 +102,8 @@ func summarise(w io.Writer, r *engine.Residency, took time.Duration) {
 }
 
 // writePicture saves the page that `scan --html` asks for.
-func writePicture(stderr io.Writer, path string, r *engine.Residency, intent string, budget int) error {
-	page, err := picture.Page(r, intent, budget)
+func writePicture(stderr io.Writer, path string, r *engine.Residency, req engine.BuildRequest) error {
+	page, err := picture.Page(r, req)
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"resident/internal/engine"
 	"resident/internal/format"
 	"resident/internal/residency/plan"
+	"resident/pager"
 )
 
 // data is what the script reads; page/model.js describes the same fields. It
@@ -12,20 +13,32 @@ type data struct {
 	Title    string        `json:"title"`
 	Header   string        `json:"header"`
 	Intent   string        `json:"intent"`
+	Headline string        `json:"headline"`
 	Coverage plan.Coverage `json:"coverage"`
 	Budget   int           `json:"budget"`
+	Auto     bool          `json:"auto"`
 	Tokens   int           `json:"tokens"`
 	Spending spending      `json:"spending"`
 	// Files with evidence come first, best first.
-	Files      []file    `json:"files"`
-	Skipped    []skipped `json:"skipped"`
+	Files   []file    `json:"files"`
+	Skipped []skipped `json:"skipped"`
+	// Filtered counts the files that the globs left out.
+	Filtered   int       `json:"filtered"`
+	Include    []string  `json:"include,omitempty"`
+	Exclude    []string  `json:"exclude,omitempty"`
 	Mentions   []mention `json:"mentions"`
-	Unfit      []unfit   `json:"unfit"`
+	First      []place   `json:"first"`
+	Leads      []place   `json:"leads"`
+	Unfit      []place   `json:"unfit"`
 	UnfitCount int       `json:"unfitCount"`
+	Absent     []string  `json:"absent,omitempty"`
+	Weak       bool      `json:"weak"`
 }
 
 type file struct {
-	Path   string     `json:"path"`
+	Path string `json:"path"`
+	// Ref reads the whole file. It is left out where it is the path.
+	Ref    string     `json:"ref,omitempty"`
 	Tokens int        `json:"tokens"`
 	Lines  int        `json:"lines"`
 	Depth  plan.Depth `json:"depth"`
@@ -43,6 +56,8 @@ type span struct {
 	Ref    string    `json:"ref"`
 	Why    []string  `json:"why,omitempty"`
 	Text   string    `json:"text,omitempty"`
+	// Declares are the names that verbatim text defines, which no ledger lists.
+	Declares []string `json:"declares,omitempty"`
 	// Defined and Atoms divide the span's ledger.
 	Defined []string `json:"defined,omitempty"`
 	Atoms   []string `json:"atoms,omitempty"`
@@ -59,24 +74,35 @@ type mention struct {
 	Hidden int    `json:"hidden"`
 }
 
-type unfit struct {
+// A place is lines that the residency names.
+type place struct {
 	Path  string `json:"path"`
 	Start int    `json:"start"`
 	End   int    `json:"end"`
 	Name  string `json:"name"`
+	Ref   string `json:"ref"`
+	// Tokens is the size of those lines, and Above that of the lines before them.
+	Tokens int `json:"tokens"`
+	Above  int `json:"above"`
 }
 
-func describe(r *engine.Residency, intent string, budget int) data {
+func describe(r *engine.Residency, req engine.BuildRequest) data {
 	spent, costs := measure(r)
 	d := data{
-		Title: r.Document.Title, Header: r.Document.Opening(), Intent: intent, Coverage: r.Plan.Coverage,
-		Budget: budget, Tokens: r.Tokens, Spending: spent, UnfitCount: r.Plan.UnfitCount,
-		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, Unfit: []unfit{},
+		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: headline(req.Intent),
+		Coverage: r.Plan.Coverage, Budget: engine.Ceiling(req.Budget), Auto: r.Plan.Auto, Tokens: r.Tokens, Spending: spent,
+		Filtered: r.Snapshot.Filtered, Include: req.Include, Exclude: req.Exclude,
+		UnfitCount: r.Plan.UnfitCount, Absent: r.Plan.Absent, Weak: r.Plan.Weak,
+		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, First: []place{}, Leads: []place{}, Unfit: []place{},
 	}
+	byPath := map[string]plan.File{}
 	for _, f := range r.Plan.Files {
-		d.Files = append(d.Files, file{
-			Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f),
-		})
+		byPath[f.Path] = f
+		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f)}
+		if ref := (pager.Ref{Path: f.Path}).String(); ref != f.Path {
+			out.Ref = ref
+		}
+		d.Files = append(d.Files, out)
 	}
 	for _, f := range r.Snapshot.Skipped {
 		d.Skipped = append(d.Skipped, skipped{f.Path, f.Skip})
@@ -84,8 +110,19 @@ func describe(r *engine.Residency, intent string, budget int) data {
 	for _, m := range r.Plan.Mentions {
 		d.Mentions = append(d.Mentions, mention{m.Name, m.Lines, m.Hidden})
 	}
+	at := func(ref pager.Ref, name string) place {
+		f := byPath[ref.Path]
+		tokens := f.TokensOf(ref.Start, ref.End)
+		return place{ref.Path, ref.Start, ref.End, name, ref.String(), tokens, f.TokensOf(1, ref.End) - tokens}
+	}
+	for _, p := range r.Plan.First {
+		d.First = append(d.First, at(pager.Ref{Path: p.Path, Start: p.Start, End: p.End}, p.Name))
+	}
+	for _, p := range r.Plan.Leads {
+		d.Leads = append(d.Leads, at(pager.Ref{Path: p.Path, Start: p.Start, End: p.End}, p.Name))
+	}
 	for _, u := range r.Plan.Unfit {
-		d.Unfit = append(d.Unfit, unfit{u.Ref.Path, u.Ref.Start, u.Ref.End, u.Name})
+		d.Unfit = append(d.Unfit, at(u.Ref, u.Name))
 	}
 	return d
 }
@@ -99,6 +136,11 @@ func spans(f plan.File) []span {
 		}
 		if s.Form == plan.Verbatim {
 			out.Text = f.Lines.Slice(s.Start, s.End)
+			for _, d := range f.Definitions() {
+				if d.Line >= s.Start && d.Line <= s.End {
+					out.Declares = append(out.Declares, d.Name)
+				}
+			}
 		}
 		for _, a := range s.Atoms {
 			if a.Defined {
@@ -110,67 +152,4 @@ func spans(f plan.File) []span {
 		all = append(all, out)
 	}
 	return all
-}
-
-// spending divides a residency's tokens by what their lines are for.
-type spending struct {
-	Verbatim   int `json:"verbatim"`
-	Compressed int `json:"compressed"`
-	// Atoms and Definitions are the tombstones of files at those depths.
-	Atoms       int `json:"atoms"`
-	Definitions int `json:"definitions"`
-	Paths       int `json:"paths"`
-	Skipped     int `json:"skipped"`
-	// Frame is the header, the fence, and the notes on mentions and on what did not fit.
-	Frame int `json:"frame"`
-}
-
-// measure divides the whole. files has the size of each file's block, by path.
-func measure(r *engine.Residency) (s spending, files map[string]int) {
-	depths := map[string]plan.Depth{}
-	for _, f := range r.Plan.Files {
-		depths[f.Path] = f.Depth
-	}
-	files, s.Frame = map[string]int{}, r.Tokens
-	for i, cost := range r.Document.Costs() {
-		b := r.Document.Blocks[i]
-		spend := func(purpose *int, tokens int) {
-			s.Frame -= tokens
-			*purpose += tokens
-			files[b.Path] += tokens
-		}
-		if b.Path == "" {
-			for _, tokens := range append(cost.Items, cost.Head) {
-				spend(s.section(b.Head), tokens)
-			}
-			continue
-		}
-		spend(&s.Paths, cost.Head)
-		for j, item := range b.Items {
-			spend(s.item(item.Form, depths[b.Path]), cost.Items[j])
-		}
-	}
-	return s, files
-}
-
-func (s *spending) section(head string) *int {
-	switch head {
-	case format.NamesHead, format.FoldersHead:
-		return &s.Paths
-	case format.SkippedHead, format.SummariesHead:
-		return &s.Skipped
-	}
-	return &s.Frame
-}
-
-func (s *spending) item(form format.Form, depth plan.Depth) *int {
-	switch {
-	case form == format.Verbatim:
-		return &s.Verbatim
-	case form == format.Counted:
-		return &s.Compressed
-	case depth == plan.DepthDefinitions:
-		return &s.Definitions
-	}
-	return &s.Atoms
 }

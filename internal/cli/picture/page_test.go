@@ -22,6 +22,7 @@ func pixels(rgb string) string {
 
 const (
 	lightVerbatim = "0xec, 0x74, 0x10"
+	lightLeads    = "0xf8, 0xcb, 0x9c"
 	darkVerbatim  = "0xff, 0xb0, 0x4a"
 	focused       = "document.activeElement.id"
 )
@@ -60,7 +61,7 @@ func TestInChromium(t *testing.T) {
 		b.sees("#file", "Tombstone", "lines 1–200", "paint_39", "PAINT_TINT")
 		b.expect(`document.querySelector("#file .defined").textContent`, "paint_0")
 
-		b.press("Tab", "ArrowRight", "ArrowRight")
+		b.press("Tab", "Tab", "Tab", "ArrowRight", "ArrowRight") // past the refs of the file and its span
 		b.sees("#panel", "lock file", "go.sum")
 		b.press("ArrowLeft", "Tab", "Tab", "Tab", "Enter")
 		b.expect("location.hash", "#/art/old")
@@ -137,9 +138,9 @@ func TestInChromium(t *testing.T) {
 	})
 
 	t.Run("compressed text and what did not fit", func(t *testing.T) {
-		d := describe(build(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"}), "rename retry_delay", engine.DefaultBudget)
+		d := dataOf(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"})
 		d.Files[0].Spans = []span{{Start: 1, End: 2, Form: plan.Compressed, Tokens: 20, Text: "doubles each time", Atoms: []string{"MAX_DELAY"}}}
-		d.Unfit, d.UnfitCount = []unfit{{"art/paint.py", 6, 8, "paint_1"}}, 3
+		d.Unfit, d.UnfitCount = []place{{Path: "art/paint.py", Start: 6, End: 8, Name: "paint_1", Ref: "art/paint.py:6-8"}}, 3
 		page, err := d.page()
 		must(t, err)
 		b.open(t, page)
@@ -147,7 +148,7 @@ func TestInChromium(t *testing.T) {
 		b.follow(0)
 		b.sees("#file", "Compressed", "doubles each time", "MAX_DELAY")
 		b.follow(1)
-		b.sees("#file", "Relevant, but did not fit: paint_1")
+		b.sees("#file .target", "Did not fit", "paint_1", "art/paint.py:6-8")
 	})
 
 	t.Run("nothing resident", func(t *testing.T) {
@@ -158,7 +159,7 @@ func TestInChromium(t *testing.T) {
 
 	t.Run("ten thousand files", func(t *testing.T) {
 		// Made up, since reading that many is the engine's affair.
-		d := describe(build(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"}), "rename retry_delay", engine.DefaultBudget)
+		d := dataOf(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"})
 		for i := range 10_000 {
 			d.Files = append(d.Files, file{Path: fmt.Sprintf("bulk/f%d.py", i), Tokens: 20_000 - i, Lines: 9, Depth: plan.DepthName})
 		}

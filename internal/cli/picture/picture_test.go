@@ -54,9 +54,15 @@ func build(t *testing.T, files map[string]string, req engine.BuildRequest) *engi
 	return r
 }
 
+func dataOf(t *testing.T, files map[string]string, req engine.BuildRequest) data {
+	t.Helper()
+	return describe(build(t, files, req), req)
+}
+
 func pageOf(t *testing.T, files map[string]string, intent string) []byte {
 	t.Helper()
-	page, err := Page(build(t, files, engine.BuildRequest{Intent: intent}), intent, engine.DefaultBudget)
+	req := engine.BuildRequest{Intent: intent}
+	page, err := Page(build(t, files, req), req)
 	must(t, err)
 	return page
 }
@@ -78,7 +84,7 @@ func TestSpendingAddsUpAtEveryCoverage(t *testing.T) {
 	for coverage, budget := range map[string]int{"atoms": 64000, "graded": 1800, "evidence": 1800} {
 		r := build(t, files, engine.BuildRequest{Intent: "rename retry_delay", Coverage: coverage, Budget: budget})
 		s, costs := measure(r)
-		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Definitions + s.Paths + s.Skipped + s.Frame; sum != tokens.Count(r.Text) {
+		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Definitions + s.Leads + s.Paths + s.Skipped + s.Frame; sum != tokens.Count(r.Text) {
 			t.Errorf("%s: the parts %+v make %d, and the text has %d", coverage, s, sum, tokens.Count(r.Text))
 		}
 		if string(r.Plan.Coverage) != coverage || s.Verbatim == 0 || (s.Skipped == 0) != (coverage == "evidence") {
@@ -102,12 +108,14 @@ func TestSpendingGoesToTheRightPart(t *testing.T) {
 			{Label: "lost:", Text: " four five six"},
 		}},
 		{Head: "# b.py (definitions)", Path: "b.py", Items: []format.Item{{Label: "names", Text: " seven"}}},
+		{Head: format.LeadsHead, Items: []format.Item{{Label: "c.py", List: []string{"1-9 eight"}}}},
 		{Head: format.SkippedHead, Items: []format.Item{{Label: "binary:", Text: " logo"}}},
 	}}
 	r.Text = r.Document.String()
 	want := spending{
 		Verbatim: tokens.Count("[1-2] verbatim\none\ntwo\n"), Compressed: tokens.Count("short, 1 lines\nthree\n"),
 		Atoms: tokens.Count("lost: four five six\n"), Definitions: tokens.Count("names seven\n"),
+		Leads: tokens.Count(format.LeadsHead + "\nc.py 1-9 eight\n"),
 		Paths: tokens.Count("# a.py\n# b.py (definitions)\n"), Skipped: tokens.Count(format.SkippedHead + "\nbinary: logo\n"),
 	}
 	got, _ := measure(&r)
@@ -140,6 +148,24 @@ func TestPictureSavedInTheTreeIsSkipped(t *testing.T) {
 	for _, f := range build(t, files, engine.BuildRequest{Intent: "rename retry_delay"}).Snapshot.Resident {
 		if f.Path == "picture.html" {
 			t.Error("the picture is resident")
+		}
+	}
+}
+
+func TestHeadline(t *testing.T) {
+	for intent, want := range map[string]string{
+		"  why does it crash?\nmore":                                                "why does it crash?",
+		"### Describe the bug\r\n\r\nSave crashes.":                                 "Save crashes.",
+		"**Describe the bug**\n<!-- Be\nclear -->\nSave crashes.":                   "Save crashes.",
+		"### Checks\n- [x] I searched\n### Notes\n_No response_\n### Ouch\nIt dies": "It dies",
+		"## 🐛 Bug Report\n```\ntrace\n```\nIt dies":                                 "It dies",
+		"# Crash on save\n### Describe the bug\nIt dies\n### Version":               "Crash on save",
+		"**save()** drops the `*` flag":                                             "**save()** drops the `*` flag",
+		"#include fails":                                                            "#include fails",
+		"### Describe the bug":                                                      "### Describe the bug",
+	} {
+		if got := headline(intent); got != want {
+			t.Errorf("%q: got %q, want %q", intent, got, want)
 		}
 	}
 }

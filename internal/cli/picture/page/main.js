@@ -12,8 +12,9 @@ const state = {
   tiles: [],
   /** @type {Item | undefined} The tile that the keys are on. */
   chosen: undefined,
-  query: "",
-  /** @type {Item[] | null} */
+  /** @type {Query | null} */
+  query: null,
+  /** @type {Found | null} */
   found: null,
   tab: 0,
 };
@@ -22,7 +23,7 @@ const filesTab = 1;
 /** @type {[string, () => HTMLElement[]][]} */
 const panels = [
   ["Evidence", evidencePanel],
-  ["Files", () => filesPanel(state.at.file ? (state.at.parent ?? root) : state.at, state.found)],
+  ["Files", () => (state.found ? foundPanel(state.found) : folderPanel(state.at.file ? (state.at.parent ?? root) : state.at))],
   [`Skipped ${thousands(residency.skipped.length)}`, skippedPanel],
   ["Header", headerPanel],
 ];
@@ -51,9 +52,17 @@ function markLinks() {
 function drawMap() {
   if (map.hidden) return;
   state.tiles = layOut(state.at, { x: 0, y: 0, w: map.clientWidth, h: map.clientHeight });
-  paint(/** @type {HTMLCanvasElement} */ (byId("canvas")), state.tiles, state.found && new Set(state.found));
+  paint(/** @type {HTMLCanvasElement} */ (byId("canvas")), state.tiles, state.found && new Set(state.found.files));
   byId("nothing").hidden = state.tiles.length > 0;
   markChosen();
+}
+
+function drawFile() {
+  fileArea.replaceChildren(...(state.at.file ? fileView(state.at, state.at.file, state.query) : []));
+}
+
+function focusStage() {
+  (state.at.file ? fileArea : map).focus({ preventScroll: true });
 }
 
 /**
@@ -92,14 +101,15 @@ function route() {
   } catch {
     // An address that was typed wrongly opens the root.
   }
-  const before = state.at, focused = document.activeElement;
+  const before = state.at;
   // On the way up, the keys stay on the tile that was left.
   state.chosen = item.children.find((child) => `${before.path}/`.startsWith(`${child.path}/`));
   state.at = item;
+  document.body.classList.remove("searching");
   map.hidden = item.file !== null;
   fileArea.hidden = item.file === null;
   fileArea.ariaLabel = oneLine(item.path);
-  fileArea.replaceChildren(...(item.file ? fileView(item, item.file, state.query) : []));
+  drawFile();
   byId("crumbs").replaceChildren(...crumbsView(item));
   byId("legend").replaceChildren(...legendView(item));
   const listChanged = (item.file ? item.parent : item) !== (before.file ? before.parent : before);
@@ -107,21 +117,23 @@ function route() {
   markLinks();
   drawMap();
 
-  const stage = item.file ? fileArea : map;
-  if (focused === map || focused === fileArea || !focused?.isConnected) stage.focus({ preventScroll: true });
-  if (item !== before) byId("crumbs").scrollIntoView({ block: "nearest" });
-  const target = line
-    ? [...fileArea.querySelectorAll("section")].find((section) => Number(section.dataset.end) >= Number(line))
-    : fileArea.querySelector(".found");
+  const target = targetIn(fileArea, Number(line));
   fileArea.scrollTop = 0;
-  target?.scrollIntoView({ block: "center" });
+  if (item !== before || item.file) byId("crumbs").scrollIntoView({ block: "nearest" });
+  target?.classList.add("target");
+  target?.scrollIntoView({ block: line ? "start" : "center", inline: "nearest" });
+}
+
+/** @param {string} address */
+function visit(address) {
+  if (address !== location.hash) history.pushState(null, "", address);
+  route();
+  focusStage();
 }
 
 /** @param {Item | null | undefined} item */
 function go(item) {
-  if (!item) return;
-  history.pushState(null, "", addressOf(item.path));
-  route();
+  if (item) visit(addressOf(item.path));
 }
 
 /** @param {MouseEvent} event */
@@ -133,10 +145,18 @@ function pointOf(event) {
 /** @type {Map<string, [number, number]>} */
 const arrows = new Map([["ArrowLeft", [-1, 0]], ["ArrowRight", [1, 0]], ["ArrowUp", [0, -1]], ["ArrowDown", [0, 1]]]);
 
-/** @param {KeyboardEvent} event */
+/** @param {KeyboardEvent | MouseEvent} event */
 function isBrowserKey(event) {
   return event.altKey || event.ctrlKey || event.metaKey;
 }
+
+// Left to the browser, a link to what is already open would do nothing.
+document.addEventListener("click", (event) => {
+  const address = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
+  if (!address || isBrowserKey(event) || event.shiftKey) return;
+  event.preventDefault();
+  visit(address);
+});
 
 map.addEventListener("keydown", (event) => {
   const tile = chosenTile(), direction = arrows.get(event.key);
@@ -169,29 +189,33 @@ byId("tabs").addEventListener("keydown", (event) => {
 });
 
 function search() {
-  state.query = searchBox.value.trim().toLowerCase();
-  state.found = state.query ? filesHolding(state.query) : null;
-  if (state.found) byId("spoken").textContent = `${counted(state.found.length, "file")} found.`;
+  state.query = queryOf(searchBox.value);
+  state.found = state.query && findFiles(state.query);
+  if (state.found) byId("spoken").textContent = foundWords(state.found);
+  document.body.classList.toggle("searching", state.found !== null);
   showTab(filesTab);
+  drawFile();
   drawMap();
 }
 searchBox.addEventListener("input", search);
+searchBox.addEventListener("focus", () => state.query && search());
 
 document.addEventListener("keydown", (event) => {
   if (isBrowserKey(event)) return;
-  const typing = event.target === searchBox, stage = () => (state.at.file ? fileArea : map);
+  const typing = event.target === searchBox;
   if (typing && event.key === "Enter") {
-    go(state.found?.[0]);
-    stage().focus();
+    go(state.found?.files[0]);
   } else if (typing && event.key === "Escape") {
     searchBox.value = "";
     search();
-    stage().focus();
+    focusStage();
   } else if (!typing && event.key === "/") {
     searchBox.focus();
     searchBox.select();
   } else if (!typing && (event.key === "Escape" || event.key === "Backspace")) {
     go(state.at.parent);
+  } else if (event.target === document.body && arrows.has(event.key)) {
+    focusStage(); // not on load, when the first tile's tip would cover the map
   } else {
     return;
   }
@@ -220,5 +244,5 @@ byId("tabs").append(...tabs);
 showTab(0);
 drawTheme();
 route();
-addEventListener("hashchange", route);
+addEventListener("hashchange", () => visit(location.hash));
 new ResizeObserver(drawMap).observe(map);

@@ -5,7 +5,7 @@
 /**
  * @typedef {"atoms" | "definitions" | "name" | "folder" | "none"} Depth
  * @typedef {Depth | "verbatim" | "compressed"} Sight What the agent sees of some lines.
- * @typedef {"verbatim" | "compressed" | "atoms" | "definitions" | "paths" | "skipped" | "frame"} Expense
+ * @typedef {"verbatim" | "compressed" | "atoms" | "definitions" | "leads" | "paths" | "skipped" | "frame"} Expense
  *
  * @typedef {object} Span
  * @property {number} start
@@ -15,11 +15,24 @@
  * @property {string} ref
  * @property {string[]} [why]
  * @property {string} [text]
+ * @property {string[]} [declares]
  * @property {string[]} [defined]
  * @property {string[]} [atoms]
  *
+ * @typedef {object} Place Lines that the residency names.
+ * @property {string} path
+ * @property {number} start
+ * @property {number} end
+ * @property {string} name
+ * @property {string} ref
+ * @property {number} tokens
+ * @property {number} above
+ *
+ * @typedef {{path: string, reason: string}} Skipped
+ *
  * @typedef {object} ResidentFile
  * @property {string} path
+ * @property {string} [ref]
  * @property {number} tokens
  * @property {number} lines
  * @property {Depth} depth
@@ -31,15 +44,24 @@
  * @property {string} title
  * @property {string} header
  * @property {string} intent
+ * @property {string} headline
  * @property {"atoms" | "graded" | "evidence"} coverage
  * @property {number} budget
+ * @property {boolean} auto
  * @property {number} tokens
  * @property {Record<Expense, number>} spending
  * @property {ResidentFile[]} files
- * @property {{path: string, reason: string}[]} skipped
+ * @property {Skipped[]} skipped
+ * @property {number} filtered
+ * @property {string[]} [include]
+ * @property {string[]} [exclude]
  * @property {{name: string, lines: number, hidden: number}[]} mentions
- * @property {{path: string, start: number, end: number, name: string}[]} unfit
+ * @property {Place[]} first
+ * @property {Place[]} leads
+ * @property {Place[]} unfit
  * @property {number} unfitCount
+ * @property {string[]} [absent]
+ * @property {boolean} weak
  *
  * @typedef {object} Item A file, or a folder with the sums of what is in it.
  * @property {string} name
@@ -51,6 +73,7 @@
  * @property {number} tokens
  * @property {number} cost
  * @property {Record<Sight, number>} seen Tokens of source.
+ * @property {Place[]} pointers Those into a file, or into the files of a folder.
  */
 
 /** @type {Record<Sight, string>} */
@@ -112,7 +135,7 @@ function itemAt(path) {
     const slash = path.lastIndexOf("/");
     const parent = path === "" ? null : itemAt(path.slice(0, Math.max(0, slash)));
     const seen = { verbatim: 0, compressed: 0, atoms: 0, definitions: 0, name: 0, folder: 0, none: 0 };
-    item = { name: path.slice(slash + 1), path, parent, children: [], file: null, files: 0, tokens: 0, cost: 0, seen };
+    item = { name: path.slice(slash + 1), path, parent, children: [], file: null, files: 0, tokens: 0, cost: 0, seen, pointers: [] };
     parent?.children.push(item);
     items.set(path, item);
   }
@@ -136,6 +159,14 @@ const fileItems = residency.files.map((file) => {
   return leaf;
 });
 
+/** What the agent is pointed at and not shown. A residency has leads or a list of what did not fit, never both. */
+const pointers = residency.leads.length
+  ? { places: residency.leads, title: "Leads", label: "Lead" }
+  : { places: residency.unfit, title: "Relevant, but did not fit", label: "Did not fit" };
+for (const place of pointers.places) {
+  for (let /** @type {Item | null} */ item = itemAt(place.path); item; item = item.parent) item.pointers.push(place);
+}
+
 // A folder that holds only another, as in src/main/java, is one step and not three.
 for (const item of [...items.values()].reverse()) {
   const [only] = item.children;
@@ -148,21 +179,6 @@ for (const item of [...items.values()].reverse()) {
 }
 for (const item of items.values()) {
   item.children.sort((a, b) => b.tokens - a.tokens || (a.path < b.path ? -1 : 1));
-}
-
-/** @type {string[] | undefined} */
-let haystacks;
-
-/**
- * The files that have a text in their path, their shown lines or their atoms.
- * @param {string} query In lower case.
- * @returns {Item[]}
- */
-function filesHolding(query) {
-  const texts = (haystacks ??= residency.files.map((file) =>
-    [file.path, ...(file.spans ?? []).flatMap((s) => [s.text ?? "", ...(s.defined ?? []), ...(s.atoms ?? [])])].join("\n").toLowerCase(),
-  ));
-  return fileItems.filter((_, i) => texts[i].includes(query));
 }
 
 const thousands = new Intl.NumberFormat("en-US").format;

@@ -71,7 +71,7 @@ function layOut(folder, box, level = 0) {
 function tileAt(tiles, x, y) {
   const tile = tiles.find((t) => x >= t.x && x < t.x + t.w && y >= t.y && y < t.y + t.h);
   const inner = tile && tileAt(tile.inner, x, y);
-  return inner && (inner.w * inner.h > 120 || hasEvidence(inner.item)) ? inner : tile;
+  return inner && (inner.w * inner.h > 120 || hasEvidence(inner.item) || inner.item.pointers.length > 0) ? inner : tile;
 }
 
 /**
@@ -89,7 +89,7 @@ function neighbourOf(tiles, from, [dx, dy]) {
 /** The theme's colours, as a canvas needs them. */
 function palette() {
   const probe = byId("canvas");
-  return Object.fromEntries([...sights, "card", "ink", "soft"].map((name) => {
+  return Object.fromEntries([...sights, "leads", "card", "ink", "soft"].map((name) => {
     probe.style.color = `var(--${name})`;
     return [name, getComputedStyle(probe).color];
   }));
@@ -139,12 +139,17 @@ function paint(canvas, tiles, found) {
     pen.globalAlpha = dimmed ? 0.25 : 1;
     pen.fillStyle = colours[file.depth];
     pen.fillRect(x, y, w, h);
+    /** @type {(kind: string, above: number, tokens: number) => void} */
+    const band = (kind, above, tokens) => {
+      // A single line still gets a band that can be seen.
+      const height = Math.min(h, Math.max(1.5, (h * tokens) / file.tokens));
+      pen.fillStyle = colours[kind];
+      pen.fillRect(x, snap(y + Math.min(h - height, (h * above) / file.tokens)), w, snap(height));
+    };
+    for (const place of tile.item.pointers) band("leads", place.above, place.tokens);
     let above = 0;
     for (const [sight, tokens] of evidence ? bandsOf(file) : []) {
-      // A single shown line still gets a band that can be seen.
-      const height = Math.min(h, Math.max(1.5, (h * tokens) / file.tokens));
-      pen.fillStyle = colours[sight];
-      if (sight !== file.depth) pen.fillRect(x, snap(y + Math.min(h - height, (h * above) / file.tokens)), w, snap(height));
+      if (sight !== file.depth) band(sight, above, tokens);
       above += tokens;
     }
     if (!dimmed && (found ? found.size < 200 : evidence) && w * h < 40) specks.push({ x, y, w, h });
