@@ -31,8 +31,9 @@ var mayImport = []struct{ area, others string }{
 	{"model", "segment ledger"},
 	{"judge", "segment rank model"},
 	{"snapshot", "parse source segment ledger pager format rank"},
-	{"residency", "parse segment ledger pager format rank judge snapshot"},
-	{"engine", "parse source segment ledger pager format rank judge snapshot residency"},
+	{"symbol", "parse segment snapshot"},
+	{"residency", "symbol parse segment ledger pager format rank judge snapshot"},
+	{"engine", "symbol parse source segment ledger pager format rank judge snapshot residency"},
 	{"mcpserver", "parse format judge engine"},
 	// Nothing above imports bench, so measuring cannot reach into the pipeline.
 	{"bench", "parse source segment ledger format rank model judge snapshot residency engine"},

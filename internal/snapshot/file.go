@@ -26,6 +26,8 @@ type File struct {
 	view.View
 	Lines  lines.Text
 	Digest uint64 // of the file's bytes
+	// Symbols is where package symbol keeps what it derives from the file.
+	Symbols atomic.Value
 
 	// disk is nil unless the file's content is there, as record, under key.
 	disk   *store.Store

@@ -20,5 +20,5 @@ func Of(list string) Set {
 	})
 }
 
-// Has reports whether word is in the set.
-func (s Set) Has(word string) bool { return s()[word] }
+// Has reports whether word is in the set. A nil set is empty.
+func (s Set) Has(word string) bool { return s != nil && s()[word] }

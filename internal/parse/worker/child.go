@@ -107,6 +107,11 @@ func (c *child) exchange(r request) (grammar.Outline, error) {
 	if err := writeRequest(c.in, r); err != nil {
 		return grammar.Outline{}, err
 	}
+	if r.job == treeJob {
+		var err error
+		*r.tree, err = readTree(c.out, len(r.text))
+		return grammar.Outline{}, err
+	}
 	return readOutline(c.out, len(r.text))
 }
 

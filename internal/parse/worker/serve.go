@@ -47,6 +47,10 @@ func serve(in io.Reader, out io.Writer) {
 		}
 		deadline.Store(int64(processorTime() + timeLimit(len(text))))
 		g := filetype.Named(language).Grammar
+		if j == treeJob {
+			err = writeTree(out, g, text)
+			continue
+		}
 		parse := g.Outline
 		if j == leavesJob {
 			parse = g.Leaves

@@ -23,11 +23,13 @@ type job uint8
 const (
 	outlineJob job = iota
 	leavesJob      // the reply gives each leaf as the name of a definition
+	treeJob        // the reply is a tree, as tree.go has it
 )
 
 type request struct {
 	job            job
 	language, text string
+	tree           *[]Node // receives the reply to a treeJob
 }
 
 type header struct {

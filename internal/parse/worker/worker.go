@@ -54,13 +54,13 @@ var shared = sync.OnceValue(func() *pool { return newPool(runtime.GOMAXPROCS(0),
 // Outline parses text, whose lines end in "\n" alone, in a child. The language
 // must have a grammar. An error is the context's, or wraps a [Failure].
 func Outline(ctx context.Context, language, text string) (grammar.Outline, error) {
-	return shared().outline(ctx, request{outlineJob, language, text})
+	return shared().outline(ctx, request{job: outlineJob, language: language, text: text})
 }
 
 // Leaves returns the distinct identifiers and literals of text, which is parsed
 // whole in a child. Its errors are those of [Outline].
 func Leaves(ctx context.Context, language, text string) (leaves []string, err error) {
-	outline, err := shared().outline(ctx, request{leavesJob, language, text})
+	outline, err := shared().outline(ctx, request{job: leavesJob, language: language, text: text})
 	for _, d := range outline.Definitions {
 		leaves = append(leaves, text[d.Name.Start:d.Name.End])
 	}

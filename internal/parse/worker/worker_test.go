@@ -33,7 +33,7 @@ func testPool(t *testing.T, size int, idleAfter time.Duration) *pool {
 
 func mustParse(t *testing.T, p *pool) {
 	t.Helper()
-	if outline, err := p.outline(t.Context(), request{outlineJob, "go", "package p\n\nfunc sample() {}\n"}); err != nil || len(outline.Definitions) != 1 {
+	if outline, err := p.outline(t.Context(), request{language: "go", text: "package p\n\nfunc sample() {}\n"}); err != nil || len(outline.Definitions) != 1 {
 		t.Errorf("got %+v, %v", outline, err)
 	}
 }
@@ -90,7 +90,7 @@ func TestKilledChildIsReplaced(t *testing.T) {
 
 func TestStalledChildIsStopped(t *testing.T) {
 	p := testPool(t, 1, time.Hour)
-	if _, err := p.outline(t.Context(), request{outlineJob, "python", stalling}); !errors.Is(err, ErrTime) {
+	if _, err := p.outline(t.Context(), request{language: "python", text: stalling}); !errors.Is(err, ErrTime) {
 		t.Errorf("got %v", err)
 	}
 	mustParse(t, p)
@@ -100,7 +100,7 @@ func TestCancellingStopsTheParse(t *testing.T) {
 	p := testPool(t, 1, time.Hour)
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := p.outline(ctx, request{outlineJob, "python", stalling}); !errors.Is(err, context.DeadlineExceeded) {
+	if _, err := p.outline(ctx, request{language: "python", text: stalling}); !errors.Is(err, context.DeadlineExceeded) {
 		t.Errorf("got %v", err)
 	}
 	mustParse(t, p)

@@ -1,0 +1,379 @@
+package syntax
+
+import (
+	"cmp"
+	"strings"
+
+	"resident/internal/base/wordset"
+)
+
+// DefaultExport is the name under which a JavaScript module holds its default
+// export, or the value of module.exports.
+const DefaultExport = "default"
+
+var javascript = &Language{
+	Family: JavaScript, Dynamic: true, Structural: true,
+	Sequences:   wordset.Of("Array ReadonlyArray Set ReadonlySet Iterable IterableIterator AsyncIterable Generator"),
+	Mappings:    wordset.Of("Map ReadonlyMap WeakMap Record"),
+	Futures:     wordset.Of("Promise PromiseLike"),
+	Wrappers:    wordset.Of("Readonly Partial Required NonNullable Awaited"),
+	Opaque:      wordset.Of("Proxy Function window globalThis self global"),
+	Builtins:    wordset.Of("Object JSON Math console Date RegExp String Number Symbol Reflect document process Buffer URL URLSearchParams Headers WeakSet"),
+	GiveElement: wordset.Of("get pop shift at find findLast"),
+	GiveSame:    wordset.Of("filter slice sort reverse toSorted splice"),
+	GiveValues:  wordset.Of("values"), GiveKeys: wordset.Of("keys"), GivePairs: wordset.Of("entries"),
+	TakeCallback: wordset.Of("forEach map flatMap filter find findLast findIndex some every sort then"),
+	rules: byType(map[string]rule{
+		"identifier":                          ident,
+		"type_identifier":                     typeName,
+		"statement_identifier":                local,
+		"this this_type":                      jsThis,
+		"super":                               super,
+		"string":                              quoted(jsIsKey),
+		"string_fragment jsx_text regex":      text,
+		"number true false template_string":   builtin,
+		"null undefined":                      nothing,
+		"literal_type":                        same("*"),
+		"predefined_type":                     jsPredefined,
+		"member_expression nested_identifier": member("object", "property"),
+		"nested_type_identifier":              member("module", "name"),
+		"call_expression":                     jsCall,
+		"new_expression":                      jsNew,
+		"subscript_expression":                index("object", "index"),
+		"generic_type":                        generic("name", "type_arguments/*"),
+		"await_expression":                    unary(Await, "*"),
+		"type_query":                          unary(TypeOf, "*"),
+		"parenthesized_expression non_null_expression satisfies_expression type_annotation parenthesized_type readonly_type": same("*"),
+		"as_expression":                jsAs,
+		"type_assertion":               instance("@type_arguments/*"),
+		"ternary_expression":           several(Either, "consequence alternative"),
+		"binary_expression":            jsBinary,
+		"union_type intersection_type": several(Either, "*"),
+		"array_type":                   several(Sequence, "*"),
+		"tuple_type":                   several(Tuple, "*"),
+		"array":                        list("*"),
+		"object":                       class{kind: Object, body: "."}.read,
+		"object_type":                  class{kind: Interface, body: "."}.read,
+		"pair":                         jsMember("key", variables{value: "value"}),
+		"shorthand_property_identifier": func(w *walk, n *node) *Expr {
+			w.declare(Variable, n, n).Values = []Assignment{{Value: ident(w, n)}}
+			return nil
+		},
+		"spread_element": jsSpread,
+		"jsx_attribute": func(w *walk, n *node) *Expr {
+			return w.refer(Label, nil, n.first("@property_identifier"))
+		},
+		"class_declaration abstract_class_declaration": jsClass.read,
+		"class":                  func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsClass.read) },
+		"interface_declaration":  class{kind: Interface, name: "name", typeParams: "type_parameters/*", bases: "@extends_type_clause/*", body: "body"}.read,
+		"extends_clause":         jsExtends,
+		"enum_declaration":       class{kind: Class, name: "name", body: "body", fields: "body/name body/@enum_assignment/name"}.read,
+		"type_alias_declaration": jsTypeAlias,
+		"internal_module":        namespace("name"),
+		"public_field_definition property_signature field_definition":                                                                            jsMember("name property", variables{typ: "type", value: "value"}),
+		"method_definition method_signature abstract_method_signature":                                                                           jsMethod,
+		"function_declaration generator_function_declaration function_signature arrow_function function_type call_signature construct_signature": jsFunction.read,
+		"function_expression generator_function":                                                                                                 func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsFunction.read) },
+		"return_statement":                                                                                                                       returns,
+		"variable_declarator":                                                                                                                    jsVariable,
+		"assignment_expression augmented_assignment_expression":                                                                                  jsAssign,
+		"statement_block switch_body":                                                                                                            block,
+		"while_statement do_statement":                                                                                                           repeats,
+		"for_statement":                                                                                                                          func(w *walk, n *node) *Expr { repeats(w, n); return block(w, n) },
+		"for_in_statement":                                                                                                                       jsFor,
+		"catch_clause":                                                                                                                           loop{names: "parameter"}.read,
+		"import_statement":                                                                                                                       jsImport,
+		"export_statement":                                                                                                                       jsExport,
+	}),
+	patterns: byType(map[string]pattern{
+		"identifier property_identifier":               variable,
+		"required_parameter optional_parameter":        jsParameter,
+		"assignment_pattern object_assignment_pattern": inner("left"),
+		"object_pattern":                               inner("*"),
+		"array_pattern":                                positions,
+		"rest_pattern":                                 opaque("*"),
+		"pair_pattern": func(w *walk, n *node, b binding) {
+			key := n.first("key")
+			if !key.is("property_identifier") {
+				opaque("value")(w, n, b)
+				return
+			}
+			w.bind(n.first("value"), b.part(func(x *Expr) *Expr { return w.refer(Member, x, key) }))
+		},
+		"shorthand_property_identifier_pattern": func(w *walk, n *node, b binding) {
+			variable(w, n, b.part(func(x *Expr) *Expr { return w.refer(Member, x, n) }))
+		},
+	}),
+}
+
+var (
+	jsFunction = function{name: "name", typeParams: "type_parameters/*", params: "parameters/* parameter", result: "return_type", value: "body"}
+	jsClass    = class{
+		kind: Class, name: "name", typeParams: "type_parameters/*", body: "body",
+		bases: "@class_heritage/@extends_clause @class_heritage/@implements_clause/* " +
+			"@class_heritage/@identifier @class_heritage/@member_expression @class_heritage/@call_expression",
+	}
+)
+
+// jsIsKey reports whether a string names a member, as in a["b"], Pick<A, "b"> and {"b": c}.
+func jsIsKey(_ *walk, n *node) bool {
+	outer := n.parent
+	for outer.is("literal_type") || outer.is("union_type") {
+		outer = outer.parent
+	}
+	return n.field == "index" || n.field == "key" || n.field == "name" || outer.is("lookup_type") || outer.is("type_arguments") || outer.is("computed_property_name")
+}
+
+func jsPredefined(w *walk, n *node) *Expr {
+	switch w.spelling(n) {
+	case "any", "unknown", "object":
+		return nil
+	case "void", "never":
+		return aNothing
+	}
+	return aBuiltin
+}
+
+// jsThis is the receiver of the nearest function that has its own.
+func jsThis(w *walk, n *node) *Expr {
+	for outer := n.parent; outer != nil; outer = outer.parent {
+		if !outer.is("function_expression") && !outer.is("function_declaration") && !outer.is("generator_function") {
+			continue
+		}
+		if first := outer.first("parameters/*"); first.first("pattern").is("this") {
+			return wrap(Instance, w.read(first.first("type")))
+		}
+		if left := outer.parent.first("left"); outer.parent.is("assignment_expression") {
+			return wrap(Instance, w.jsPrototypeOwner(left))
+		}
+		if !outer.parent.is("pair") {
+			return nil
+		}
+		break
+	}
+	for outer := n.parent; outer != nil && !outer.is("class_body"); outer = outer.parent {
+		if outer.is("object") { // an arrow function or a value in a literal does not take the literal for "this"
+			if s := w.scope; s.Function() == nil || !w.jsIsMethodOf(n, outer) {
+				return &Expr{Op: Self, Scope: w.jsScopeOutside(outer)}
+			}
+			break
+		}
+	}
+	return self(w, n)
+}
+
+// jsIsMethodOf reports whether n stands in a function of a literal that has its own receiver.
+func (w *walk) jsIsMethodOf(n, literal *node) bool {
+	for ; n != literal; n = n.parent {
+		if n.is("method_definition") || n.is("function_expression") {
+			return true
+		}
+	}
+	return false
+}
+
+// jsScopeOutside returns the scope whose receiver a literal's values see.
+func (w *walk) jsScopeOutside(literal *node) *Scope {
+	n := literal
+	for outer := literal; outer != nil && !outer.is("method_definition") && !outer.is("function_expression") && !outer.is("class_body"); outer = outer.parent {
+		if outer.is("object") {
+			n = outer
+		}
+	}
+	s := w.scope
+	for s.Parent != nil && (!s.HoldsMembers() || s.Owner.Span != n.Span) {
+		s = s.Parent
+	}
+	return cmp.Or(s.Parent, s)
+}
+
+// jsPrototypeOwner returns A if n is A.prototype.name.
+func (w *walk) jsPrototypeOwner(n *node) *Expr {
+	if w.spelling(n.first("object/property")) != "prototype" {
+		return nil
+	}
+	return w.read(n.first("object/object"))
+}
+
+func jsCall(w *walk, n *node) *Expr {
+	if name, from := w.spelling(n.first("function")), n.first("arguments/@string"); from != nil && (name == "require" || name == "import") {
+		return w.jsModule(from)
+	}
+	callee := w.read(n.first("function"))
+	if types := n.all("type_arguments/*"); types != nil {
+		callee = &Expr{Op: Index, X: callee, Args: w.readTypes(types)}
+	}
+	return w.call(callee, n.all("arguments/*"))
+}
+
+func jsNew(w *walk, n *node) *Expr {
+	class := w.read(n.first("constructor"))
+	if types := n.all("type_arguments/*"); types != nil {
+		class = &Expr{Op: Index, X: class, Args: w.readTypes(types)}
+	}
+	return wrap(Instance, class)
+}
+
+func jsExtends(w *walk, n *node) *Expr { return generic("value", "type_arguments/*")(w, n) }
+
+func jsAs(w *walk, n *node) *Expr {
+	if len(n.all("*")) == 1 { // as const
+		return w.read(n.first("*"))
+	}
+	return wrap(Instance, w.readType(n.last("*")))
+}
+
+func jsBinary(w *walk, n *node) *Expr {
+	left, right := n.first("left"), n.first("right")
+	if left == nil || right == nil {
+		return nil
+	}
+	switch w.between(left.End, right.Start) {
+	case "||", "??":
+		return several(Either, "left right")(w, n)
+	case "&&":
+		return w.read(right)
+	}
+	return aBuiltin
+}
+
+// jsSpread makes what a literal spreads one of its bases.
+func jsSpread(w *walk, n *node) *Expr {
+	if n.parent.is("object") && w.scope.HoldsMembers() {
+		w.scope.Owner.Bases = append(w.scope.Owner.Bases, wrap(TypeOf, w.read(n.first("*"))))
+	}
+	return nil
+}
+
+// jsNamedExpression keeps the name of a function or class expression to itself.
+func jsNamedExpression(w *walk, n *node, read rule) (e *Expr) {
+	isExport := n.parent.is("export_statement") || w.spelling(n.parent.first("left")) == "module.exports"
+	if isExport {
+		return read(w, n)
+	}
+	w.within(nil, func() { e = read(w, n) })
+	return e
+}
+
+// jsTypeAlias takes a name for an object type as an interface.
+func jsTypeAlias(w *walk, n *node) *Expr {
+	if n.first("value").is("object_type") {
+		return class{kind: Interface, name: "name", typeParams: "type_parameters/*", body: "value"}.read(w, n)
+	}
+	return typeAlias{"name", "type_parameters/*", "value"}.read(w, n)
+}
+
+// jsMemberName returns the name of a member, unless it is computed or quoted.
+func jsMemberName(n *node, path string) *node {
+	if name := n.first(path); name != nil && strings.HasSuffix(name.kind, "property_identifier") {
+		return name
+	}
+	return nil
+}
+
+func (w *walk) jsOptional(name *node) Flags {
+	if name != nil && strings.HasPrefix(w.text[name.End:], "?") {
+		return Optional
+	}
+	return 0
+}
+
+func jsMember(path string, v variables) rule {
+	return func(w *walk, n *node) *Expr {
+		name := jsMemberName(n, path)
+		d := w.declare(Variable, name, n)
+		d.Flags, d.Type = w.jsOptional(name), w.readType(n.first(v.typ))
+		if value := n.first(v.value); value != nil {
+			d.Values = []Assignment{{Value: w.read(value)}}
+		}
+		return nil
+	}
+}
+
+func jsMethod(w *walk, n *node) *Expr {
+	name := jsMemberName(n, "name")
+	d := w.declare(Function, name, n)
+	d.Flags = w.jsOptional(name)
+	if before := w.between(n.Start, d.Pos); strings.HasSuffix(before, "get") || strings.HasSuffix(before, "set") {
+		d.Flags |= Getter
+	}
+	return jsFunction.fill(w, n, d, nil)
+}
+
+// jsParameter declares a parameter, which with a modifier is a field too.
+func jsParameter(w *walk, n *node, b binding) {
+	name := n.first("pattern")
+	if name.is("this") {
+		skip(name)
+	}
+	typed("pattern", "type")(w, n, b)
+	if class := w.scope.Class(); class != nil && name.is("identifier") && (n.first("@accessibility_modifier") != nil || strings.HasSuffix(w.between(n.Start, name.Start), "readonly")) {
+		d := w.newDecl(Variable, name, n)
+		d.Type = w.read(n.first("type"))
+		class.Members.add(d)
+	}
+}
+
+func jsVariable(w *walk, n *node) *Expr {
+	value := n.first("value")
+	b := binding{typ: w.readType(n.first("type")), value: w.read(value), whole: n.parent, unset: value == nil}
+	if value.is("object") && b.typ != nil {
+		b.value.Decl.Bases = append(b.value.Decl.Bases, b.typ)
+	}
+	inner := w.scope
+	for n.parent.is("variable_declaration") && w.scope.Owner == nil && w.scope.Parent != nil { // var belongs to the function
+		w.scope = w.scope.Parent
+	}
+	w.bind(n.first("name"), b)
+	w.scope = inner
+	return nil
+}
+
+func jsFor(w *walk, n *node) *Expr {
+	repeats(w, n)
+	left, over := n.first("left"), n.first("right")
+	if left == nil || over == nil {
+		return nil
+	}
+	b := binding{value: wrap(Each, w.read(over)), whole: w.opens(over, n), assigns: strings.HasSuffix(w.between(n.Start, left.Start), "(")}
+	if w.between(left.End, over.Start) == "in" {
+		b.value = aBuiltin
+	}
+	w.within(nil, func() {
+		w.bind(left, b)
+		w.readChildren(n)
+	})
+	return nil
+}
+
+func jsAssign(w *walk, n *node) *Expr {
+	left := n.first("left")
+	b := binding{value: w.read(n.first("right")), whole: n, assigns: true}
+	object, name := left.first("object"), left.first("property")
+	define := func() *Decl {
+		d := w.newDecl(Variable, name, n)
+		d.Values = []Assignment{{Value: b.value}}
+		return d
+	}
+	switch spelling := w.spelling(object); {
+	case n.is("augmented_assignment_expression") && name != nil:
+	case w.spelling(left) == "module.exports":
+		w.jsExportAs(DefaultExport, nil, n, b.value)
+	case name == nil:
+		if n.is("augmented_assignment_expression") {
+			b.whole = &node{Span: n.Span} // it may leave the old value
+		}
+		w.bind(left, b)
+	case spelling == "exports", spelling == "module.exports":
+		d := define()
+		d.Flags |= Exported
+		w.file.Scope.add(d)
+	case spelling == "this":
+		if this := w.read(object); this != nil && this.Op == Self && this.Scope.Class() != nil {
+			w.assignField(this.Scope.Class(), name, b)
+		}
+	case w.jsPrototypeOwner(left) != nil:
+		w.attach(define(), w.jsPrototypeOwner(left))
+	}
+	return b.value
+}

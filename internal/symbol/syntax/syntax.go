@@ -1,0 +1,227 @@
+// Package syntax reduces one file to what resolving names needs: its scopes,
+// declarations and references, in the same terms for every language.
+//
+// One walk serves every language, and a table for each says what its node types
+// mean. A [File] depends on its text alone and never changes, so it can be shared.
+package syntax
+
+import "sort"
+
+// A File is what one source file declares and refers to. Positions are byte offsets.
+type File struct {
+	Path     string
+	Language *Language
+	// Package is the name in a Go file's package clause.
+	Package string
+	Scope   *Scope
+	// Decls lists every declaration, anonymous ones too.
+	Decls []*Decl
+	// Attached holds, by name, the members that are declared outside their
+	// type, and Impls the blocks that declare them in Rust.
+	Attached map[string][]*Decl
+	Impls    []*Decl
+	// Loops are where a later assignment can reach an earlier use.
+	Loops []Span
+
+	names          []Name // in order
+	text, doubtful []Span // in order, without overlap
+}
+
+// A Span is the bytes from Start up to End.
+type Span struct{ Start, End int32 }
+
+// Holds reports whether a position is in the span.
+func (s Span) Holds(pos int32) bool { return s.Start <= pos && pos < s.End }
+
+// A Name is an identifier that declares something, refers to something, or both.
+type Name struct {
+	Span
+	Decl *Decl
+	Ref  *Expr
+}
+
+// NamesAt returns what the identifier that covers a position stands for.
+func (f *File) NamesAt(pos int32) []Name {
+	from := sort.Search(len(f.names), func(i int) bool { return f.names[i].End > pos })
+	to := from
+	for to < len(f.names) && f.names[to].Holds(pos) {
+		to++
+	}
+	return f.names[from:to]
+}
+
+// IsText reports whether a position is in a comment or a string.
+func (f *File) IsText(pos int32) bool { return overlaps(f.text, Span{pos, pos + 1}) }
+
+// IsDoubtful reports whether a span touches code that may have been misread:
+// a syntax error, or the body of a macro.
+func (f *File) IsDoubtful(s Span) bool { return overlaps(f.doubtful, s) }
+
+func overlaps(spans []Span, s Span) bool {
+	i := sort.Search(len(spans), func(i int) bool { return spans[i].End > s.Start })
+	return i < len(spans) && spans[i].Start < s.End
+}
+
+// A Scope is a region in which names are declared.
+type Scope struct {
+	File   *File
+	Parent *Scope
+	// Owner is the function, type or namespace that the scope is of. A block has none.
+	Owner *Decl
+	Names map[string][]*Decl
+	// Wildcards are the modules and types whose members are all imported.
+	Wildcards []*Expr
+}
+
+// HoldsMembers reports whether the scope is the body of a type.
+func (s *Scope) HoldsMembers() bool {
+	return s.Owner != nil && s.Owner.Members == s && s.Owner.Kind != Namespace
+}
+
+// IsTop reports whether the scope is that of a file or namespace.
+func (s *Scope) IsTop() bool { return s.Parent == nil || s.Owner != nil && s.Owner.Kind == Namespace }
+
+// Function returns the innermost function around the scope, or nil.
+func (s *Scope) Function() *Decl {
+	for ; s != nil; s = s.Parent {
+		if s.Owner != nil && s.Owner.Kind == Function {
+			return s.Owner
+		}
+	}
+	return nil
+}
+
+// A Kind is the sort of thing that a declaration declares.
+type Kind uint8
+
+// The kinds of declaration.
+const (
+	Variable Kind = iota // also a constant, field or enum member
+	Parameter
+	Function
+	Class // also a struct, enum or record
+	Interface
+	Object // an object literal
+	Impl   // a block of members for a type that is declared elsewhere
+	TypeAlias
+	TypeParameter
+	Import // also an export under another name
+	Namespace
+)
+
+// Flags qualify a declaration.
+type Flags uint8
+
+// The flags.
+const (
+	Getter    Flags = 1 << iota // a function that is read like a field
+	Variadic                    // a function whose number of arguments may vary
+	Implicit                    // a field that only an assignment declares
+	Optional                    // a member that an implementation may lack
+	Exported                    // a name for importers alone, which the file's own code does not see
+	Private                     // an import that only its own file sees
+	Extension                   // a C# method that is called as a member of its first argument
+)
+
+// A Decl is a declaration.
+type Decl struct {
+	Name  string // empty if it is anonymous
+	Kind  Kind
+	Flags Flags
+	// Pos is where the name stands, and From where it starts to be visible.
+	Pos, From int32
+	Span      Span
+	Scope     *Scope
+	// Type is a variable's declared type, a function's result, or what a named type stands for.
+	Type *Expr
+	// Values are what a variable is given, a function returns, or an import names.
+	Values []Assignment
+	// Owner is the type of a member that is declared outside it.
+	Owner *Expr
+	// Bases are what a type extends, implements or embeds, or a type parameter's bounds.
+	Bases              []*Expr
+	Members            *Scope
+	Params, TypeParams []*Decl
+}
+
+// File returns the file of the declaration.
+func (d *Decl) File() *File { return d.Scope.File }
+
+// Is reports whether the declaration has a flag.
+func (d *Decl) Is(f Flags) bool { return d.Flags&f != 0 }
+
+// An Assignment gives a variable a value, which is nil if it is not known.
+type Assignment struct {
+	Value *Expr
+	// Reach runs from the assignment to the end of its block.
+	Reach Span
+	// In is the function that makes it.
+	In *Decl
+}
+
+// An Op is the form of an expression.
+type Op uint8
+
+// The forms. Types are expressions too.
+const (
+	Ident    Op = iota // Name, as Scope sees it at Pos
+	Member             // X.Name
+	Label              // Name as a key of a literal of X, or a named argument of X
+	Call               // X(Args)
+	Index              // X[Args], or a generic type with its arguments
+	Instance           // a value of the type X
+	TypeOf             // the type of the value X
+	Each               // what iterating over X yields
+	Key                // the first variable of Go's range over X
+	Nth                // part N of the tuple X
+	Await              // what X resolves to
+	Enter              // what Python's "with X" binds
+	Callback           // parameter N of the function that is argument Pos of the call X
+	Payload            // field N of the enum variant X
+	Either             // one of Args
+	Tuple              // all of Args
+	Sequence           // a list whose elements are Args[0]
+	Mapping            // a map from Args[0] to Args[1]
+	Self               // the receiver of the method around Scope
+	Super              // the same, as its bases see it
+	Module             // the module that the file of Scope imports as Name
+	Literal            // the function, type or object Decl
+	Builtin            // a string, number or the like
+	Nothing            // null
+)
+
+// A Want narrows the declarations that a name can refer to.
+type Want uint8
+
+// What a name can be required to be.
+const (
+	Anything Want = iota
+	AFunction
+	AValue // anything but a function
+	AType
+)
+
+// An Expr is an expression or a type. A nil one is not known.
+type Expr struct {
+	Op   Op
+	Want Want
+	// N is, for a name that is called, one more than its number of arguments if that is plain to see.
+	N     int16
+	Pos   int32
+	Name  string
+	X     *Expr
+	Args  []*Expr
+	Scope *Scope
+	Decl  *Decl
+}
+
+// Head returns the name that a type is known by: "B" for a.B[C].
+func (e *Expr) Head() string {
+	for e != nil && e.Op == Index {
+		e = e.X
+	}
+	if e == nil {
+		return ""
+	}
+	return e.Name
+}
