@@ -27,7 +27,7 @@ type File struct {
 	Lines  lines.Text
 	Digest uint64 // of the file's bytes
 	// Symbols is where package symbol keeps what it derives from the file.
-	Symbols atomic.Value
+	Symbols atomic.Pointer[any]
 
 	// disk is nil unless the file's content is there, as record, under key.
 	disk   *store.Store
@@ -75,6 +75,7 @@ func (c *content) file(path string, disk *store.Store, record store.Record) *Fil
 // lighten forgets what is quick to get again.
 func (f *File) lighten() {
 	f.pager.forget()
+	f.Symbols.Store(nil)
 	f.ledger.forget()
 	if f.outlineStored.Load() {
 		f.outline.forget()

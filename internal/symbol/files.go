@@ -95,7 +95,7 @@ func headingsOf(text string) (names []string) {
 					names = append(names, "."+part)
 				}
 			default:
-				names = append(names, m[1])
+				names = append(names, strings.Clone(m[1]))
 			}
 		}
 	}
@@ -107,13 +107,17 @@ func headingsOf(text string) (names []string) {
 }
 
 func derivedFrom(f *snapshot.File) *derived {
-	if f.Symbols.Load() == nil {
-		d := &derived{dir: path.Dir(f.Path), typ: filetype.Of(f.Path, f.Text)}
-		d.headings = sync.OnceValue(func() []string { return headingsOf(f.Text) })
-		d.family = syntax.LanguageOf(d.typ.Name).Family
-		f.Symbols.CompareAndSwap(nil, d)
+	if kept := f.Symbols.Load(); kept != nil {
+		return (*kept).(*derived)
 	}
-	return f.Symbols.Load().(*derived)
+	d := &derived{dir: path.Dir(f.Path), typ: filetype.ByPath(f.Path)}
+	if d.typ.Name == "" { // only then is the text worth bringing in
+		d.typ = filetype.Of(f.Path, f.Text)
+	}
+	d.headings = sync.OnceValue(func() []string { return headingsOf(f.Text) })
+	d.family = syntax.LanguageOf(d.typ.Name).Family
+	f.Symbols.Store(new(any(d)))
+	return d
 }
 
 // isCode reports whether a word in the file may refer to a symbol. A file of no

@@ -279,7 +279,7 @@ func (r *Resolver) returns(f *syntax.Decl, in *env) values {
 	if f.Type != nil {
 		return r.typeOf(f.Type, in)
 	}
-	if self := in.receiver(); self != nil && len(f.Values) == 1 && f.Values[0].Value != nil && f.Values[0].Value.Op == syntax.Self {
+	if self := in.receiver(); self != nil && len(f.Values) == 1 && isSelf(f.Values[0].Value) {
 		return self
 	}
 	return r.returned.get(f, notKnown, func() (all values) {
@@ -288,6 +288,10 @@ func (r *Resolver) returns(f *syntax.Decl, in *env) values {
 		}
 		return all.orUnknown()
 	})
+}
+
+func isSelf(e *syntax.Expr) bool {
+	return e != nil && (e.Op == syntax.Self || e.Op == syntax.Ident && e.Name == "self" && e.Scope.File.Language.Family == syntax.Python)
 }
 
 // result returns what the call e of v gives.

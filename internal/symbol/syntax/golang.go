@@ -20,7 +20,7 @@ var golang = &Language{
 		"interpreted_string_literal raw_string_literal": quoted(nil),
 		"int_literal float_literal rune_literal":        builtin,
 		"package_clause": func(w *walk, n *node) *Expr {
-			w.file.Package = w.spelling(n.first("*"))
+			w.file.Package = w.keep(w.spelling(n.first("*")))
 			return local(w, n.first("*"))
 		},
 		"import_spec":         goImport,
@@ -37,7 +37,7 @@ var golang = &Language{
 		"type_assertion_expression":                                instance("type"),
 		"type_conversion_expression":                               call("type", "operand"),
 		"parenthesized_expression parenthesized_type pointer_type": same("*"),
-		"type_elem": several(Either, "*"),
+		"type_elem": goUnion,
 		"slice_type array_type implicit_length_array_type": several(Sequence, "element"),
 		"channel_type":      several(Sequence, "value"),
 		"map_type":          several(Mapping, "key value"),
@@ -254,7 +254,7 @@ func goTypeSwitch(w *walk, n *node) *Expr {
 		}
 		for _, c := range n.all("@type_case @default_case") {
 			w.within(nil, func() {
-				d := &Decl{Name: w.spelling(name), Values: []Assignment{{Value: value}}}
+				d := &Decl{Name: w.keep(w.spelling(name)), Values: []Assignment{{Value: value}}}
 				if types := w.readTypes(c.all("type")); len(types) == 1 {
 					d.Type = types[0]
 				}
@@ -264,4 +264,11 @@ func goTypeSwitch(w *walk, n *node) *Expr {
 		}
 	})
 	return nil
+}
+
+func goUnion(w *walk, n *node) *Expr {
+	if len(n.children) == 1 {
+		return w.read(n.children[0])
+	}
+	return several(Either, "*")(w, n)
 }

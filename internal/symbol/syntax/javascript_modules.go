@@ -49,7 +49,7 @@ func jsExport(w *walk, n *node) *Expr {
 	case declaration == nil:
 		w.jsExportAs(DefaultExport, nil, n, w.read(n.first("value _")))
 	case strings.HasSuffix(w.between(n.Start, declaration.Start), "default"):
-		w.jsExportAs(DefaultExport, nil, n, &Expr{Op: Ident, Name: w.spelling(declaration.first("name")), Pos: n.End, Scope: w.scope})
+		w.jsExportAs(DefaultExport, nil, n, &Expr{Op: Ident, Name: w.keep(w.spelling(declaration.first("name"))), Pos: n.End, Scope: w.scope})
 	}
 	return nil
 }

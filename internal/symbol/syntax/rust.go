@@ -336,7 +336,7 @@ func rustTokens(w *walk, n *node) *Expr {
 			case strings.HasPrefix(after, ":") && !strings.HasPrefix(after, "::"), strings.HasSuffix(before, "fn"):
 				chain, c.read = nil, true // a field or a declaration, as the macro pleases
 			case strings.HasSuffix(before, "|") && !strings.HasSuffix(before, "||"), strings.HasSuffix(before, "let"), strings.HasSuffix(before, "for"):
-				w.scope.add(&Decl{Name: w.spelling(c), From: c.Start})
+				w.scope.add(&Decl{Name: w.keep(w.spelling(c)), From: c.Start})
 				chain, c.read = nil, true
 			default:
 				chain = w.read(c)

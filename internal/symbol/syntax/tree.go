@@ -31,7 +31,7 @@ func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 	f := &File{Path: path, Language: LanguageOf(t.Name), Attached: map[string][]*Decl{}}
 	f.Scope = &Scope{File: f}
 	if len(flat) > 0 {
-		w := &walk{file: f, text: text, scope: f.Scope}
+		w := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}}
 		w.run(link(flat, namesOf(t)))
 	}
 	return f, nil

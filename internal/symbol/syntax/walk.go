@@ -38,6 +38,7 @@ type walk struct {
 	file  *File
 	text  string
 	scope *Scope
+	kept  map[string]string
 	// later runs once every name of the file has been declared.
 	later []func()
 	// outer holds the names that a Python function declares global or nonlocal.
@@ -94,6 +95,16 @@ func (w *walk) spelling(n *node) string {
 		return ""
 	}
 	return w.text[n.Start:n.End]
+}
+
+// keep returns one copy of a name, since a File must not hold on to the text.
+func (w *walk) keep(name string) string {
+	kept, ok := w.kept[name]
+	if !ok {
+		kept = strings.Clone(name)
+		w.kept[kept] = kept
+	}
+	return kept
 }
 
 // between returns the text from one position to another, without space around it.
@@ -181,14 +192,14 @@ func (w *walk) refer(op Op, x *Expr, n *node) *Expr {
 }
 
 func (w *walk) referAt(op Op, x *Expr, at Span) *Expr {
-	e := &Expr{Op: op, X: x, Name: w.text[at.Start:at.End], Pos: at.Start, Scope: w.scope}
+	e := &Expr{Op: op, X: x, Name: w.keep(w.text[at.Start:at.End]), Pos: at.Start, Scope: w.scope}
 	w.file.names = append(w.file.names, Name{Span: at, Ref: e})
 	return e
 }
 
 // newDecl makes a declaration that is in no scope's names. name may be nil.
 func (w *walk) newDecl(kind Kind, name, whole *node) *Decl {
-	d := &Decl{Kind: kind, Name: w.spelling(name), Pos: whole.Start, Span: whole.Span, Scope: w.scope}
+	d := &Decl{Kind: kind, Name: w.keep(w.spelling(name)), Pos: whole.Start, Span: whole.Span, Scope: w.scope}
 	if name != nil {
 		name.read, d.Pos = true, name.Start
 		w.file.names = append(w.file.names, Name{Span: name.Span, Decl: d})
@@ -222,12 +233,14 @@ func (w *walk) attach(d *Decl, owner *Expr) {
 // alias declares a name for something else. at is the node that spells it, if any does.
 func (w *walk) alias(name string, at, whole *node, target *Expr) *Decl {
 	d := w.newDecl(Import, at, whole)
-	d.Name, d.Values = name, []Assignment{{Value: target}}
+	d.Name, d.Values = w.keep(name), []Assignment{{Value: target}}
 	w.scope.add(d)
 	return d
 }
 
-func (w *walk) module(name string) *Expr { return &Expr{Op: Module, Name: name, Scope: w.scope} }
+func (w *walk) module(name string) *Expr {
+	return &Expr{Op: Module, Name: w.keep(name), Scope: w.scope}
+}
 
 // bind declares the names of a pattern. What is no pattern is read as an expression.
 func (w *walk) bind(n *node, b binding) {
@@ -288,7 +301,7 @@ func (w *walk) reassign(name *Expr, b binding) {
 
 // assignField handles "self.name = value", which declares the field unless its class does.
 func (w *walk) assignField(class *Decl, name *node, b binding) {
-	a, spelling := w.assignment(b), w.spelling(name)
+	a, spelling := w.assignment(b), w.keep(w.spelling(name))
 	w.later = append(w.later, func() {
 		if class.Members.Names[spelling] == nil {
 			d := &Decl{Name: spelling, Flags: Implicit, Pos: name.Start, Span: b.whole.Span}
