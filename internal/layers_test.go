@@ -31,7 +31,7 @@ var mayImport = []struct{ area, others string }{
 	{"model", "segment ledger"},
 	{"judge", "segment rank model"},
 	{"snapshot", "parse source segment ledger pager format rank"},
-	{"symbol", "parse segment snapshot"},
+	{"symbol", "parse source segment snapshot"},
 	{"residency", "symbol parse segment ledger pager format rank judge snapshot"},
 	{"engine", "symbol parse source segment ledger pager format rank judge snapshot residency"},
 	{"mcpserver", "parse format judge engine"},

@@ -167,7 +167,9 @@ func goMethod(w *walk, n *node) *Expr {
 	d := w.newDecl(Function, n.first("name"), n)
 	return goFunction.fill(w, n, d, func() {
 		receiver := n.first("receiver/*")
-		w.typeParameters(d, receiver.all("type/type_arguments/*/* type/*/type_arguments/*/*"))
+		params := receiver.all("type/type_arguments/*/* type/*/type_arguments/*/*")
+		w.readAll(params) // they are the receiver's type arguments too
+		w.typeParameters(d, params)
 		w.bind(receiver, binding{kind: Parameter, whole: n.first("receiver")})
 		w.attach(d, w.read(receiver.first("type")))
 	})
