@@ -21,6 +21,7 @@ func atomsCommand() *cobra.Command {
   resident atoms . --kind url`,
 		Args: arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			args[0], req.Path = rootAndFile(args[0])
 			e, err := cache.engine(engine.Config{Roots: args[:1], Unmasked: unmasked})
 			if err != nil {
 				return err

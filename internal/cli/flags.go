@@ -86,6 +86,7 @@ type buildFlags struct {
 	coverage         string
 	include, exclude globs
 	words            []string // of scan alone
+	file             string   // likewise: the one file that PATH names
 	guard, unmasked  bool
 	judge            judgeFlags
 	cache            cacheFlags
@@ -117,7 +118,7 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 
 // request returns the flags as a request without an intent.
 func (b *buildFlags) request() (engine.BuildRequest, error) {
-	req := engine.BuildRequest{Words: b.words, Budget: b.budget, Coverage: b.coverage, Include: b.include, Exclude: b.exclude}
+	req := engine.BuildRequest{Path: b.file, Words: b.words, Budget: b.budget, Coverage: b.coverage, Include: b.include, Exclude: b.exclude}
 	return req, req.Check()
 }
 
@@ -128,6 +129,14 @@ func (b *buildFlags) engine(roots ...string) (*engine.Engine, error) {
 		return nil, err
 	}
 	return b.cache.engine(engine.Config{Roots: roots, Judge: j, Guard: b.guard, Unmasked: b.unmasked, Hidden: b.exclude})
+}
+
+// rootAndFile takes a PATH that names a file as that file within its folder.
+func rootAndFile(path string) (root, file string) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+		return filepath.Dir(path), filepath.Base(path)
+	}
+	return path, ""
 }
 
 // readIntent returns the flag's value, or standard input for "-".

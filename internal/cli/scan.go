@@ -33,7 +33,9 @@ func scanCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			r, e, err := build(cmd, &flags, args[0], intent)
+			root, file := rootAndFile(args[0])
+			flags.file = file
+			r, e, err := build(cmd, &flags, root, intent)
 			if err != nil {
 				return err
 			}

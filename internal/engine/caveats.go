@@ -6,6 +6,7 @@ import (
 
 	"resident/internal/base/prose"
 	"resident/internal/format"
+	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
 	"resident/internal/source/view"
 	"resident/internal/source/walk"
@@ -13,11 +14,13 @@ import (
 
 // The kinds of caveat that are not a reason for skipping.
 const (
-	unmatchedGlob = "glob that matches nothing"
-	otherRoot     = "other root"
-	linkInRoot    = "symlink to a path in the root"
-	undecodedText = "text that is not valid UTF-8"
-	maskedValues  = "file with masked values"
+	unmatchedGlob   = "glob that matches nothing"
+	otherRoot       = "other root"
+	linkInRoot      = "symlink to a path in the root"
+	undecodedText   = "text that is not valid UTF-8"
+	binarySource    = "source file with NUL bytes"
+	notebookOutputs = "notebook's outputs"
+	maskedValues    = "file with masked values"
 )
 
 // remedies says what reaches each kind of thing that a call does not search.
@@ -26,6 +29,8 @@ var remedies = map[string]string{
 	otherRoot:              "give it as `path`",
 	linkInRoot:             "not followed; use its target",
 	undecodedText:          "bad bytes read as U+FFFD; declare its encoding in .gitattributes, as in `*.c encoding=GBK`",
+	binarySource:           "if it is text, declare that in .gitattributes, as in `*.c encoding=UTF-16LE`",
+	notebookOutputs:        "only cell sources are read; use another tool",
 	maskedValues:           "only --no-mask, at start-up, searches them",
 	walk.Worktree:          "give it as `path` if you work there",
 	walk.IgnoredRepository: "give it as `path`",
@@ -55,6 +60,14 @@ func (g *gaps) add(kind string, names ...string) {
 	g.Caveats[i].Names = append(g.Caveats[i].Names, names...)
 }
 
+func (g *gaps) addUndecoded(f *snapshot.File) {
+	if f.Undecoded() {
+		g.add(undecodedText, format.Path(f.Path))
+	} else if f.Skip == view.Binary && filetype.ByPath(f.Path).Kind.IsSource() {
+		g.add(binarySource, format.Path(f.Path))
+	}
+}
+
 // A reach is what a listing or a snapshot knows of the edges of its call.
 type reach interface {
 	Unmatched() []string
@@ -65,8 +78,9 @@ type reach interface {
 // absolute paths, which a residency must not, to be the same in any folder.
 func (e *Engine) edges(at place, r reach, nameRoots bool) *gaps {
 	g := new(gaps)
+	hidden := SplitGlobs(strings.Join(e.hidden, ","))
 	for _, glob := range r.Unmatched() {
-		if !slices.Contains(e.hidden, glob) || !nameRoots {
+		if !slices.Contains(hidden, glob) || !nameRoots { // the user's own, which list_atoms was not given
 			g.add(unmatchedGlob, format.Path(shorten(glob)))
 		}
 	}
@@ -109,8 +123,8 @@ func (e *Engine) residencyCaveats(at place, s *snapshot.Snapshot) format.Caveats
 	for _, f := range s.Files() {
 		if f.Skip == view.Pointer {
 			g.add(f.Skip, format.Path(f.Path))
-		} else if f.Skip == "" && f.Undecoded() {
-			g.add(undecodedText, format.Path(f.Path))
+		} else if f.Skip == "" || f.Skip == view.Binary {
+			g.addUndecoded(f)
 		}
 	}
 	return g.Caveats
@@ -120,19 +134,17 @@ func (e *Engine) residencyCaveats(at place, s *snapshot.Snapshot) format.Caveats
 func (e *Engine) withCaveats(d *format.Document, at place, l *snapshot.Listing, req AtomsRequest) *format.Document {
 	g := e.edges(at, l, true)
 	for _, f := range slices.Concat(l.Resident, l.Skipped) {
-		name := format.Path(f.Path)
-		named := func(entry walk.Entry) bool { return entry.Path == f.Path }
 		switch {
-		case f.Readable:
-		case req.Query == "", f.Skip == view.Binary, f.Skip == walk.Deleted, f.Skip == walk.Symlink:
-		case !slices.ContainsFunc(l.Unentered(), named):
-			g.add(f.Skip, name)
+		case f.Readable, req.Query == "", f.Skip == view.Binary, f.Skip == walk.Deleted, f.Skip == walk.Symlink:
+		case !slices.ContainsFunc(l.Unentered(), func(entry walk.Entry) bool { return entry.Path == f.Path }):
+			g.add(f.Skip, format.Path(f.Path))
 		}
-		if f.Undecoded() {
-			g.add(undecodedText, name)
-		}
+		g.addUndecoded(f)
 		if f.Masked > 0 {
-			g.add(maskedValues, name)
+			g.add(maskedValues, format.Path(f.Path))
+		}
+		if slices.Contains(f.Altered, view.NotebookCells) {
+			g.add(notebookOutputs, format.Path(f.Path))
 		}
 	}
 	if req.Query == "" && len(l.Skipped) > 0 {

@@ -155,7 +155,8 @@ func (p *paging) anyReading(ctx context.Context, text string) (format.Block, err
 		other, problem := p.page(ctx, reading)
 		// What is wrong within a file says more than that another reading names no file.
 		_, lost := errors.AsType[*unopened](err)
-		if _, stillLost := errors.AsType[*unopened](problem); problem == nil || lost && (!stillLost || p.file == "") {
+		_, stillLost := errors.AsType[*unopened](problem)
+		if problem == nil || errors.Is(problem, pager.ErrNoLine) || lost && (!stillLost || p.file == "") {
 			block, err = other, problem
 		}
 		if err == nil {

@@ -33,7 +33,7 @@ func (cs Caveats) Remark() string {
 	for i, c := range cs {
 		counts[i] = c.Noun + " (" + prose.Number(c.Count) + ")"
 	}
-	return " The last section says what was missed, and what reaches it: " + strings.Join(counts, ", ") + "."
+	return " Caveats, explained in the last section: " + strings.Join(counts, ", ") + "."
 }
 
 // Blocks returns the section, if there is one.

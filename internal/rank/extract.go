@@ -42,7 +42,7 @@ func (f *file) textOf(passage int32) string {
 }
 
 // Extract computes the features for an intent.
-func Extract(in *intent.Intent, files []File) *Features { return extract(newQuery(in), files) }
+func Extract(in *intent.Intent, files []File) *Features { return extract(newQuery(in, files), files) }
 
 func extract(q *query, files []File) *Features {
 	e := &Features{query: q, files: make([]file, len(files))}

@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
@@ -8,9 +9,19 @@ import (
 	"resident/internal/rank/intent"
 )
 
+func pathsOf(files []File) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, f := range files {
+			if !yield(f.Path) {
+				return
+			}
+		}
+	}
+}
+
 // matchPlaces finds the files, functions and lines that the intent points at.
 func (e *Features) matchPlaces() {
-	places := slices.Clone(e.query.Places)
+	places := slices.Clone(e.query.places)
 	if strings.Contains(e.query.Code+e.query.Prose, "most recent call last") {
 		slices.Reverse(places) // Python ends a trace with its innermost frame; the others start with it
 	}

@@ -13,8 +13,10 @@ import (
 // A query is an intent as terms.
 type query struct {
 	*intent.Intent
-	table terms.Table
-	terms []queryTerm // by number in table
+	// places are those of the intent, as the tree's paths mark them off.
+	places []intent.Place
+	table  terms.Table
+	terms  []queryTerm // by number in table
 	// qualified holds the pairs of keys that the intent joins, as in "Client.send".
 	qualified terms.Table
 	// phrases holds each three neighbouring words.
@@ -34,8 +36,8 @@ type queryTerm struct {
 // weight is the term's share in the intent as a whole.
 func (t queryTerm) weight() float32 { return 1.5*t.title + t.prose + 0.6*t.code }
 
-func newQuery(in *intent.Intent) *query {
-	q := &query{Intent: in}
+func newQuery(in *intent.Intent, files []File) *query {
+	q := &query{Intent: in, places: in.PlacesAmong(pathsOf(files))}
 	q.read(q.Title, func(t *queryTerm) { t.title = 1 })
 	q.read(q.Prose, func(t *queryTerm) { t.prose++ })
 	q.read(q.Code, func(t *queryTerm) { t.code++ })

@@ -46,7 +46,7 @@ const (
 // Rank returns a score for each segment of each file. In a very large tree,
 // a file that is far from the intent has no scores: each would be the zero Score.
 func (r Ranker) Rank(in *intent.Intent, files []File) [][]Score {
-	q := newQuery(in)
+	q := newQuery(in, files)
 	return r.rankSome(q, files, shortlist(q, files, shortlistBytes))
 }
 

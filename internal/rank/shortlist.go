@@ -117,11 +117,11 @@ func shareWithFolders(scores []float32, files []File) {
 
 // putPlacesFirst gives the files that the intent points at the best score.
 func putPlacesFirst(scores []float32, q *query, files []File) {
-	if len(q.Places) == 0 {
+	if len(q.places) == 0 {
 		return
 	}
 	byBase := map[string][]int{}
-	for _, place := range q.Places {
+	for _, place := range q.places {
 		byBase[path.Base(place.Path)] = nil
 	}
 	for i, f := range files {
@@ -130,7 +130,7 @@ func putPlacesFirst(scores []float32, q *query, files []File) {
 		}
 	}
 	best := slices.Max(scores)
-	for _, place := range q.Places {
+	for _, place := range q.places {
 		pointed, sureness := closest(place.Path, byBase[path.Base(place.Path)], func(i int) string { return files[i].Path })
 		for _, i := range pointed {
 			scores[i] += best * sureness

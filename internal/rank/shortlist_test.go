@@ -28,7 +28,7 @@ func TestTheShortlistHoldsMatchesTheirNeighboursAndNamedFiles(t *testing.T) {
 	add("web/client.py", "the handler follows a redirect")
 	add("web/util.py", "nothing in common")
 	add("deep/er/x.py", "nothing in common")
-	q := newQuery(intent.Parse("the redirect handler fails in deep/er/x.py"))
+	q := newQuery(intent.Parse("the redirect handler fails in deep/er/x.py"), nil)
 
 	chosen := shortlist(q, files, 3*size)
 	if !slices.Equal(chosen, []int{50, 51, 52}) {

@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 
@@ -16,8 +17,12 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// maxLine bounds the memory spent on a file that is no log.
-const maxLine = 16 << 20
+const (
+	// maxLine bounds the memory spent on one line. No record comes near it.
+	maxLine = 16 << 20
+	// maxTorn ends the reading of what is no log at all, such as a device.
+	maxTorn = 1 << 30
+)
 
 // Append adds a line for each value and syncs the file, which it creates if
 // need be. Without values it only proves that the file can be written.
@@ -58,22 +63,40 @@ func Append[T any](path string, values ...T) (err error) {
 }
 
 // Scan calls visit with each line that is not blank, and its number. The bytes
-// are valid until visit returns. An error from visit ends the scan.
+// are valid until visit returns. An error from visit ends the scan. A line over
+// 16 MiB comes cut short, like any other that is torn.
 func Scan(path string, visit func(number int, line []byte) error) error {
 	f, err := os.Open(path)
 	if err != nil {
 		return err
 	}
 	defer f.Close() //nolint:errcheck // only read
-	lines := bufio.NewScanner(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLine)
-	for n := 1; lines.Scan(); n++ {
-		if len(bytes.TrimSpace(lines.Bytes())) == 0 {
-			continue
+	r := bufio.NewReader(transform.NewReader(f, unicode.BOMOverride(transform.Nop)))
+	var line []byte
+	for n := 1; ; n++ {
+		line, err = readLine(r, line[:0])
+		if err != nil && !errors.Is(err, io.EOF) {
+			return fmt.Errorf("line %d: %w", n, err)
 		}
-		if err := visit(n, lines.Bytes()); err != nil {
-			return err
+		if len(bytes.TrimSpace(line)) > 0 {
+			if err := visit(n, line); err != nil {
+				return err
+			}
+		}
+		if err != nil {
+			return nil
 		}
 	}
-	return lines.Err()
+}
+
+// readLine appends the start of the next line, without its ending, and passes over the rest.
+func readLine(r *bufio.Reader, line []byte) ([]byte, error) {
+	for read := 0; read < maxTorn; {
+		piece, more, err := r.ReadLine()
+		line, read = append(line, piece[:min(len(piece), maxLine-len(line))]...), read+len(piece)
+		if !more {
+			return line, err
+		}
+	}
+	return nil, errors.New("it is over 1 GiB long")
 }

@@ -58,3 +58,13 @@ func TestConcurrentAppendsStayWholeAndTogether(t *testing.T) {
 		}
 	}
 }
+
+func TestAVeryLongLineCostsOnlyItself(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "log")
+	if err := os.WriteFile(path, []byte("[1]\n[\""+strings.Repeat("x", maxLine+5000)+"\n[3]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if got := scanAll(t, path); len(got) != 3 || got[0] != "1 [1]" || len(got[1]) != len("2 ")+maxLine || got[2] != "3 [3]" {
+		t.Errorf("got %.20q", got)
+	}
+}

@@ -3,12 +3,14 @@
 package task
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -53,10 +55,7 @@ func Read(name string) ([]Task, error) {
 		if strings.TrimSpace(line) == "" {
 			continue
 		}
-		var t Task
-		if err = json.Unmarshal([]byte(line), &t); err == nil {
-			err = t.check()
-		}
+		t, err := parse(line)
 		if err != nil {
 			return nil, fmt.Errorf("%s, line %d: %w; each line must be one task, as a JSON object", name, i+1, err)
 		}
@@ -66,6 +65,26 @@ func Read(name string) ([]Task, error) {
 		return nil, fmt.Errorf("%s holds no task", name)
 	}
 	return tasks, nil
+}
+
+// expected says in JSON's terms what each kind of field holds.
+var expected = map[reflect.Kind]string{
+	reflect.String: "a string", reflect.Int: "a whole number", reflect.Slice: "a list", reflect.Struct: "an object",
+}
+
+func parse(line string) (t Task, err error) {
+	err = json.Unmarshal([]byte(line), &t)
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return t, fmt.Errorf("%s has a JSON %s where %s belongs", cmp.Or(wrong.Field, "it"), wrong.Value, expected[wrong.Type.Kind()])
+	} else if err != nil {
+		return t, fmt.Errorf("it is not valid JSON (%w)", err)
+	}
+	for i := range t.Sites { // A path that is not spelled as the tree's would count as a miss.
+		if p := &t.Sites[i].Path; *p != "" {
+			*p = path.Clean(strings.ReplaceAll(*p, `\`, "/"))
+		}
+	}
+	return t, t.check()
 }
 
 func (t Task) check() error {

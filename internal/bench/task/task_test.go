@@ -25,14 +25,18 @@ func write(t *testing.T, name, text string) string {
 func TestRead(t *testing.T) {
 	const line = `{"id":"a","repo":"o/n","commit":"c","intent":"why","sites":[{"path":"a.go","start":1,"end":2}]}`
 	dir := t.TempDir()
-	tasks, err := Read(write(t, filepath.Join(dir, "saved"), "\ufeff"+line+"\r\n\r\n"+line))
+	tasks, err := Read(write(t, filepath.Join(dir, "saved"), "\ufeff"+line+"\r\n\r\n"+strings.Replace(line, "a.go", `.\\a.go`, 1)))
 	if err != nil || len(tasks) != 2 || tasks[1].Sites[0] != (Site{"a.go", 1, 2}) {
 		t.Errorf("got %v, %v", tasks, err)
 	}
 	for text, want := range map[string]string{
-		line + "\n{": "line 2",
-		`{"id":"a"}`: "needs id, repo",
-		"\n":         "no task",
+		line + "\n{":                "line 2",
+		`{"id":7}`:                  "line 1: id has a JSON number where a string belongs;",
+		`[{}]`:                      "it has a JSON array where an object belongs",
+		`{"sites":{}}`:              "sites has a JSON object where a list belongs",
+		`{"sites":[{"start":"1"}]}`: "sites.start has a JSON string where a whole number belongs",
+		`{"id":"a"}`:                "needs id, repo",
+		"\n":                        "no task",
 		strings.Replace(line, `"end":2`, `"end":0`, 1): "counted from 1",
 	} {
 		if _, err := Read(write(t, filepath.Join(dir, "bad"), text)); err == nil || !strings.Contains(err.Error(), want) {

@@ -131,6 +131,18 @@ func TestRecentForgetsTheOldest(t *testing.T) {
 	}
 }
 
+func TestArgumentsAsModelsSendThem(t *testing.T) {
+	for raw, want := range map[string]question{
+		`{"part":0,"include":["", " "],"path":""}`: {},
+		`{"part":"0","query":404,"path":["src"]}`:  {Query: "404", Path: "src"},
+		`{"part":"","match":"Regex","kind":"URL"}`: {Match: "regex", Kind: "url"},
+	} {
+		if got, err := parse(Definitions()[2], []byte(raw)); err != nil || got.Part != 0 || got.digest() != want.digest() {
+			t.Errorf("%s: got %+v, %v", raw, got, err)
+		}
+	}
+}
+
 func TestInstructionsNameTheRoots(t *testing.T) {
 	one, two := t.TempDir(), t.TempDir()
 	if got := InstructionsFor([]string{one}); !strings.HasSuffix(got, fmt.Sprintf(" The root is %q.", one)) {

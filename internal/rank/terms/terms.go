@@ -69,10 +69,13 @@ func Scan(text string, visit func(*Word)) {
 			continue
 		}
 		w.Start, w.Parts = i, w.Parts[:0]
-		if c == wide {
-			i = w.readWide(text)
-		} else {
+		if c != wide {
 			i = w.readASCII(text)
+		}
+		if startsAccented(text[i:]) {
+			i = w.readAccented(text)
+		} else if c == wide {
+			i = w.readWide(text)
 		}
 		if w.End = i; len(w.Parts) > 0 {
 			visit(w)

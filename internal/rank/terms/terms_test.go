@@ -15,17 +15,21 @@ func parts(text string) []Term {
 
 func TestNamesSplitIntoTheirWords(t *testing.T) {
 	for name, words := range map[string]string{
-		"parseHTTPDate":   "parse http date",
-		"MAX_RETRY_COUNT": "max retry count",
-		"__init__":        "init",
-		"sha256Sum":       "sha 256 sum",
-		"redirected_urls": "redirect url",
-		"Parser":          "parsing",
-		"validator":       "validation",
-		"x1 i 42":         "",
-		"调用retry_limit函数": "调用 retry limit 函数",
-		"用户名称":            "用户 户名 名称",
-		"ОШИБКА":          "ошибка",
+		"parseHTTPDate":         "parse http date",
+		"MAX_RETRY_COUNT":       "max retry count",
+		"__init__":              "init",
+		"sha256Sum":             "sha 256 sum",
+		"redirected_urls":       "redirect url",
+		"Parser":                "parsing",
+		"validator":             "validation",
+		"x1 i 42":               "",
+		"调用retry_limit函数":       "调用 retry limit 函数",
+		"用户名称":                  "用户 户名 名称",
+		"validación_únicaDeAño": "validacion unica de ano",
+		"validacio\u0301n":      "validacion",
+		"Größe Łódź Tiếng":      "grosse lodz tieng",
+		"用户café":                "用户 cafe",
+		"ОШИБКА":                "ошибка",
 	} {
 		if got, want := parts(name), parts(words); !slices.Equal(got, want) || len(want) != len(strings.Fields(words)) {
 			t.Errorf("%s gives %v, want the %v of %q", name, got, want, words)

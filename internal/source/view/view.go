@@ -33,6 +33,9 @@ const (
 	BrokenNotebook = "broken notebook"
 )
 
+// NotebookCells is how a notebook's view differs from its file.
+const NotebookCells = "notebook cells"
+
 // Input is a file and the settings that bear on its view.
 type Input struct {
 	Path      string    // slash-separated, relative to the root
@@ -76,7 +79,7 @@ func Of(in Input) View {
 
 	if name.ext == ".ipynb" && strings.TrimSpace(text) != "" {
 		if cells, ok := notebookCells(text); ok {
-			v.Text, v.Altered = cells, append(v.Altered, "notebook cells")
+			v.Text, v.Altered = cells, append(v.Altered, NotebookCells)
 		} else if !in.Named {
 			v.Skip = cmp.Or(v.Skip, BrokenNotebook)
 		}
