@@ -24,7 +24,8 @@ func (s *Server) openEngine(roots []string) (err error) {
 		}
 	}
 	s.engine, err = engine.New(engine.Config{
-		Roots: roots, Judge: o.Judge, Guard: o.Guard, Unmasked: o.Unmasked, Disk: s.disk, MemoryBytes: o.MemoryBytes,
+		Roots: roots, Judge: o.Judge, Guard: o.Guard, Unmasked: o.Unmasked,
+		Disk: s.disk, MemoryBytes: o.MemoryBytes, Patience: engine.DefaultPatience,
 	})
 	if err != nil {
 		return errors.Join(err, s.closeDisk())

@@ -172,7 +172,7 @@ func (s *Server) Close() error {
 	s.end()
 	s.working.Lock()
 	defer s.working.Unlock()
-	worker.StopIdle()
+	defer worker.StopIdle()
 	return errors.Join(s.engine.Close(), s.closeDisk())
 }
 

@@ -34,7 +34,7 @@ func (c *cacheFlags) dir() string {
 	if err != nil || c.off {
 		return ""
 	}
-	return filepath.Join(dir, "resident", "files-v1")
+	return filepath.Join(dir, "resident", engine.CacheFolder)
 }
 
 // engine opens an engine with the cache on disk, which stays open until the process ends.

@@ -55,7 +55,7 @@ func (e *Engine) atoms(ctx context.Context, req AtomsRequest) (*format.Document,
 		return nil, err
 	}
 	listing, err := e.list(ctx, at.tree(), req.Include, e.hidden, snapshot.Options{
-		Folder: at.folder, ReadSkipped: req.Query != "", Progress: req.Progress.stage("reading files"),
+		Folder: at.folder, ReadSkipped: req.Query != "", Progress: req.Progress.stage(readingStage),
 	})
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func (e *Engine) atomsIn(ctx context.Context, listing *snapshot.Listing, query s
 	if !ranked && req.Query != "" {
 		return occurrences(ctx, slices.Concat(listing.Resident, listing.Skipped), query, req)
 	}
-	s, err := listing.Analyse(ctx, req.Progress.stage("parsing files"))
+	s, err := listing.Analyse(ctx, req.Progress.stage(parsingStage))
 	if err != nil {
 		return nil, err
 	}

@@ -145,12 +145,12 @@ func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequ
 	go tokens.Load() // meanwhile, since reading counts nothing
 	in := Input{Intent: intent.Parse(req.Intent, req.Words...)}
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
-		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage("reading files"),
+		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage(readingStage),
 		// "Every line that holds X" must count those in generated and vendored files too.
 		ReadSkipped: len(in.Intent.Names) > 0,
 	})
 	if err == nil {
-		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage("parsing files"))
+		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage(parsingStage))
 	}
 	return in, err
 }

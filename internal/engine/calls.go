@@ -12,10 +12,19 @@ import (
 
 // Build makes a residency, or refuses.
 func (e *Engine) Build(ctx context.Context, req BuildRequest) (r *Residency, err error) {
-	err = e.run(func() error {
+	call := func(ctx context.Context, progress Progress) (err error) {
+		req := req
+		req.Progress = progress
 		r, err = e.build(ctx, req)
 		return err
-	})
+	}
+	read := func(ctx context.Context) error {
+		req := req
+		req.Progress = nil
+		_, err := e.Read(ctx, req)
+		return err
+	}
+	err = e.patiently(ctx, req.Path, req.Progress, call, read)
 	return r, err
 }
 
@@ -32,12 +41,21 @@ func (e *Engine) Page(ctx context.Context, req PageRequest) (pages *Pages, err e
 
 // Atoms searches every text file under a folder, skipped ones too. It never calls a model.
 func (e *Engine) Atoms(ctx context.Context, req AtomsRequest) (d *format.Document, err error) {
-	err = e.run(func() error {
+	call := func(ctx context.Context, progress Progress) (err error) {
+		req := req
+		req.Progress = progress
 		if d, err = e.atoms(ctx, req); err == nil {
 			d.Detach()
 		}
 		return err
-	})
+	}
+	read := func(ctx context.Context) error {
+		req := req
+		req.Progress = nil
+		_, err := e.atoms(ctx, req)
+		return err
+	}
+	err = e.patiently(ctx, req.Path, req.Progress, call, read)
 	return d, err
 }
 

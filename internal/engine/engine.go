@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"time"
 
 	"golang.org/x/sync/singleflight"
 
@@ -42,6 +43,8 @@ const (
 	MinMemoryBytes = 128 << 20
 	// DefaultCacheBytes of disk hold some 400 million tokens.
 	DefaultCacheBytes = 4 << 30
+	// CacheFolder names the cache on disk, with the version of its format.
+	CacheFolder = "files-v1"
 )
 
 // Config is what only start-up may set.
@@ -61,6 +64,8 @@ type Config struct {
 	Disk *store.Store
 	// MemoryBytes bounds the process's memory. It defaults to [DefaultMemoryBytes].
 	MemoryBytes int64
+	// Patience, if set, is how long a call may read a new tree before it says to call again.
+	Patience time.Duration
 }
 
 // An Engine answers calls. It is safe for concurrent use.
@@ -74,11 +79,14 @@ type Engine struct {
 	hidden  []string
 	visible map[*walk.Root]snapshot.Filter
 	builds  singleflight.Group
+
+	patience   time.Duration
+	background background
 }
 
 // New opens the roots and reads nothing yet.
 func New(c Config) (*Engine, error) {
-	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden}
+	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden, patience: c.Patience}
 	e.cache = snapshot.NewCache(snapshot.Config{MemoryBytes: cmp.Or(c.MemoryBytes, DefaultMemoryBytes), Disk: c.Disk, Unmasked: c.Unmasked})
 	if c.Judge == (judge.Embedded{}) {
 		e.judge = nil
@@ -98,8 +106,9 @@ func New(c Config) (*Engine, error) {
 	return e, nil
 }
 
-// Close releases the roots.
+// Close ends any reading in the background, and releases the roots.
 func (e *Engine) Close() error {
+	e.background.stop()
 	var errs []error
 	for _, root := range e.roots {
 		errs = append(errs, root.Close())

@@ -46,7 +46,7 @@ func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, re
 		return nil, overLimit("matching lines", total, MaxMatches, "Narrow the query, or give `path` or `include`.")
 	}
 	blocks := make([]format.Block, len(holders))
-	err = parallel.Each(ctx, len(holders), req.Progress.stage("finding definitions"), func(n int) (err error) {
+	err = parallel.Each(ctx, len(holders), req.Progress.stage(definingStage), func(n int) (err error) {
 		blocks[n], err = fileOccurrences(ctx, files[holders[n]], matches[holders[n]], q, req.Kind)
 		return err
 	})

@@ -1,12 +1,15 @@
-// Speed times Resident beside repomix and git grep, in one run, on any folders.
+// Speed times Resident beside repomix, git grep, ripgrep and another build of itself, in one run, on any folders.
 //
 //	go build -o resident ./cmd/resident
 //	go run ./internal/bench/speed -resident ./resident -repomix "$(which repomix)" FOLDER...
+//	go run ./internal/bench/speed -resident ./resident -large MONOREPO -headers 300
 //
-// It works on copies, so the folders are not changed. It needs git and ps.
+// It works on copies and with a cache of its own, so nothing of the user's is
+// changed. It needs git and ps, and rg for a large tree.
 package main
 
 import (
+	"errors"
 	"flag"
 	"fmt"
 	"log"
@@ -18,51 +21,106 @@ import (
 )
 
 type comparison struct {
-	resident, repomix string
-	intent, word      string
-	runs              int
-	scale             bool
+	resident, repomix, baseline string
+	intent, word                string
+	runs                        int
+	scale                       bool
+	large                       string
+	headers                     int
+
+	// scratch holds the copies, and the home of every program that is run.
+	scratch string
 }
 
 func main() {
 	var c comparison
 	flag.StringVar(&c.resident, "resident", "resident", "the binary to measure")
 	flag.StringVar(&c.repomix, "repomix", "", "the repomix command; without it, the rows that need it are left out")
+	flag.StringVar(&c.baseline, "baseline", "", "another resident binary, to compare cold scans with")
 	flag.StringVar(&c.intent, "intent", "why does a failed request return the wrong error", "the intent of each build")
 	flag.StringVar(&c.word, "word", "default", "a word to search for, which every folder must hold")
-	flag.IntVar(&c.runs, "runs", 5, "runs of each cold command, of which the median counts; warm calls get five times as many")
+	flag.IntVar(&c.runs, "runs", 5, "runs of each cold command, of which the median counts; warm calls on a FOLDER get five times as many")
 	flag.BoolVar(&c.scale, "scale", false, "also scan ten copies of each folder at once")
+	flag.StringVar(&c.large, "large", "", "a `folder` of tens of millions of tokens, to compare with rg")
+	flag.IntVar(&c.headers, "headers", 0, "also measure the memory for so many `megabytes` of made-up headers")
 	flag.Parse()
-	if flag.NArg() == 0 || c.runs < 1 {
+	if flag.NArg() == 0 && c.large == "" && c.headers == 0 || c.runs < 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	for _, program := range []*string{&c.resident, &c.repomix} {
+	for _, program := range []*string{&c.resident, &c.repomix, &c.baseline} {
 		if filepath.Base(*program) != *program && *program != "" {
 			*program, _ = filepath.Abs(*program) // commands run in the copies
 		}
 	}
+	if err := c.run(flag.Args()); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func (c *comparison) run(folders []string) (err error) {
+	if c.scratch, err = os.MkdirTemp("", "resident-speed-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(c.scratch) //nolint:errcheck // only copies
+	if err := errors.Join(os.Setenv("HOME", c.home()), os.Setenv("XDG_CACHE_HOME", c.home())); err != nil {
+		return err
+	}
 	var logSum float64
-	for _, folder := range flag.Args() {
+	for _, folder := range folders {
 		ratio, err := c.measure(folder)
 		if err != nil {
-			log.Fatalf("%s: %v", folder, err)
+			return fmt.Errorf("%s: %w", folder, err)
 		}
 		logSum += math.Log(ratio)
 	}
-	if c.repomix != "" {
-		fmt.Printf("Cold scan: %.1f times as fast as repomix --compress, geometric mean\n", math.Exp(logSum/float64(flag.NArg())))
+	if c.repomix != "" && len(folders) > 0 {
+		fmt.Printf("Cold scan: %.1f times as fast as repomix --compress, geometric mean\n", math.Exp(logSum/float64(len(folders))))
 	}
+	if c.large != "" {
+		err = c.measureLarge(c.large)
+	}
+	if c.headers > 0 && err == nil {
+		err = c.measureHeaders(c.headers)
+	}
+	return err
+}
+
+func (c *comparison) home() string { return filepath.Join(c.scratch, "home") }
+
+func (c *comparison) emptyCache() error {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return err
+	}
+	return os.RemoveAll(filepath.Join(dir, "resident"))
+}
+
+func (c *comparison) scan(binary, dir string) []string {
+	return []string{binary, "scan", dir, "--coverage", "graded", "-i", c.intent}
+}
+
+// cold is a trial of a scan with an empty cache.
+func (c *comparison) cold(binary, dir string) trial {
+	return func() (time.Duration, error) {
+		if err := c.emptyCache(); err != nil {
+			return 0, err
+		}
+		return command(dir, c.scan(binary, dir)...)()
+	}
+}
+
+func (c *comparison) coldPeak(dir string) (int, error) {
+	if err := c.emptyCache(); err != nil {
+		return 0, err
+	}
+	return peakMemory(c.scan(c.resident, dir), 0)
 }
 
 // measure prints one folder's rows, and returns repomix's cold time over Resident's.
 func (c *comparison) measure(folder string) (ratio float64, err error) {
-	scratch, err := os.MkdirTemp("", "resident-speed-")
-	if err != nil {
-		return 0, err
-	}
-	defer os.RemoveAll(scratch) //nolint:errcheck // only copies
-	tree := filepath.Join(scratch, "tree")
+	tree := filepath.Join(c.scratch, "tree")
+	defer os.RemoveAll(tree) //nolint:errcheck // only a copy
 	if err := copyTree(folder, tree, 1); err != nil {
 		return 0, err
 	}
@@ -72,76 +130,96 @@ func (c *comparison) measure(folder string) (ratio float64, err error) {
 	}
 	fmt.Printf("%s: %d tokens in %d files\n", filepath.Base(folder), report.SourceTokens, len(report.Files))
 
-	scan := func(dir string) []string {
-		return []string{c.resident, "scan", dir, "--coverage", "graded", "-i", c.intent}
-	}
-	memory, err := peakMemory(scan(tree))
+	memory, err := c.coldPeak(tree)
 	if err != nil {
 		return 0, err
 	}
-	if c.repomix == "" {
-		times, err := medians(c.runs, command(tree, scan(tree)...))
-		if err != nil {
-			return 0, err
-		}
-		fmt.Printf("  %-22s %8.1f ms\n", "cold scan", times[0])
-	} else {
-		times, err := c.compare("cold scan", "repomix --compress", c.runs, command(tree, scan(tree)...),
-			command(tree, c.repomix, "--compress", "--quiet", "--output", filepath.Join(scratch, "repomix.xml")))
-		if err != nil {
-			return 0, err
-		}
-		ratio = times[1] / times[0]
-		if _, err := c.compare("handshake", "repomix --mcp", c.runs, handshake(tree, c.resident, "serve"), handshake(tree, c.repomix, "--mcp")); err != nil {
-			return 0, err
-		}
-	}
 	fmt.Printf("  %-22s %8d MB, with child processes\n", "cold scan, peak", memory>>20)
-	if err := c.warm(tree, typical(report)); err != nil || !c.scale {
+	if ratio, err = c.compareCold(tree); err != nil {
+		return 0, err
+	}
+	if _, err := c.warm(tree, typical(report), "git grep", command(tree, "git", "grep", "-nwi", "-e", c.word), 5*c.runs); err != nil || !c.scale {
 		return ratio, err
 	}
 
-	tenfold := filepath.Join(scratch, "tenfold")
+	tenfold := filepath.Join(c.scratch, "tenfold")
+	defer os.RemoveAll(tenfold) //nolint:errcheck // only copies
 	if err := copyTree(folder, tenfold, 10); err != nil {
 		return 0, err
 	}
-	if _, err := c.compare("ten copies", "one", c.runs, command(tenfold, scan(tenfold)...), command(tree, scan(tree)...)); err != nil {
+	if _, err := c.compare("ten copies", "one", c.runs, c.cold(c.resident, tenfold), c.cold(c.resident, tree)); err != nil {
 		return 0, err
 	}
-	more, err := peakMemory(scan(tenfold))
+	more, err := c.coldPeak(tenfold)
 	fmt.Printf("  %-22s %8d MB  %.2f times one\n", "ten copies, peak", more>>20, float64(more)/float64(memory))
 	return ratio, err
 }
 
-// warm times calls to a server that has read the tree. Each build has a new
-// intent, and follows an edit to a source file.
-func (c *comparison) warm(tree, edited string) error {
-	s, err := start(tree, c.resident, "serve", "--coverage", "graded")
-	if err != nil {
-		return err
+// compareCold times whole scans, and returns repomix's time over Resident's, or 0.
+func (c *comparison) compareCold(tree string) (ratio float64, err error) {
+	// They take turns, so each of the second follows one of the first.
+	if _, err := c.compare("cold scan", "the second scan", c.runs, c.cold(c.resident, tree), command(tree, c.scan(c.resident, tree)...)); err != nil {
+		return 0, err
 	}
-	defer s.stop()
-	if _, err := s.tool("residency_build", map[string]any{"intent": c.intent})(); err != nil {
-		return err
-	}
-	original, err := os.ReadFile(filepath.Join(tree, edited))
-	if err != nil {
-		return err
-	}
-	edits := 0
-	build := func() (time.Duration, error) {
-		edits++
-		if err := os.WriteFile(filepath.Join(tree, edited), slices.Concat(original, slices.Repeat([]byte("\n"), edits)), 0o600); err != nil {
+	if c.baseline != "" {
+		if _, err := c.compare("cold scan", "the baseline", c.runs, c.cold(c.resident, tree), c.cold(c.baseline, tree)); err != nil {
 			return 0, err
 		}
-		return s.tool("residency_build", map[string]any{"intent": fmt.Sprintf("%s on try %d", c.intent, edits)})()
 	}
-	grep := command(tree, "git", "grep", "-nwi", "-e", c.word)
-	if _, err := c.compare("warm residency_build", "git grep", 5*c.runs, build, grep); err != nil {
+	if c.repomix == "" {
+		return 0, nil
+	}
+	times, err := c.compare("cold scan", "repomix --compress", c.runs, c.cold(c.resident, tree),
+		command(tree, c.repomix, "--compress", "--quiet", "--output", filepath.Join(c.scratch, "repomix.xml")))
+	if err != nil {
+		return 0, err
+	}
+	_, err = c.compare("handshake", "repomix --mcp", c.runs, handshake(tree, c.resident, "serve"), handshake(tree, c.repomix, "--mcp"))
+	return times[1] / times[0], err
+}
+
+// warm times calls to servers that have read the tree, and returns their peak
+// memory. Each build has a new intent, and follows an edit to a source file.
+func (c *comparison) warm(tree, edited, peer string, grep trial, runs int) (peak int, err error) {
+	original, err := os.ReadFile(filepath.Join(tree, edited))
+	if err != nil {
+		return 0, err
+	}
+	edits := 0
+	serve := func(row, budget string, search bool) error {
+		s, err := start(tree, c.resident, "serve", "--coverage", "graded", "--budget", budget)
+		if err != nil {
+			return err
+		}
+		defer s.stop()
+		build := func() (time.Duration, error) {
+			edits++
+			if err := os.WriteFile(filepath.Join(tree, edited), slices.Concat(original, slices.Repeat([]byte("\n"), edits)), 0o600); err != nil {
+				return 0, err
+			}
+			return s.tool("residency_build", map[string]any{"intent": fmt.Sprintf("%s on try %d", c.intent, edits)})()
+		}
+		if _, err := build(); err != nil {
+			return err
+		}
+		// Memory is sampled between the trials, since ps would slow them.
+		sampled := func() (time.Duration, error) {
+			now, err := residentBytes(s.cmd.Process.Pid)
+			if peak = max(peak, now); err != nil {
+				return 0, err
+			}
+			return grep()
+		}
+		if _, err = c.compare(row, peer, runs, build, sampled); err == nil && search {
+			_, err = c.compare("warm list_atoms", peer, runs, s.tool("list_atoms", map[string]any{"query": c.word}), sampled)
+		}
 		return err
 	}
-	_, err = c.compare("warm list_atoms", "git grep", 5*c.runs, s.tool("list_atoms", map[string]any{"query": c.word}), grep)
-	return err
+	if err := serve("warm build", "64000", false); err != nil {
+		return 0, err
+	}
+	err = serve("warm build, auto", "auto", true)
+	return peak, err
 }
 
 func (c *comparison) compare(name, peer string, runs int, ours, theirs trial) ([]float64, error) {

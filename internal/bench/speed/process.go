@@ -26,7 +26,7 @@ func command(dir string, args ...string) trial {
 }
 
 // peakMemory runs a program and samples the resident bytes of it and its children.
-func peakMemory(args []string) (int, error) {
+func peakMemory(args []string, pause time.Duration) (int, error) {
 	cmd := exec.Command(args[0], args[1:]...)
 	if err := cmd.Start(); err != nil {
 		return 0, err
@@ -38,21 +38,26 @@ func peakMemory(args []string) (int, error) {
 		select {
 		case err := <-done:
 			return peak, err
-		default:
+		case <-time.After(pause):
 		}
-		table, err := exec.Command("ps", "-A", "-o", "pid=,ppid=,rss=").Output()
+		now, err := residentBytes(cmd.Process.Pid)
 		if err != nil {
 			return 0, errors.Join(err, <-done)
 		}
-		sum := 0
-		for line := range strings.Lines(string(table)) {
-			var pid, parent, kilobytes int
-			if _, err := fmt.Sscan(line, &pid, &parent, &kilobytes); err == nil && (pid == cmd.Process.Pid || parent == cmd.Process.Pid) {
-				sum += kilobytes << 10
-			}
-		}
-		peak = max(peak, sum)
+		peak = max(peak, now)
 	}
+}
+
+// residentBytes returns the memory of a process and its children.
+func residentBytes(process int) (sum int, err error) {
+	table, err := exec.Command("ps", "-A", "-o", "pid=,ppid=,rss=").Output()
+	for line := range strings.Lines(string(table)) {
+		var pid, parent, kilobytes int
+		if _, err := fmt.Sscan(line, &pid, &parent, &kilobytes); err == nil && (pid == process || parent == process) {
+			sum += kilobytes << 10
+		}
+	}
+	return sum, err
 }
 
 // A server is an MCP server on standard streams. The client is bare JSON-RPC,

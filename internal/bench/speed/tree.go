@@ -15,7 +15,7 @@ import (
 )
 
 // copyTree makes a git work tree at to that holds the files of from, or several copies of them.
-func copyTree(from, to string, copies int) error {
+func copyTree(from, to string, copies int, addFlags ...string) error {
 	root, err := walk.Open(from)
 	if err != nil {
 		return err
@@ -49,7 +49,7 @@ func copyTree(from, to string, copies int) error {
 	if _, err := command(to, "git", "init", "--quiet")(); err != nil {
 		return err
 	}
-	_, err = command(to, "git", "add", "--all", "--force")()
+	_, err = command(to, append([]string{"git", "add", "--all", "--force"}, addFlags...)...)()
 	return err
 }
 
