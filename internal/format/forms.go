@@ -12,6 +12,8 @@ import (
 // The heads of a residency's sections.
 const (
 	MentionsHead  = "## Mentions of names in the intent"
+	SymbolsHead   = `## Symbols, and how many of their lines are shown. list_atoms with match "symbol" gives more`
+	PossibleHead  = "## Shown lines that only may be uses"
 	BestHead      = "## Read first"
 	AbsentHead    = "## Words of the intent that no resident file holds"
 	ChangedHead   = "## Held, but changed on disk since"

@@ -15,7 +15,7 @@ var (
 		references usages usage occurrences mentions subclasses`)
 	// These do after "who" or before "of", and otherwise may be plain English.
 	verbs = wordset.Of(`call calls calling use uses invoke invokes reference mention implement implements implementations
-		subclass override overrides import imports delete remove replace inline deprecate`)
+		subclass override overrides extend extends implementers import imports delete remove replace inline deprecate`)
 	askers      = wordset.Of(`who what which where all every`)
 	participles = wordset.Of(`called used defined declared constructed referenced invoked imported renamed`)
 	auxiliaries = wordset.Of(`is are get gets`)
@@ -32,6 +32,8 @@ var (
 
 // In a long text most of those words are there by chance. These phrases are not.
 var request = regexp.MustCompile(`(?i)\b(?:rename|who (?:calls|uses)|(?:callers|call sites|usages|uses) of|references to) [^\n]{1,120}`)
+
+var implementers = regexp.MustCompile(`(?i)\b(?:(?:who|what|which)(?: \w+)? (?:implement|subclass|override|extend)e?s?|(?:implementations|implementers|subclasses|overrides) of) `)
 
 func cue(text string, sure bool) Name {
 	if sure {

@@ -27,6 +27,8 @@ type Intent struct {
 	// Quotes are the phrases of a question that stand in quotes, as an error message does.
 	Quotes []string
 	Lookup Lookup
+	// Implementers is set when a question asks what implements, extends or overrides its names.
+	Implementers bool
 }
 
 // A question fits in a few lines; a report does not.
@@ -64,6 +66,7 @@ func Parse(given string, words ...string) *Intent {
 	in.Prose, in.Code = prose.String(), code.String()
 	in.Names = in.findNames()
 	in.Quotes = in.findQuotes()
+	in.Implementers = in.Brief && implementers.MatchString(in.Prose)
 	in.Lookup = in.findLookup()
 	return in
 }

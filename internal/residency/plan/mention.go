@@ -165,6 +165,7 @@ func (s *selection) admitMentions(limit, allowed int) (tight bool) {
 	case s.Intent.Brief:
 		limits[named], limits[asked] = share(allowed, briefMentionPercent), share(limit, briefMentionPercent)
 	}
+	tight = s.admitSymbols(limits[asked]) && !s.Auto
 	for _, m := range s.mentions {
 		room := limits[m.claim]
 		if s.Auto && m.claim == asked && !isDistinctive(m.name) {
@@ -181,6 +182,7 @@ func (s *selection) admitMentions(limit, allowed int) (tight bool) {
 		for _, l := range m.lines {
 			s.admitEnclosing(l, room)
 		}
+		s.answers = append(s.answers, m.lines...)
 		if m.claim == asked {
 			s.askedTokens += s.spent - before
 		}
@@ -210,19 +212,17 @@ func (s *selection) admitLines(all []fileLine, limit int, reason string) bool {
 // admitContext shows the line before and after each shown mention, as far as
 // limit allows, so that an edit can be placed without another call.
 func (s *selection) admitContext(limit int) {
-	for _, m := range s.mentions {
-		for _, l := range m.lines {
-			text := s.files[l.file].Lines
-			start, end := max(1, l.line-1), min(text.Count(), l.line+1)
-			for start > 1 && text.IsBlank(start) {
-				start--
-			}
-			for end < text.Count() && text.IsBlank(end) {
-				end++
-			}
-			if s.isVerbatim(l.file, l.line, l.line) && s.spent+s.cost(l.file, start, end) <= limit {
-				s.show(l.file, start, end, "it mentions "+m.name)
-			}
+	for _, l := range s.answers {
+		text := s.files[l.file].Lines
+		start, end := max(1, l.line-1), min(text.Count(), l.line+1)
+		for start > 1 && text.IsBlank(start) {
+			start--
+		}
+		for end < text.Count() && text.IsBlank(end) {
+			end++
+		}
+		if s.spent+s.cost(l.file, start, end) <= limit {
+			s.show(l.file, start, end, "it stands beside a mention")
 		}
 	}
 }
@@ -241,7 +241,7 @@ func (s *selection) reportMentions() (report []Mention, unreported int) {
 	for _, m := range s.mentions {
 		r := Mention{Name: m.name, Lines: len(m.lines) + m.inSkipped, Hidden: m.inSkipped, InSkipped: m.inSkipped}
 		for _, l := range m.lines {
-			if !s.isVerbatim(l.file, l.line, l.line) && !s.held(l.file).Has(l.line, l.line) {
+			if !s.isInView(l) {
 				r.Hidden++
 			}
 		}

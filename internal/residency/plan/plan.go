@@ -63,6 +63,9 @@ type Plan struct {
 	// Mentions are the identifiers that the intent names, less Unsearched others.
 	Mentions   []Mention
 	Unsearched int
+	// Symbols are the definitions whose uses it asks about, and Possible the lines in view that only may be uses, by path.
+	Symbols  []Symbol
+	Possible map[string][]int
 	// Unfit are the best of the UnfitCount relevant segments that are not shown whole. A plan with leads has none.
 	Unfit      []Unfit
 	UnfitCount int

@@ -77,6 +77,7 @@ type Planner struct {
 	// heldFiles is by file, and nil if nothing is held.
 	heldFiles  []held.File
 	mentions   []mention
+	symbols    []resolved
 	unsearched int
 	// shares is each file's part of the answer, and nearest orders the files by it.
 	shares  []float64
@@ -110,6 +111,9 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 		p.findHelpers()
 	}
 	if err := p.findMentions(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.findSymbols(ctx); err != nil {
 		return nil, err
 	}
 	p.showQuoted()
@@ -241,5 +245,6 @@ func (p *Planner) Plan(goal Goal, room int) *Plan {
 	}
 	plan.Files, plan.First, plan.Spent = s.layOut(depths), s.first, s.spent+notes
 	plan.Mentions, plan.Unsearched = s.reportMentions() // last, since laying out shows a few more lines
+	plan.Symbols, plan.Possible = s.reportSymbols()
 	return plan
 }

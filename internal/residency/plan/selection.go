@@ -19,6 +19,8 @@ type selection struct {
 	// spared is what held evidence would have cost, and askedTokens what the mentions cost that a question asks for.
 	spared, askedTokens int
 	first               []Place
+	// answers are the single lines that are shown for what they name.
+	answers []fileLine
 	// lineOwners says which file each shown line came from, so that copies can be told.
 	lineOwners map[string]int
 }
@@ -186,6 +188,11 @@ func (s *selection) has(file, start, end int, form lineForm) bool {
 		return slices.Contains(f.forms[start:end+1], form)
 	}
 	return form == tombstoneLine
+}
+
+// isInView reports whether the agent will have a line, from this residency or an earlier one.
+func (s *selection) isInView(l fileLine) bool {
+	return s.isVerbatim(l.file, l.line, l.line) || s.held(l.file).Has(l.line, l.line)
 }
 
 func (s *selection) isVerbatim(file, start, end int) bool {

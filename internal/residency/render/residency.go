@@ -28,6 +28,8 @@ func Body(p *plan.Plan) []format.Block {
 	if isSpread(p) {
 		section(format.BestHead, places(p.First))
 	}
+	section(format.SymbolsHead, symbols(p.Symbols))
+	section(format.PossibleHead, lineNumbers(p.Possible))
 	section(format.MentionsHead, mentions(p.Mentions))
 	section(format.AbsentHead, list("-", p.Absent))
 	section(format.ChangedHead, slices.Concat(list(format.ChangedLabel, p.Changed), list(format.GoneLabel, p.Gone)))
