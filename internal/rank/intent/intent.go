@@ -29,6 +29,10 @@ type Intent struct {
 	Lookup Lookup
 	// Implementers is set when a question asks what implements, extends or overrides its names.
 	Implementers bool
+	// Overview is set if the text may be about the tree as a whole.
+	Overview *Overview
+	// Exemplars are the existing things that a new one is to be like.
+	Exemplars []Exemplar
 }
 
 // A question fits in a few lines; a report does not.
@@ -68,6 +72,7 @@ func Parse(given string, words ...string) *Intent {
 	in.Quotes = in.findQuotes()
 	in.Implementers = in.Brief && implementers.MatchString(in.Prose)
 	in.Lookup = in.findLookup()
+	in.Overview, in.Exemplars = in.findOverview(), in.findExemplars()
 	return in
 }
 
