@@ -24,6 +24,9 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 	}
 	goal := plan.Goal{Coverage: plan.Coverage(req.Coverage), Auto: req.Budget == AutoBudget}
 	req.Budget = Ceiling(req.Budget)
+	if goal.Auto && goal.Coverage != plan.CoverAtoms && j.planner.Survey != nil {
+		req.Budget = plan.OverviewTokens
+	}
 	r, err := j.choose(ctx, req, goal)
 	if err != nil {
 		return nil, err
@@ -108,7 +111,7 @@ func (j *Judged) fitGradedAuto(ctx context.Context, goal plan.Goal, budget int) 
 		return nil, nil
 	}
 	most := r.Plan.Evidence
-	if j.Since != "" {
+	if j.Since != "" || r.Plan.Overview != nil {
 		most = min(most, max(0, plan.FollowUpTokens-r.Tokens))
 	}
 	if ledger, err := j.planner.Ledger(ctx, most); err != nil || ledger > most {

@@ -147,7 +147,7 @@ func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequ
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
 		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage(readingStage),
 		// "Every line that holds X" must count those in generated and vendored files too.
-		ReadSkipped: len(in.Intent.Names) > 0,
+		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0,
 	})
 	if err == nil {
 		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage(parsingStage))

@@ -10,6 +10,7 @@ import (
 
 	"resident/internal/base/lines"
 	"resident/internal/rank"
+	"resident/internal/residency/overview"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
 	"resident/judge"
@@ -31,10 +32,15 @@ func (e *Engine) Judge(ctx context.Context, in Input, progress Progress) (*Judge
 	}
 	var rulings []plan.Ruling
 	var err error
-	if e.judge == nil {
+	var survey *overview.Survey
+	switch folder, isOverview := overview.Scope(in.Snapshot, in.Intent); {
+	case isOverview: // no judge has anything to go by
+		survey, rulings = overview.New(in.Snapshot, folder), make([]plan.Ruling, len(in.Resident))
+		j.countRanked(rulings)
+	case e.judge == nil:
 		rulings = e.rank(in)
 		j.countRanked(rulings)
-	} else {
+	default:
 		rulings, err = j.ask(ctx, in, progress)
 	}
 	if ctx.Err() != nil {
@@ -44,7 +50,7 @@ func (e *Engine) Judge(ctx context.Context, in Input, progress Progress) (*Judge
 		return nil, failure(Failed, fmt.Sprintf("The judge failed: %v", err))
 	}
 	j.planner, err = plan.New(ctx, plan.Input{
-		Snapshot: in.Snapshot, Intent: in.Intent, Rulings: rulings, Held: in.Held, Guard: e.guard,
+		Snapshot: in.Snapshot, Intent: in.Intent, Rulings: rulings, Held: in.Held, Guard: e.guard, Survey: survey,
 		Helpers: e.judge == nil, // another judge's drop stands
 	})
 	return j, err

@@ -29,6 +29,9 @@ type scope struct {
 	damages int64
 }
 
+// Folder returns the folder that was listed, which is "." for the root.
+func (s scope) Folder() string { return s.folder }
+
 // Covers reports whether a file at this path would have been listed.
 func (s scope) Covers(path string) bool {
 	return (path == s.folder || strings.HasPrefix(path, strings.TrimPrefix(s.folder+"/", "./"))) && s.filter.Admits(path)

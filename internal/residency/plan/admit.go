@@ -10,6 +10,7 @@ import (
 // admitEvidence admits the best candidates, the mentions, and then whatever else
 // fits under limit. It reports whether more room would have shown more.
 func (s *selection) admitEvidence(limit int) (tight bool) {
+	s.admitExemplars(limit)
 	start := s.spent
 	// Under an automatic budget, mentions that were asked for come on top, and held evidence counts as if sent.
 	allowed := func() int {

@@ -24,6 +24,8 @@ var (
 	questionAllowance = allowance{4400, 800}
 	// Good guesses put the answer near the top, or nowhere.
 	guessedAllowance = allowance{3700, 700}
+	// The exemplar comes on top, and is most of the answer.
+	analogyAllowance = allowance{2000, 400}
 	// A report's cause is often in several places, and missing one costs the agent turns.
 	reportAllowance = allowance{6200, 1150}
 )
@@ -49,6 +51,8 @@ func (p *Planner) allowance() allowance {
 	switch {
 	case p.lookup != intent.NoLookup:
 		return lookupAllowance
+	case p.exemplars != nil:
+		return analogyAllowance
 	case p.Intent.Brief && len(p.Intent.Words) > 0:
 		return guessedAllowance
 	case p.Intent.Brief || p.Held != nil:
@@ -67,7 +71,7 @@ func (p *Planner) pays(x candidate, spent int) bool {
 // is foreign to the tree, or no few passages stand out.
 func (p *Planner) isWeak() bool {
 	const few, standingOut = 10, 0.22 // below this, fewer than half of the answers were in the evidence
-	if len(p.named) > 0 {
+	if p.exemplars != nil || len(p.named) > 0 {
 		return false
 	}
 	if len(p.Intent.Words) == 0 && len(p.absent) > 0 && p.Intent.Brief && 3*len(p.absent) >= p.wordsAsked {

@@ -30,6 +30,9 @@ func (s *selection) grade(room int) ([]Depth, []Entry) {
 	for i := range s.shown {
 		depths[i] = DepthName
 	}
+	for i := range s.listed {
+		depths[i] = DepthName
+	}
 	folders := min(maxFolders, max(1, room*foldersPercent/100/format.FolderTokens))
 	left := room - folders*format.FolderTokens
 
@@ -92,7 +95,7 @@ func (s *selection) countByFolder(accounted bool) ([]Depth, []Entry) {
 	for i := range depths {
 		if s.held(i).Complete {
 			depths[i] = DepthAtoms
-		} else if s.shown[i] != nil {
+		} else if s.shown[i] != nil || s.listed[i] {
 			depths[i] = DepthName
 		}
 	}

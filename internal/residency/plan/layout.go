@@ -41,7 +41,7 @@ func (s *selection) layOut(depths []Depth) []File {
 
 func (s *selection) layOutFile(i int, depth Depth) File {
 	f, h, state := s.files[i], s.held(i), s.shown[i]
-	file := File{Analysed: f, Depth: depth, Evidence: state != nil, AllHeld: h.Complete}
+	file := File{Analysed: f, Depth: depth, Evidence: state != nil, Listed: s.listed[i], AllHeld: h.Complete}
 	var owed []ledger.Atom
 	if file.ListsAtoms() {
 		owed = h.Lacking(f.Ledger().Owed, f.Lines)

@@ -6,6 +6,7 @@ package plan
 
 import (
 	"resident/internal/base/lines"
+	"resident/internal/residency/overview"
 	"resident/internal/snapshot"
 	"resident/ledger"
 	"resident/pager"
@@ -75,6 +76,9 @@ type Plan struct {
 	Absent []string
 	// Weak is set when little ties the evidence to the intent.
 	Weak bool
+	// Overview is set if that is what the intent asks for.
+	Overview  *overview.Overview
+	Analogies []Analogy
 	FollowUp
 	// Evidence is the estimated size of the shown text.
 	Evidence int
@@ -108,6 +112,8 @@ type File struct {
 	Spans []Span
 	// Evidence is set when any span is not a tombstone.
 	Evidence bool
+	// Listed is set when an overview or an analogy names the file.
+	Listed bool
 	// AllHeld is set when the agent holds every atom of the file, and SomeHeld when its spans leave out any for that reason.
 	AllHeld, SomeHeld bool
 }

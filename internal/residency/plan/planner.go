@@ -11,7 +11,9 @@ import (
 	"resident/internal/format"
 	"resident/internal/rank"
 	"resident/internal/rank/intent"
+	"resident/internal/residency/analogy"
 	"resident/internal/residency/held"
+	"resident/internal/residency/overview"
 	"resident/internal/snapshot"
 )
 
@@ -27,6 +29,8 @@ type Input struct {
 	Helpers bool
 	// Guard keeps whole every segment that shares an atom with the intent.
 	Guard bool
+	// Survey, if set, is what to make an overview of, in place of evidence.
+	Survey *overview.Survey
 }
 
 // A Ruling is the judge's word on the segments of one file.
@@ -79,6 +83,7 @@ type Planner struct {
 	mentions   []mention
 	symbols    []resolved
 	unsearched int
+	exemplars  []analogy.Exemplar
 	// shares is each file's part of the answer, and nearest orders the files by it.
 	shares  []float64
 	nearest []int
@@ -94,6 +99,9 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	for i, f := range p.files {
 		p.nearest[i], p.shares[i] = i, in.Rulings[i].Share(f)
 	}
+	if in.Survey != nil {
+		p.orderForOverview()
+	}
 	slices.SortFunc(p.nearest, func(a, b int) int { return cmp.Or(cmp.Compare(p.shares[b], p.shares[a]), a-b) })
 	if err := p.collectCandidates(ctx); err != nil {
 		return nil, err
@@ -103,6 +111,9 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 		for i, f := range p.files {
 			p.heldFiles[i] = in.Held.Of(f)
 		}
+	}
+	if in.Survey != nil {
+		return p, nil
 	}
 	if in.Intent.Lookup == intent.NoLookup {
 		p.absent, p.wordsAsked = rank.Absent(in.Intent, in.Snapshot.Indexed())
@@ -118,7 +129,9 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	}
 	p.showQuoted()
 	p.settleLookup()
-	return p, nil
+	var err error
+	p.exemplars, err = analogy.Find(ctx, in.Snapshot, in.Intent)
+	return p, err
 }
 
 func (p *Planner) held(file int) held.File {
@@ -197,7 +210,7 @@ const gradedEvidencePercent = 85
 func (p *Planner) Plan(goal Goal, room int) *Plan {
 	plan := &Plan{Goal: goal, Absent: p.absent, Weak: p.isWeak()}
 	plan.Changed, plan.Gone = p.Held.Changes(p.Snapshot)
-	s := &selection{Planner: p, Goal: goal, shown: map[int]*shown{}, lineOwners: map[string]int{}}
+	s := &selection{Planner: p, Goal: goal, shown: map[int]*shown{}, lineOwners: map[string]int{}, listed: map[int]bool{}}
 	// Leads take the place of the list of what did not fit, and of the map.
 	withLeads, accounted := goal.Auto || p.Held != nil, p.Held.Accounts(p.Snapshot)
 	if goal.Coverage != CoverEvidence && !accounted {
@@ -222,7 +235,11 @@ func (p *Planner) Plan(goal Goal, room int) *Plan {
 		s.spent += p.summarise(plan, (limit-s.spent)/summaryShare, goal.Coverage == CoverAtoms && !withLeads)
 	}
 	before := s.spent
-	plan.Tight = s.admitEvidence(limit)
+	if p.Survey != nil {
+		plan.Overview, plan.Tight = s.admitOverview(limit)
+	} else {
+		plan.Tight = s.admitEvidence(limit)
+	}
 	plan.Evidence = s.spent - before + s.spared
 
 	var depths []Depth
@@ -246,5 +263,6 @@ func (p *Planner) Plan(goal Goal, room int) *Plan {
 	plan.Files, plan.First, plan.Spent = s.layOut(depths), s.first, s.spent+notes
 	plan.Mentions, plan.Unsearched = s.reportMentions() // last, since laying out shows a few more lines
 	plan.Symbols, plan.Possible = s.reportSymbols()
+	plan.Analogies = s.reportExemplars()
 	return plan
 }

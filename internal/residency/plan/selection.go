@@ -23,6 +23,9 @@ type selection struct {
 	answers []fileLine
 	// lineOwners says which file each shown line came from, so that copies can be told.
 	lineOwners map[string]int
+	// listed are the files that an overview or an analogy names, and holders those of each exemplar.
+	listed  map[int]bool
+	holders []namedHolders
 }
 
 // shown is what is admitted of one file.

@@ -131,6 +131,8 @@ func remarks(p *plan.Plan, facts Facts) string {
 	switch {
 	case len(p.Files) == 0:
 		text.WriteString("Every file is skipped: read one with page_original, or give its exact path in `include`. ")
+	case p.Overview != nil:
+		text.WriteString("This is an overview, quoted and counted from the tree; give `path` for that of one folder. ")
 	case !evidence && p.UnfitCount == 0 && p.First == nil:
 		text.WriteString("Nothing bears on the intent, so no code is shown: ask again with `words`, your guesses at the code's own. ")
 	case p.Weak && facts.Guessed:

@@ -30,6 +30,7 @@ func Body(p *plan.Plan) []format.Block {
 	}
 	section(format.SymbolsHead, symbols(p.Symbols))
 	section(format.PossibleHead, lineNumbers(p.Possible))
+	section(format.ExemplarHead, analogies(p.Analogies))
 	section(format.MentionsHead, mentions(p.Mentions))
 	section(format.AbsentHead, list("-", p.Absent))
 	section(format.ChangedHead, slices.Concat(list(format.ChangedLabel, p.Changed), list(format.GoneLabel, p.Gone)))
@@ -39,13 +40,14 @@ func Body(p *plan.Plan) []format.Block {
 	for ; evidence < len(p.Files) && p.Files[evidence].Evidence; evidence++ {
 		blocks = append(blocks, fileBlock(p.Files[evidence]))
 	}
+	blocks = append(blocks, overviewBlocks(p.Overview)...)
 	section(format.LeadsHead, places(p.Leads))
 	var named []string
 	for _, f := range p.Files[evidence:] {
 		switch {
 		case f.ListsAtoms():
 			blocks = append(blocks, fileBlock(f))
-		case f.Depth == plan.DepthName:
+		case f.Depth == plan.DepthName && !f.Listed:
 			named = append(named, f.Path)
 		}
 	}

@@ -52,6 +52,11 @@ func (r *reading) checkCoverage(s *snapshot.Snapshot, depths map[string]plan.Dep
 			depths[name] = plan.DepthName
 		}
 	}
+	for _, name := range r.listed() {
+		if depths[name] == "" && s.Find(name) != nil {
+			depths[name] = plan.DepthName
+		}
+	}
 	folders := map[string]int{}
 	for _, line := range r.sections[format.FoldersHead] {
 		folder, count := nextPath(line)

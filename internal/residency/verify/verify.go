@@ -69,7 +69,8 @@ func Residency(ctx context.Context, text string, s *snapshot.Snapshot, earlier *
 		return nil
 	})
 	if err == nil {
-		err = cmp.Or(r.checkMentions(s, shown), r.checkSymbols(ctx, s, shown), r.checkPlaces(s), r.checkChanges(s), r.checkCoverage(s, depths))
+		err = cmp.Or(r.checkMentions(s, shown), r.checkSymbols(ctx, s, shown), r.checkPlaces(s), r.checkChanges(s), r.checkCoverage(s, depths),
+			r.checkOverview(s), r.checkExemplars(s, shown))
 	}
 	return Result{shown, func() *held.Context { return r.hold(s) }}, err
 }
