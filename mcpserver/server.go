@@ -64,7 +64,7 @@ type Options struct {
 	Log io.Writer
 }
 
-// AutoBudget, as [Options.Budget], gives each call what its question needs, up to 64,000 tokens.
+// AutoBudget is the [Options.Budget] that gives each call what its question needs, up to 64,000 tokens.
 const AutoBudget = engine.AutoBudget
 
 const (
