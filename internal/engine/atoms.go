@@ -11,6 +11,7 @@ import (
 	"resident/internal/format"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
+	"resident/internal/symbol"
 	"resident/ledger"
 )
 
@@ -20,8 +21,13 @@ type AtomsRequest struct {
 	Path               string
 	Include            []string
 	// Intent puts the relevant files first.
-	Intent   string
+	Intent string
+	// Limit, if set, is the most lines to show. Without it, Brief cuts a flood down to its best part.
+	Limit    int
+	Brief    bool
 	Progress Progress
+
+	report bool // the answer is wanted as data
 }
 
 // definitionKind selects defined names, whatever their kind.
@@ -41,61 +47,88 @@ func hasKind(a ledger.Atom, kind string) bool {
 }
 
 func (e *Engine) atoms(ctx context.Context, req AtomsRequest) (*format.Document, error) {
+	a, err := e.answer(ctx, req)
+	return a.Document, err
+}
+
+func (e *Engine) answer(ctx context.Context, req AtomsRequest) (answer, error) {
 	query, err := req.query()
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
-	if strings.TrimSpace(req.Intent) != "" {
+	if req.isRanked() {
 		if err := CheckIntent(req.Intent); err != nil {
-			return nil, err
+			return answer{}, err
 		}
 	}
 	at, err := e.locate(req.Path)
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
 	listing, err := e.list(ctx, at.tree(), req.Include, e.hidden, snapshot.Options{
 		Folder: at.folder, ReadSkipped: req.Query != "", Progress: req.Progress.stage(readingStage),
 	})
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
-	d, err := e.atomsIn(ctx, listing, query, req)
+	a, err := e.atomsIn(ctx, at, listing, query, req)
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
-	return e.withCaveats(d, at, listing, req), nil
+	searched := len(a.Blocks)
+	a.Document = e.withCaveats(a.Document, at, listing, req)
+	a.report.NotSearched = spell(a.Blocks[searched:])
+	return a, nil
 }
 
-func (e *Engine) atomsIn(ctx context.Context, listing *snapshot.Listing, query search.Query, req AtomsRequest) (*format.Document, error) {
-	ranked := strings.TrimSpace(req.Intent) != ""
-	if !ranked && req.Query != "" {
-		return occurrences(ctx, slices.Concat(listing.Resident, listing.Skipped), query, req)
+func (e *Engine) atomsIn(ctx context.Context, at place, listing *snapshot.Listing, query search.Query, req AtomsRequest) (answer, error) {
+	files := slices.Concat(listing.Resident, listing.Skipped)
+	if req.isRanked() || req.Query == "" {
+		s, err := listing.Analyse(ctx, req.Progress.stage(parsingStage))
+		if err != nil {
+			return answer{}, err
+		}
+		if req.isRanked() {
+			e.sortByRelevance(Input{Snapshot: s, Intent: intent.Parse(req.Intent)})
+		}
+		if req.Query == "" {
+			return inventory(ctx, s.Resident, req)
+		}
+		files = s.Files()
 	}
-	s, err := listing.Analyse(ctx, req.Progress.stage(parsingStage))
-	if err != nil {
-		return nil, err
+	if req.Match == symbolMatch {
+		return e.symbolLines(ctx, at, files, req)
 	}
-	if ranked {
-		e.sortByRelevance(Input{Snapshot: s, Intent: intent.Parse(req.Intent)})
+	return occurrences(ctx, files, query, req)
+}
+
+func (req AtomsRequest) isRanked() bool { return strings.TrimSpace(req.Intent) != "" }
+
+// checkSize refuses to list more lines than anyone could read. It can still count them.
+func (req AtomsRequest) checkSize(lines int) error {
+	if lines > MaxMatches && (req.Limit > MaxMatches || req.Limit == 0 && !req.Brief) {
+		return overLimit("matching lines", lines, MaxMatches, "Narrow the query, or give `path` or `include`.")
 	}
-	if req.Query == "" {
-		return inventory(ctx, s.Resident, req.Kind, ranked)
-	}
-	return occurrences(ctx, s.Files(), query, req)
+	return nil
 }
 
 func (req AtomsRequest) query() (search.Query, error) {
 	switch {
 	case req.Kind != "" && !slices.Contains(Kinds(), req.Kind):
 		return search.Query{}, failure(Usage, "Unknown kind. Use one of "+strings.Join(Kinds(), ", ")+".")
+	case req.Limit < 0:
+		return search.Query{}, failure(Usage, "The limit must be a whole number from 1.")
+	case req.Match == symbolMatch && symbol.Undefined(req.Query).Name == "":
+		return search.Query{}, failure(Usage, "Match symbol needs a definition as its query: Name, Type.Name or file#Type.Name.")
+	case req.Match == symbolMatch && req.Kind != "" && req.Kind != definitionKind:
+		return search.Query{}, failure(Usage, "With match symbol, the only kind is definition.")
 	case len(req.Query) > MaxQueryBytes:
 		return search.Query{}, overLimit("bytes in the query", len(req.Query), MaxQueryBytes, "Search for a distinctive part of it.")
 	case strings.Contains(req.Query, "\n"):
 		return search.Query{}, failure(Usage, "The query has a line break, and matches stay within a line. Search for one of its lines.")
 	}
 	switch req.Match {
-	case "", "word":
+	case "", "word", symbolMatch:
 		return search.Word(req.Query), nil
 	case "substring":
 		return search.Substring(req.Query), nil
@@ -107,7 +140,7 @@ func (req AtomsRequest) query() (search.Query, error) {
 		}
 		return q, nil
 	}
-	return search.Query{}, failure(Usage, "Unknown match. Use word, substring or regex.")
+	return search.Query{}, failure(Usage, "Unknown match. Use word, substring, regex or symbol.")
 }
 
 func (e *Engine) sortByRelevance(in Input) {

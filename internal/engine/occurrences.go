@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -13,7 +12,9 @@ import (
 	"resident/internal/base/search"
 	"resident/internal/format"
 	"resident/internal/snapshot"
+	"resident/internal/symbol"
 	"resident/ledger"
+	"resident/segment"
 )
 
 // A line longer than longLine bytes is shown as an excerpt around its first match.
@@ -23,64 +24,77 @@ const (
 )
 
 // occurrences lists every matching line, grouped by file.
-func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, req AtomsRequest) (*format.Document, error) {
-	matches := make([][]int, len(files))
+func occurrences(ctx context.Context, files []*snapshot.File, q search.Query, req AtomsRequest) (answer, error) {
+	lines := make([][]int, len(files))
 	err := parallel.Each(ctx, len(files), nil, func(i int) error {
-		matches[i] = files[i].Matches(q)
+		lines[i] = files[i].Matches(q)
 		return nil
 	})
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
 	var holders []int
-	total, unsearched := 0, 0
-	for i, f := range files {
-		total += len(matches[i])
-		if len(matches[i]) > 0 {
+	total := 0
+	for i := range files {
+		if total += len(lines[i]); len(lines[i]) > 0 {
 			holders = append(holders, i)
-		} else if !f.Readable {
-			unsearched++
 		}
 	}
-	if total > MaxMatches {
-		return nil, overLimit("matching lines", total, MaxMatches, "Narrow the query, or give `path` or `include`.")
+	if err := req.checkSize(total); err != nil {
+		return answer{}, err
 	}
-	blocks := make([]format.Block, len(holders))
+	found := make([][]match, len(holders))
 	err = parallel.Each(ctx, len(holders), req.Progress.stage(definingStage), func(n int) (err error) {
-		blocks[n], err = fileOccurrences(ctx, files[holders[n]], matches[holders[n]], q, req.Kind)
+		found[n], err = fileOccurrences(ctx, files[holders[n]], lines[holders[n]], q, req)
 		return err
 	})
 	if err != nil {
-		return nil, err
+		return answer{}, err
 	}
-	blocks = slices.DeleteFunc(blocks, func(b format.Block) bool { return len(b.Items) == 0 })
-	total = 0
-	for _, b := range blocks {
-		total += len(b.Items)
-	}
-	d := &format.Document{Title: "Total: " + prose.Count(total, "line") + " in " + prose.Count(len(blocks), "file"), Blocks: blocks}
-	if unsearched > 0 {
-		d.Header = fmt.Sprintf("Not searched: %s (binary, secret or unreadable).", prose.Count(unsearched, "file"))
-	}
-	if total == 0 {
-		d.Header += ` Matching is case-sensitive; match "substring" or "regex" (with (?i)) finds more.`
-	}
-	d.Header = strings.TrimSpace(d.Header)
-	return d, nil
+	ms := matches{all: slices.Concat(found...), query: q}
+	d := &format.Document{Title: ms.title(), Header: sentences(ms.limit(req), unsearched(files), nextStep(ms, req))}
+	d.Blocks = append(ms.blocks(func(match) bool { return true }), ms.restBlocks(req)...)
+	return answer{d, ms.report(req)}, nil
 }
 
-func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q search.Query, kind string) (format.Block, error) {
-	defines := map[int]bool{}
+func unsearched(files []*snapshot.File) string {
+	n := 0
+	for _, f := range files {
+		if !f.Readable {
+			n++
+		}
+	}
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf("Not searched: %s (binary, secret or unreadable).", prose.Count(n, "file"))
+}
+
+// nextStep suggests another match where this one finds nothing, or mixes up several definitions.
+func nextStep(ms matches, req AtomsRequest) string {
+	switch n := len(ms.where(func(m match) bool { return m.relation == symbol.Definition })); {
+	case len(ms.all) == 0:
+		return `Matching is case-sensitive; match "substring" or "regex" (with (?i)) finds more.`
+	case n > 1 && (req.Match == "" || req.Match == "word"):
+		return fmt.Sprintf(`It has %s; for the uses of one, ask for Type.Name or file#Name with match "symbol".`, prose.Count(n, "definition"))
+	}
+	return ""
+}
+
+func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q search.Query, req AtomsRequest) (found []match, _ error) {
+	kind, defines := req.Kind, map[int]bool{}
+	var definitions []segment.Definition
 	// Parsing a minified bundle or a data file would be slow and say nothing.
 	if f.Skip == "" || kind == definitionKind {
 		outline, err := f.Parse(ctx)
 		if err != nil {
-			return format.Block{}, err
+			return nil, err
 		}
-		for _, d := range outline.Definitions {
-			if _, ok := slices.BinarySearch(lines, d.Line); ok && q.Index(d.Name) >= 0 {
-				defines[d.Line] = true
-			}
+		definitions = outline.Definitions
+	}
+	for _, d := range definitions {
+		if _, ok := slices.BinarySearch(lines, d.Line); ok && q.Index(d.Name) >= 0 {
+			defines[d.Line] = true
 		}
 	}
 	atoms := atomSet{}
@@ -91,32 +105,21 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 			}
 		}
 	}
-	var items []format.Item
-	var defined, notes []string
 	for _, n := range lines {
-		line := strings.TrimSuffix(strings.TrimSuffix(f.Lines.Line(n), "\n"), "\r")
+		m := match{file: f, line: n, relation: symbol.Use}
 		ofKind := kind == "" || defines[n] && (kind == definitionKind || kind == ledger.Identifier.String())
-		if !ofKind && !atoms.isOn(line) {
+		if !ofKind && !atoms.isOn(m.text()) {
 			continue
 		}
 		if defines[n] {
-			defined = append(defined, strconv.Itoa(n))
+			m.relation = symbol.Definition
 		}
-		items = append(items, format.Item{Label: strconv.Itoa(n) + ":", Text: excerpt(line, q)})
+		if req.report {
+			m.within = symbol.Within(definitions, n)
+		}
+		found = append(found, m)
 	}
-	const mostMarks = 50 // keeps the head to a line; kind "definition" lists them all
-	if len(defined) > mostMarks {
-		defined = append(defined[:mostMarks], "…")
-	}
-	if defined != nil {
-		notes = append(notes, "definition at "+strings.Join(defined, ", "))
-	}
-	if f.Skip != "" {
-		notes = append(notes, f.Skip)
-	}
-	block := format.FileBlock(f.Path, f.Altered, notes...)
-	block.Items = items
-	return block, nil
+	return found, nil
 }
 
 // An atomSet files atoms under their longest word, so that a line is searched

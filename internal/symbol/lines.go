@@ -19,7 +19,7 @@ func (r *Resolver) Lines(ctx context.Context, s Symbol) (*Result, error) {
 	if s.Name == "" {
 		return &Result{}, nil
 	}
-	c := collector{target: r.targetOf(s), found: map[place]Relation{}, aliases: map[alias]bool{}, result: &Result{}}
+	c := collector{target: r.targetOf(s), found: map[place]Relation{}, aliases: map[alias]bool{}, result: &Result{Unresolved: map[string]bool{}}}
 	c.collect(s.Name, r.files)
 	for len(c.pending) > 0 {
 		a := c.pending[0]
@@ -111,7 +111,7 @@ func (c *collector) collect(word string, files []*source) {
 			c.found[place{s, n}] = max(c.found[place{s, n}], relation)
 		}
 		if unresolved && word == c.Name {
-			c.result.Unresolved++
+			c.result.Unresolved[s.Path] = true
 		}
 		c.findAliases(s, word)
 	}

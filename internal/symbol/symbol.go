@@ -79,9 +79,9 @@ type Result struct {
 	Lines []Line
 	// Aliases are the other names that the symbol is used under, in order.
 	Aliases []string
-	// Unresolved counts the files whose lines are [Possible] only because their
+	// Unresolved holds the paths of the files whose lines are [Possible] only because their
 	// language has no resolver, or they could not be parsed.
-	Unresolved int
+	Unresolved map[string]bool
 }
 
 // Within returns the innermost of a file's definitions that holds a line, or nil.

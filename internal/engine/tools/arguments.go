@@ -27,6 +27,7 @@ type question struct {
 	Query, Match, Kind            string
 	Include, Exclude, Refs, Words list `json:",omitempty"`
 	Budget                        budget
+	Limit                         positive `json:",omitempty"`
 }
 
 // A digest stands for a question. An empty argument counts as one left out.
@@ -106,7 +107,7 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 	delete(given, "wait_for_previous") // Gemini CLI adds it to every tool, for its own scheduler
 	var a arguments
 	fields := map[string]any{
-		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match, "kind": &a.Kind,
+		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match, "kind": &a.Kind, "limit": &a.Limit,
 		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "since": &a.Since, "words": &a.Words, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
