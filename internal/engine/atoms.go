@@ -118,9 +118,9 @@ func (req AtomsRequest) query() (search.Query, error) {
 		return search.Query{}, failure(Usage, "Unknown kind. Use one of "+strings.Join(Kinds(), ", ")+".")
 	case req.Limit < 0:
 		return search.Query{}, failure(Usage, "The limit must be a whole number from 1.")
-	case req.Match == symbolMatch && symbol.Undefined(req.Query).Name == "":
+	case req.Match == symbolMatch && req.Query != "" && symbol.Undefined(req.Query).Name == "":
 		return search.Query{}, failure(Usage, "Match symbol needs a definition as its query: Name, Type.Name or file#Type.Name.")
-	case req.Match == symbolMatch && req.Kind != "" && req.Kind != definitionKind:
+	case req.Match == symbolMatch && req.Query != "" && req.Kind != "" && req.Kind != definitionKind:
 		return search.Query{}, failure(Usage, "With match symbol, the only kind is definition.")
 	case len(req.Query) > MaxQueryBytes:
 		return search.Query{}, overLimit("bytes in the query", len(req.Query), MaxQueryBytes, "Search for a distinctive part of it.")

@@ -92,7 +92,7 @@ func TestAQueryThatNamesNoOneSymbol(t *testing.T) {
 	if text := atomsText(t, e, AtomsRequest{Query: "Stop"}); strings.Contains(text, "symbol") {
 		t.Errorf("one definition needs no pointer:\n%s", text)
 	}
-	for _, req := range []AtomsRequest{{Match: "symbol"}, {Query: "Head.", Match: "symbol"}, {Query: "Stop", Match: "symbol", Kind: "url"}, {Query: "Stop", Limit: -1}} {
+	for _, req := range []AtomsRequest{{Query: "Head.", Match: "symbol"}, {Query: "Stop", Match: "symbol", Kind: "url"}, {Query: "Stop", Limit: -1}} {
 		if _, err := e.Atoms(t.Context(), req); err == nil {
 			t.Errorf("%+v was accepted", req)
 		}

@@ -56,7 +56,7 @@ func TestEnumsAgreeWithTheEngine(t *testing.T) {
 	want := map[string][]string{
 		"coverage": {string(plan.CoverAtoms), string(plan.CoverGraded), string(plan.CoverEvidence)},
 		"kind":     engine.Kinds(),
-		"match":    {"word", "substring", "regex"},
+		"match":    {"word", "substring", "regex", "symbol"},
 	}
 	if !reflect.DeepEqual(enums, want) {
 		t.Errorf("got %v, want %v", enums, want)
