@@ -33,10 +33,10 @@ func (s *scanner) looksDeclared(start, end int, m mode) bool {
 	}
 	var declared bool
 	switch {
-	case m == code || m == config && s.unparsed:
+	case m == code || m == config:
 		declared = s.declaredInCode(start, end) || s.unparsed && s.mayBeDeclared(start, end)
-	case hasAnyPrefix(rest, "(", " {", " do\n", " do\r", ", do:", "?(", "!("), m == config && hasAnyPrefix(rest, ":", " ("):
-		// A sample of code in a string, a comment or a document.
+	case hasAnyPrefix(rest, "(", " {", " do\n", " do\r", ", do:", "?(", "!("):
+		// A sample of code in a string or a comment.
 		declared = declaring.Has(s.wordBefore(start))
 	}
 	return declared && !keywords.Has(name)
@@ -50,6 +50,8 @@ func (s *scanner) declaredInCode(start, end int) bool {
 	switch rest := s.text[end:]; {
 	case strings.HasPrefix(rest, "("):
 		return s.opensSignature(start, end)
+	case hasAnyPrefix(rest, " {", " : ", " struct", " interface"):
+		return previous == "struct" || previous == "enum" || previous == "union" || previous == "type"
 	case strings.HasPrefix(rest, ";"): // the end of a typedef
 		return strings.HasSuffix(s.text[:start], "\n} ")
 	case strings.HasPrefix(rest, " = {"): // an object, which JavaScript uses as a module
@@ -101,7 +103,7 @@ func (s *scanner) opensSignature(start, end int) bool {
 	const longestParameters = 240
 	rest := s.text[end:min(len(s.text), end+longestParameters)]
 	_, after, closed := strings.Cut(rest, ")")
-	if !closed || !strings.HasPrefix(strings.TrimPrefix(strings.TrimLeft(after, " \t\r\n"), "const "), "{") {
+	if !closed || !hasAnyPrefix(strings.TrimLeft(after, " \t\r\n"), "{", "const {", "throws ") {
 		return false
 	}
 	lead, ok := s.lead(start)

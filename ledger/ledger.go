@@ -84,7 +84,8 @@ func Extract(src Source) []Atom {
 	base := filetype.MarksOf(src.Path, s.text).Base
 	s.settings = base == config
 	s.unparsed = !t.HasDefinitions() && t.Name == "" && (base == code || base == config && t.Kind.IsSource())
-	filetype.Regions(src.Path, s.text, s.scan)
+	s.program, s.changelog, s.builtins = base == code, base == prose && filetype.RoleOf(src.Path) == filetype.History, t.Builtins
+	filetype.Regions(src.Path, s.text, s.scanOutsideNotice)
 	slices.SortStableFunc(s.atoms, func(a, b Atom) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.Clip(s.atoms)
 }

@@ -34,9 +34,18 @@ func Compact(atoms []Atom) []Atom {
 			}
 			starts, ends = append(starts, start), append(ends, end)
 		}
-		for i, start := range starts {
-			for _, end := range ends[i:] {
-				if end-start == len(a.Text) {
+		// "/user" and "docs/" open "/user/name" and "docs/a.md" with their slashes.
+		if len(starts) > 0 && starts[0] > 0 {
+			starts = append(starts, 0)
+		}
+		for _, end := range ends {
+			if strings.HasPrefix(a.Text[end:], "/") {
+				ends = append(ends, end+1)
+			}
+		}
+		for _, start := range starts {
+			for _, end := range ends {
+				if end <= start || end-start == len(a.Text) {
 					continue
 				}
 				if j, ok := index[a.Text[start:end]]; ok && !inner[j] {

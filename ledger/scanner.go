@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"resident/internal/base/word"
+	"resident/internal/base/wordset"
 )
 
 // Longer strings are data, not names, and an agent would page them anyway.
@@ -24,6 +25,12 @@ type scanner struct {
 	settings bool
 	// unparsed is set for source in a language whose definitions are not read.
 	unparsed bool
+	// program is set for source code, and changelog for a project's history.
+	program, changelog bool
+	// builtins are the words of the file's language. It may be nil.
+	builtins wordset.Set
+	// inNotice says that the notice of a licence has started, and pastNotice that code has.
+	inNotice, pastNotice bool
 	// line is the number of the line that holds offset counted.
 	line, counted int
 	// resume is the end of a URL or run that reached past its region.
@@ -45,11 +52,14 @@ func (s *scanner) add(start, end int, kind Kind) {
 	if _, ok := s.seen[text]; ok {
 		return
 	}
+	s.seen[text] = struct{}{}
+	if s.builtins != nil && s.builtins.Has(text) {
+		return
+	}
 	if start > s.counted {
 		s.line += strings.Count(s.text[s.counted:start], "\n")
 		s.counted = start
 	}
-	s.seen[text] = struct{}{}
 	s.atoms = append(s.atoms, Atom{Text: text, Line: s.line, Kind: kind})
 }
 
@@ -79,6 +89,7 @@ func (s *scanner) scan(start, end int, m mode) {
 			runEnd = s.url(i, runEnd, m)
 		case text[i:runEnd] == "git" && strings.HasPrefix(text[runEnd:], "@"):
 			s.add(i, s.addressEnd(i, runEnd, m), URL)
+		case m != code && isEncoded(text[i:runEnd]), s.changelog && s.isTicket(i, runEnd):
 		case plain:
 			s.word(i, runEnd, m)
 		default:
@@ -123,6 +134,9 @@ func (s *scanner) run(start, end int, m mode) {
 	for end > start && (text[end-1] == '.' || text[end-1] == '-' || text[end-1] == '\\') {
 		end--
 	}
+	for s.program && m != code && end-start > 2 && text[end-2] == '\\' && (text[end-1] == 'n' || text[end-1] == 'r') {
+		end -= len(`\n`)
+	}
 	run := text[start:end]
 	if n := pathLen(run, m, start > 0 && text[start-1] == '<'); n > 0 && n <= maxAtomBytes {
 		switch {
@@ -140,7 +154,7 @@ func (s *scanner) run(start, end int, m mode) {
 		if n == len(run) && m != code {
 			return
 		}
-	} else if m != code && isHyphenatedName(run, m) {
+	} else if m != code && isHyphenatedName(run, m) && !isCharacterRange(run) {
 		s.add(start, end, hyphenatedKind(run))
 	}
 	for i := start; i < end; {
@@ -197,6 +211,13 @@ func (s *scanner) chain(start, end int, m mode) {
 
 func (s *scanner) word(start, end int, m mode) {
 	text := s.text[start:end]
+	if n := s.escapeLen(start, end, m); n > 0 {
+		// A name that follows is no whole word of the text, so it keeps its escape.
+		if n < len(text) && shapeOf(text[n:]) == compound {
+			s.add(start-1, end, Identifier)
+		}
+		return
+	}
 	switch text {
 	case "raise", "throw":
 		s.thrown(start, end)

@@ -11,7 +11,7 @@ type File struct {
 	Language string
 	// Segments are in file order and cover every byte once. An empty text has none.
 	Segments []Segment
-	// Fallback says why a file that has a grammar was split as plain text.
+	// Fallback says why a file in a language with definitions was split as plain text.
 	// It is empty otherwise.
 	Fallback string
 }

@@ -12,7 +12,7 @@ import (
 
 // A sample shows names and cuts. These are the lines of some of its declarations.
 var spans = map[string]string{
-	"a.ex":      "Billing:1-33 refund:9-21 valid?:23-24 brand:29-29",
+	"a.ex":      "Billing:1-34 refund:9-22 valid?:24-25 brand:30-30",
 	"a.proto":   "Charge:4-12 Refund:15-15 Void:16-18",
 	"a.graphql": "Query:1-10 pot:5-8 pots:12-14",
 	"a.tf":      "region:1-4 logs:8-12 vpc:13-15",
@@ -20,7 +20,7 @@ var spans = map[string]string{
 	"a.dart":    "Kiln:6-23 fire:14-22 main:31-35",
 	"a.groovy":  "Kiln:5-23 fire:15-18 glaze:24-26",
 	"a.zig":     "Kiln:4-13 fire:8-12 List:15-19",
-	"a.m":       "Kiln:10-13 Kiln:15-27 fire:16-22 clamp:29-32",
+	"a.m":       "Kiln:10-13 Kiln:15-29 fire:16-24 clamp:31-34",
 	"a.pl":      "fire:6-12 Pot:20-22",
 	"a.ps1":     "Get-Kiln:2-9 Fire:12-14",
 	"a.r":       "print.kiln:2-7 Kiln:9-13 fire:10-12",

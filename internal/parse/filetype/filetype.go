@@ -3,6 +3,7 @@
 package filetype
 
 import (
+	"resident/internal/base/wordset"
 	"resident/internal/parse/grammar"
 	"resident/internal/parse/pattern"
 )
@@ -17,6 +18,10 @@ type Type struct {
 	Role Role
 	// Marks may be nil, and then [MarksOf] guesses.
 	Marks *Marks
+
+	// Builtins, if set, are the language's own words, such as None, which would be
+	// atoms by their shape and say nothing about a file.
+	Builtins wordset.Set
 
 	// One of Grammar, Patterns and Sections says where a file may be cut. With
 	// none, it is cut on blank lines and indentation.

@@ -22,24 +22,26 @@ var braceLanguages = []*Type{{
 		},
 	},
 }, {
-	Name: "groovy", Kind: Code, files: ".groovy .gvy jenkinsfile", interpreters: "groovy", Marks: groovyMarks, Patterns: groovy,
+	Name: "groovy", Kind: Code, Builtins: javaBuiltins, files: ".groovy .gvy jenkinsfile", interpreters: "groovy", Marks: groovyMarks, Patterns: groovy,
 }, {
 	Name: "gradle", Kind: Code, Role: Config, files: ".gradle", Marks: groovyMarks, Patterns: groovy,
 }, {
 	Name: "zig", Kind: Code, files: ".zig",
 	Marks: &Marks{Line: slashes, Quotes: `"'`, Strings: []Pair{{`\\`, "\n"}}},
 	Patterns: &pattern.Language{Rules: []pattern.Rule{
+		// A generic type is a function that returns one.
+		{Kind: pattern.Type, Pattern: `(?:pub )?fn NAME\([^{]*\) type \{`, Members: []pattern.Rule{zigReturnedType}},
 		{Kind: pattern.Function, Pattern: `(?:(?:pub|export|extern|inline|noinline|"\w+") )*fn (?:@")?NAME`, Nested: "fn "},
 		{Kind: pattern.Type, Pattern: `(?:pub )?const NAME\s*=\s*(?:extern |packed )?(?:struct|enum|union|opaque|error)\s*[({]`, Nested: "{"},
 		{Kind: pattern.Value, Pattern: `const \w+\s*=\s*@import\(`},
 		{Kind: pattern.Value, Pattern: `(?:(?:pub|export|extern|threadlocal) )*(?:const|var) NAME`},
-		{Kind: pattern.Type, Pattern: `return (?:extern |packed )?(?:struct|enum|union)\b`, Nested: "return "},
+		zigReturnedType,
 		{Kind: pattern.Function, Pattern: `test\b`},
 		{Kind: pattern.Value, Pattern: `NAME\s*[:,=}]`},
 	}},
 }, {
 	Name: "objective-c", Kind: Code, files: ".m .mm", claims: isObjectiveCHeader, Marks: cLike,
-	Patterns: &pattern.Language{Reserved: statementWords + " void __attribute__", Rules: []pattern.Rule{
+	Patterns: &pattern.Language{Leads: "#if #el #endif #pragma NS_ASSUME_", Reserved: statementWords + " void __attribute__", Rules: []pattern.Rule{
 		{Kind: pattern.Function, Pattern: `[-+]\s*(?:\((?:[^()]|\([^()]*\))*\)\s*)?NAME`},
 		{Kind: pattern.Value, Pattern: `@(?:protocol|class) \w+\s*[;,]`},
 		{Kind: pattern.Type, Pattern: `@(?:interface|implementation|protocol) NAME`, End: pattern.Through("@end")},
@@ -104,6 +106,8 @@ const (
 	typeName       = `(?:[\w$.]+(?:<.*>)?|\(.*\))(?:\?|\[\])*(?: Function(?:<.*>)?\(.*\)\??)?`
 	powerShellType = `(?i:(?:static|hidden) |\[.*\]\s*)*`
 )
+
+var zigReturnedType = pattern.Rule{Kind: pattern.Type, Pattern: `return (?:extern |packed )?(?:struct|enum|union)\b`, Nested: "return "}
 
 var enumConstant = pattern.Rule{Kind: pattern.Value, Pattern: `NAME\s*(?:[,;=}]|\(.*\)\s*[,;]|$)`}
 

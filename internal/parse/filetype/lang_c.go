@@ -12,7 +12,7 @@ import (
 )
 
 var cFamily = []*Type{{
-	Name: "c", Kind: Code, files: ".c .h", Marks: cLike,
+	Name: "c", Kind: Code, Builtins: cBuiltins, files: ".c .h", Marks: cLike,
 	Grammar: &grammar.Grammar{
 		Load: c.GetLanguage, Layout: grammar.CLayout, Preprocessed: true,
 		Sample:      "void sample(void) {}\n",
@@ -22,7 +22,7 @@ var cFamily = []*Type{{
 		Hints:       []string{"define ", "struct ", "enum "},
 	},
 }, {
-	Name: "cpp", Kind: Code, claims: isCPPHeader,
+	Name: "cpp", Kind: Code, Builtins: cBuiltins, claims: isCPPHeader,
 	files: ".cc .cpp .cxx .c++ .hh .hpp .hxx .h++ .ipp .tpp .inl .cppm .ccm .cxxm .ixx .mpp .cu .cuh .ino",
 	Marks: cLike,
 	Grammar: &grammar.Grammar{

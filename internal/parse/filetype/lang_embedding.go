@@ -7,11 +7,11 @@ import (
 )
 
 var embeddingLanguages = []*Type{
-	{Name: "vue", Kind: Code, files: ".vue", Marks: componentMarks, Embeds: scriptElements},
-	{Name: "svelte", Kind: Code, files: ".svelte", Marks: componentMarks, Embeds: scriptElements},
-	{Name: "astro", Kind: Code, files: ".astro", Marks: componentMarks, Embeds: astroScripts},
+	{Name: "vue", Kind: Code, Builtins: ecmascriptBuiltins, files: ".vue", Marks: componentMarks, Embeds: scriptElements},
+	{Name: "svelte", Kind: Code, Builtins: ecmascriptBuiltins, files: ".svelte", Marks: componentMarks, Embeds: scriptElements},
+	{Name: "astro", Kind: Code, Builtins: ecmascriptBuiltins, files: ".astro", Marks: componentMarks, Embeds: astroScripts},
 	{Name: "html", files: ".html .htm .xhtml", Marks: settings, Embeds: scriptElements},
-	{Name: "notebook", Kind: Code, files: ".ipynb", Embeds: notebookCells},
+	{Name: "notebook", Kind: Code, Builtins: pythonBuiltins, files: ".ipynb", Embeds: notebookCells},
 }
 
 // An apostrophe in markup is more often text than a quote.

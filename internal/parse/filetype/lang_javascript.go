@@ -9,20 +9,20 @@ import (
 )
 
 var javascriptFamily = []*Type{{
-	Name: "javascript", Kind: Code, files: ".js .jsx .mjs .cjs .flow jakefile", interpreters: "node nodejs", Marks: ecmascriptMarks,
+	Name: "javascript", Kind: Code, Builtins: ecmascriptBuiltins, files: ".js .jsx .mjs .cjs .flow jakefile", interpreters: "node nodejs", Marks: ecmascriptMarks,
 	Embeds: flowAsTSX,
 	Grammar: ecmascript(&grammar.Grammar{
 		Load:  javascript.GetLanguage,
 		Rules: map[string]grammar.Rule{"field_definition": {Role: grammar.Variable, Name: "property", Value: "value"}},
 	}),
 }, {
-	Name: "typescript", Kind: Code, files: ".ts .mts .cts", interpreters: "deno bun ts-node tsx", Marks: ecmascriptMarks,
+	Name: "typescript", Kind: Code, Builtins: ecmascriptBuiltins, files: ".ts .mts .cts", interpreters: "deno bun ts-node tsx", Marks: ecmascriptMarks,
 	Grammar: ecmascript(&grammar.Grammar{
 		Load:  typescript.GetLanguage,
 		Rules: typescriptRules, Identifiers: "type_identifier", Qualified: "nested_identifier",
 	}),
 }, {
-	Name: "tsx", Kind: Code, files: ".tsx", Marks: ecmascriptMarks,
+	Name: "tsx", Kind: Code, Builtins: ecmascriptBuiltins, files: ".tsx", Marks: ecmascriptMarks,
 	Grammar: ecmascript(&grammar.Grammar{
 		Load:  tsx.GetLanguage,
 		Rules: typescriptRules, Identifiers: "type_identifier", Qualified: "nested_identifier",

@@ -10,7 +10,7 @@ import (
 )
 
 var managedLanguages = []*Type{{
-	Name: "java", Kind: Code, files: ".java", Marks: cLike,
+	Name: "java", Kind: Code, Builtins: javaBuiltins, files: ".java", Marks: cLike,
 	Grammar: &grammar.Grammar{
 		Load: java.GetLanguage, Layout: grammar.JavaLayout,
 		Sample: "class sample {}\n",
@@ -29,7 +29,7 @@ var managedLanguages = []*Type{{
 		Hints:       []string{"new ", "class ", "record ", "enum ", "interface "},
 	},
 }, {
-	Name: "csharp", Kind: Code, files: ".cs .csx", Marks: cLike,
+	Name: "csharp", Kind: Code, Builtins: csharpBuiltins, files: ".cs .csx", Marks: cLike,
 	Grammar: &grammar.Grammar{
 		Load: csharp.GetLanguage, Prepare: grammar.PrepareCSharp,
 		Sample: "class sample {}\n",
@@ -56,7 +56,7 @@ var managedLanguages = []*Type{{
 		Hints: []string{"{", "=>"},
 	},
 }, {
-	Name: "kotlin", Kind: Code, files: ".kt .kts", interpreters: "kotlin", Marks: cLike,
+	Name: "kotlin", Kind: Code, Builtins: kotlinBuiltins, files: ".kt .kts", interpreters: "kotlin", Marks: cLike,
 	Grammar: &grammar.Grammar{
 		Load: kotlin.GetLanguage, Prepare: grammar.PrepareKotlin,
 		Sample: "fun sample() {}\n",
@@ -80,7 +80,7 @@ var managedLanguages = []*Type{{
 		Hints:       []string{"fun ", "class "},
 	},
 }, {
-	Name: "scala", Kind: Code, files: ".scala .sbt", interpreters: "scala", ambiguous: ".sc", Marks: cLike,
+	Name: "scala", Kind: Code, Builtins: kotlinBuiltins, files: ".scala .sbt", interpreters: "scala", ambiguous: ".sc", Marks: cLike,
 	Grammar: &grammar.Grammar{
 		Load: scala.GetLanguage, Prepare: grammar.SpellInASCII,
 		Sample: "object sample {}\n",

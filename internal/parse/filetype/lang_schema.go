@@ -34,7 +34,7 @@ var schemaLanguages = []*Type{{
 		hclAttribute,
 	}},
 }, {
-	Name: "sql", Kind: Code, files: ".sql .ddl .psql .pgsql",
+	Name: "sql", Kind: Code, Builtins: sqlBuiltins, files: ".sql .ddl .psql .pgsql",
 	Marks: &Marks{Line: []string{"--", "# "}, Block: true, Quotes: `"'`},
 	Patterns: &pattern.Language{
 		Name:     "[\\w.$#@\"`\\[\\]]+",

@@ -11,7 +11,7 @@ import (
 )
 
 var scriptingLanguages = []*Type{{
-	Name: "python", Kind: Code, files: ".py .pyi .pyw .bzl sconstruct sconscript", interpreters: "python pypy uv",
+	Name: "python", Kind: Code, Builtins: pythonBuiltins, files: ".py .pyi .pyw .bzl sconstruct sconscript", interpreters: "python pypy uv",
 	Marks: &Marks{Line: hash, Quotes: `"'`, Multiline: []string{`"""`, `'''`}},
 	Grammar: &grammar.Grammar{
 		Load: python.GetLanguage, Layout: grammar.PythonLayout,

@@ -9,7 +9,7 @@ import (
 )
 
 var systemsLanguages = []*Type{{
-	Name: "go", Kind: Code, files: ".go",
+	Name: "go", Kind: Code, Builtins: goBuiltins, files: ".go",
 	Marks: &Marks{Line: slashes, Block: true, Quotes: `"'`, Multiline: []string{"`"}, Raw: true},
 	Grammar: &grammar.Grammar{
 		Load: golang.GetLanguage, Layout: grammar.GoLayout,
@@ -31,7 +31,7 @@ var systemsLanguages = []*Type{{
 		Hints:       []string{"type "},
 	},
 }, {
-	Name: "rust", Kind: Code, files: ".rs", interpreters: "rust-script",
+	Name: "rust", Kind: Code, Builtins: rustBuiltins, files: ".rs", interpreters: "rust-script",
 	Marks: &Marks{Line: slashes, Block: true, Quotes: `"`, Strings: []Pair{{`r#"`, `"#`}}}, // ' also marks a lifetime
 	Grammar: &grammar.Grammar{
 		Load: rust.GetLanguage, Layout: grammar.RustLayout,
@@ -55,7 +55,7 @@ var systemsLanguages = []*Type{{
 		Hints:       []string{"fn ", "struct ", "enum ", "trait ", "type ", "macro_rules"},
 	},
 }, {
-	Name: "swift", Kind: Code, files: ".swift", interpreters: "swift", Marks: cLike,
+	Name: "swift", Kind: Code, Builtins: swiftBuiltins, files: ".swift", interpreters: "swift", Marks: cLike,
 	Grammar: &grammar.Grammar{
 		Load: swift.GetLanguage, Prepare: grammar.PrepareSwift,
 		Sample: "func sample() {}\n",

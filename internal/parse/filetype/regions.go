@@ -15,6 +15,9 @@ func (m *Marks) Regions(text string, visit func(start, end int, r Reading)) {
 	}
 	at := 0
 	m.scan(text, func(start, end int, comment bool) {
+		if !comment && text[start] == '/' {
+			return // a regex would pass for a path
+		}
 		visit(at, start, m.Base)
 		if comment || strings.ContainsAny(text[start:end], " \n") {
 			visit(start, end, AsProse)

@@ -119,7 +119,8 @@ func PreparePHP(text []byte) {
 // hasHook reports whether "get" or "set" stands anywhere as it does in a hook.
 func hasHook(text []byte) bool {
 	for at := range occurrences(text, "et") {
-		if at < 2 || text[at-1] != 'g' && text[at-1] != 's' || bytes.IndexByte([]byte(" \t{&"), text[at-2]) < 0 {
+		if at < 2 || text[at-1] != 'g' && text[at-1] != 's' || bytes.IndexByte([]byte(" \t{&"), text[at-2]) < 0 ||
+			bytes.HasSuffix(text[:at-1], []byte("function ")) {
 			continue
 		}
 		if rest := bytes.TrimLeft(text[at+len("et"):], " \t\n"); len(rest) > 0 && bytes.IndexByte([]byte("{=;("), rest[0]) >= 0 {

@@ -21,14 +21,15 @@ type line struct {
 const tabWidth = 4
 
 func splitLines(text, code string) []line {
-	lines := make([]line, 0, strings.Count(code, "\n"))
+	lines := make([]line, 0, strings.Count(text, "\n"))
 	var open []int // the line of each open bracket
 	at := 0
-	for whole := range strings.Lines(code) {
+	for original := range strings.Lines(text) {
+		whole := code[at : at+len(original)]
 		content := strings.TrimLeft(whole, " \t")
 		margin := whole[:len(whole)-len(content)]
 		l := line{text: strings.TrimSpace(content), offset: at + len(margin), indent: len(margin) + (tabWidth-1)*strings.Count(margin, "\t")}
-		l.comment = l.text == "" && strings.TrimSpace(text[at:at+len(whole)]) != ""
+		l.comment = l.text == "" && whole != original
 		for i := range len(l.text) {
 			switch l.text[i] {
 			case '(', '[', '{':

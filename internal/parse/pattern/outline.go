@@ -37,8 +37,8 @@ type statement struct {
 type reader struct {
 	grammar.Outline
 	*Language
-	code  string
-	lines []line
+	text, code string
+	lines      []line
 	// open starts with the file itself.
 	open []statement
 	// last is the last line of code read, and lead the first of the annotations
@@ -55,7 +55,7 @@ type reader struct {
 func (l *Language) Outline(text string, code []byte) grammar.Outline {
 	l.once.Do(l.compile)
 	grammar.SpellInASCII(code)
-	r := &reader{Language: l, code: string(code), last: none, lead: none, ended: none}
+	r := &reader{Language: l, text: text, code: string(code), last: none, lead: none, ended: none}
 	r.lines = splitLines(text, r.code)
 	r.open = []statement{{named: none, until: len(r.lines), rules: l.rules, definition: none}}
 	for i, line := range r.lines {
@@ -168,7 +168,7 @@ func (r *reader) leadStart(i int) int {
 func (r *reader) declare(s *statement, m match, from int) {
 	outer := r.top()
 	if m.name != (grammar.Span{}) {
-		s.named = s.first + strings.Count(r.code[r.lines[s.first].offset:m.name.Start], "\n")
+		s.named = s.first + strings.Count(r.text[r.lines[s.first].offset:m.name.Start], "\n")
 		s.until = max(s.until, s.named)
 	}
 	// Within such a declaration each search would read the same lines again.
@@ -215,7 +215,8 @@ func (r *reader) hasBody(s *statement) bool {
 
 // hasCode reports whether a function on one line is more than a signature.
 func (r *reader) hasCode(i int) bool {
-	return r.Clauses || strings.Contains(r.lines[i].text, "{") && !strings.HasSuffix(r.lines[i].text, "{}")
+	text := r.lines[i].text
+	return r.Clauses || strings.Contains(text, "=>") || strings.Contains(text, "{") && !strings.HasSuffix(text, "{}")
 }
 
 // inlineMembers defines the members of s that follow its opening bracket on line i,
@@ -248,8 +249,12 @@ func (r *reader) inlineMembers(s *statement, i int) {
 
 // cut allows a segment to start at a line.
 func (r *reader) cut(line, depth int, firm bool) {
-	last := len(r.Cuts) - 1
-	if last < 0 || int(r.Cuts[last].Line) <= line {
+	// The annotations that lead a declaration may have had cuts within them.
+	for len(r.Cuts) > 0 && int(r.Cuts[len(r.Cuts)-1].Line) > line+1 {
+		r.firm = r.firm || r.Cuts[len(r.Cuts)-1].Firm
+		r.Cuts = r.Cuts[:len(r.Cuts)-1]
+	}
+	if last := len(r.Cuts) - 1; last < 0 || int(r.Cuts[last].Line) <= line {
 		r.Cuts = append(r.Cuts, grammar.Cut{Line: uint32(line + 1), Depth: uint16(depth), Firm: firm || r.firm})
 		r.firm = false
 	}

@@ -96,18 +96,27 @@ func (l *Language) compileRules(rules []Rule) (compiled []*rule) {
 	return compiled
 }
 
-// inString stands for each byte of a string that spans lines.
-const inString = '\x01'
+const (
+	// inString stands for each byte of a string that spans lines.
+	inString = '\x01'
+	// inComment stands for the break of a blank line within a comment.
+	inComment = '\f'
+)
 
 // Hide overwrites a comment with spaces, and a string with what no rule or
 // bracket matches. A string on one line keeps its words, since it may be a name.
 func Hide(text []byte, comment bool) {
 	long := !comment && strings.Contains(string(text), "\n")
+	blank := false // the line has held only white space
 	for i, c := range text {
 		switch {
 		case c == '\n':
+			if comment && blank {
+				text[i] = inComment
+			}
+			blank = true
 		case comment:
-			text[i] = ' '
+			text[i], blank = ' ', blank && c <= ' '
 		case long && i > 0, strings.IndexByte("()[]{};", c) >= 0:
 			text[i] = inString
 		}
