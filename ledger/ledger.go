@@ -81,11 +81,11 @@ func Extract(src Source) []Atom {
 		s.text, s.counted = strings.ReplaceAll(s.text, "\r", "\n"), len(s.text)
 	}
 	t := filetype.Of(src.Path, s.text)
-	base := filetype.MarksOf(src.Path, s.text).Base
+	base := t.MarksAt(src.Path).Base
 	s.settings = base == config
 	s.unparsed = !t.HasDefinitions() && t.Name == "" && (base == code || base == config && t.Kind.IsSource())
 	s.program, s.changelog, s.builtins = base == code, base == prose && filetype.RoleOf(src.Path) == filetype.History, t.Builtins
-	filetype.Regions(src.Path, s.text, s.scanOutsideNotice)
+	t.Regions(src.Path, s.text, s.scanOutsideNotice)
 	slices.SortStableFunc(s.atoms, func(a, b Atom) int { return cmp.Compare(a.Line, b.Line) })
 	return slices.Clip(s.atoms)
 }

@@ -40,7 +40,10 @@ func Of(path, text string) *Type {
 }
 
 // MarksOf returns the marks of a file's type, or a guess if it has none.
-func MarksOf(path, text string) *Marks {
+func MarksOf(path, text string) *Marks { return Of(path, text).MarksAt(path) }
+
+// MarksAt returns the type's marks, or a guess from a file's path if it has none.
+func (t *Type) MarksAt(path string) *Marks {
 	guess := anyCode
 	switch name, extension := fileName(path); extension {
 	case "":
@@ -48,20 +51,20 @@ func MarksOf(path, text string) *Marks {
 	case name: // such as .gitignore
 		guess = settings
 	}
-	return cmp.Or(Of(path, text).Marks, guess)
+	return cmp.Or(t.Marks, guess)
 }
 
 // Regions calls visit on consecutive regions that cover a file's text, reading
 // each embedded part by the marks of its own language.
-func Regions(path, text string, visit func(start, end int, r Reading)) {
+func (t *Type) Regions(path, text string, visit func(start, end int, r Reading)) {
 	at := 0
 	readTo := func(end int, marks *Marks) {
 		marks.Regions(text[at:end], func(from, to int, r Reading) { visit(at+from, at+to, r) })
 		at = end
 	}
-	host := MarksOf(path, text)
-	if embeds := Of(path, text).Embeds; embeds != nil {
-		for _, part := range embeds(text) {
+	host := t.MarksAt(path)
+	if t.Embeds != nil {
+		for _, part := range t.Embeds(text) {
 			readTo(part.Start, host)
 			readTo(part.Start+len(part.Text), cmp.Or(Named(part.Language).Marks, anyCode))
 		}

@@ -148,6 +148,10 @@ func (w *walk) recoverNameWithin(n *treesitter.Node, in scope, nesting int) {
 // overwrites each byte of a letter beyond ASCII with "x".
 func SpellInASCII(text []byte) {
 	for at := 0; at < len(text); {
+		if text[at] < utf8.RuneSelf {
+			at++
+			continue
+		}
 		r, size := utf8.DecodeRune(text[at:])
 		end := at + size
 		// A character literal must stay one character long.

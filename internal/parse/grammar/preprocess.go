@@ -12,7 +12,10 @@ import (
 // Of the branches that cannot be parsed together it keeps the given one, and it
 // returns how many are worth a parse.
 func prepareC(text []byte, branch int) (branches int, renamed map[Span]name) {
-	tokens, branches := flattenConditionals(text, lexC(text), branch)
+	tokens, branches, chosen := flattenConditionals(text, lexC(text), branch)
+	if branch > 0 {
+		tokens = keepDeclarationsAt(text, tokens, chosen)
+	}
 	tokens, renamed = rewriteDeclarations(text, tokens)
 	blankMacros(text, tokens)
 	return branches, renamed
@@ -138,8 +141,9 @@ type conditional struct {
 
 // flattenConditionals blanks the directives of each #if that starts or ends
 // within a declaration, and all its branches but one. It returns the tokens of
-// the code that is left, and the most branches that such an #if has outside functions.
-func flattenConditionals(text []byte, tokens []cToken, branch int) (code []cToken, branches int) {
+// the code that is left, the most branches that such an #if has outside functions,
+// and the offsets of the tokens in their branches of that number.
+func flattenConditionals(text []byte, tokens []cToken, branch int) (code []cToken, branches int, chosen []int32) {
 	var open []conditional
 	var body functionBody
 	depth, last := 0, -1
@@ -180,6 +184,11 @@ func flattenConditionals(text []byte, tokens []cToken, branch int) (code []cToke
 			depth, body = c.after, c.bodyAfter
 			if c.declares(kept) {
 				branches = max(branches, len(c.directives)-1)
+				if branch > 0 && branch < len(c.directives)-1 {
+					for _, t := range kept[c.directives[branch]:c.directives[branch+1]] {
+						chosen = append(chosen, t.start)
+					}
+				}
 			}
 			kept = c.flatten(text, kept, branch)
 			open = open[:len(open)-1]
@@ -194,7 +203,7 @@ func flattenConditionals(text []byte, tokens []cToken, branch int) (code []cToke
 			code = append(code, t)
 		}
 	}
-	return code, branches
+	return code, branches, chosen
 }
 
 // simplifyCondition makes "1" of the condition of an #if or #elif, in which the
