@@ -22,6 +22,9 @@ func (s *scan) assignment(start, end int) {
 	}
 	n := name{start: s.back(start, maxName, isName), end: s.forward(end, maxName, isName)}
 	s.nameDone = n.end
+	if dash := strings.IndexByte(s.text[end:n.end], '-'); dash >= 0 && strings.HasSuffix(s.text[:n.start], "${") && isUpper(s.at(start)) {
+		n.end = end + dash // the shell's ${NAME-value}
+	}
 	text := s.text[n.start:n.end]
 	if n.kind = s.kindOf(text); n.kind == plain || text == "PASS" && s.at(n.end) == ':' { // a test's result
 		return
@@ -31,7 +34,7 @@ func (s *scan) assignment(start, end int) {
 	}
 	n.after = n.end
 	if s.at(n.start) == '-' && strings.HasPrefix(s.text[n.end:], " <") { // "--password <value>"
-		n.after = s.forward(n.end+len(" <"), maxName, isName) + len(">")
+		n.after = s.forward(n.end+len(" <"), maxName, func(c byte) bool { return isName(c) || c == '>' })
 	}
 	if s.at(n.after) == '\\' && isQuote(s.at(n.after+1)) {
 		n.after++
@@ -43,6 +46,9 @@ func (s *scan) assignment(start, end int) {
 	}
 	if l := s.linkAfter(n); l.form != unlinked {
 		s.follow(n, l)
+	}
+	if n.kind > opaque {
+		s.comparedBefore(n)
 	}
 	if s.syntax != code {
 		s.inMarkup(n)
@@ -91,16 +97,22 @@ const (
 func (s *scan) linkAfter(n name) link {
 	// What the name stands in may close first: cfg["password"], getenv("PW"), password[].
 	i := s.forward(n.after, 3, func(c byte) bool { return c == ']' || c == ')' && n.quoted })
-	next := s.pastBlanks(i)
+	next := s.pastBlanks(s.pastEmphasis(i))
 	c, c2 := s.at(next), s.at(next+1)
 	switch {
-	case c == ':' && next == n.end && strings.HasSuffix(s.text[:n.start], "${"):
+	case (c == ':' || c == '-') && next == n.end && strings.HasSuffix(s.text[:n.start], "${"):
 		return link{expansion, n.start - len("${")}
 	case c == '=' && next == n.end && !strings.ContainsRune("=> \t", rune(c2)),
 		c == '=' && next == n.end && s.syntax != code && noise(s.text[next:s.forward(next, maxPadding, isWordByte)]) >= issuedNoise:
 		return link{tight, next + 1}
 	case c == '=', c2 == '=' && strings.IndexByte(":?!", c) >= 0, c == '<' && c2 == '-':
 		return link{spaced, s.pastBlanks(s.forward(next+1, 2, func(c byte) bool { return c == '=' || c == '>' || c == '-' && c2 == '-' }))}
+	case n.quoted && (s.ahead(next, 3) == "-> " || s.ahead(next, 3) == "to "): // a pair in Scala or Kotlin
+		return link{fallback, next + 3}
+	case s.syntax == code && s.ahead(next, 3) == "by ": // Kotlin's delegate
+		return link{fallback, next + 3}
+	case s.at(n.start-1) == ':' && s.ahead(n.end, 3) == ") {": // RSpec's let(:password) { "…" }
+		return link{block, n.end + len(") ")}
 	case c == '?' && c2 == ':' && next == n.end: // an optional field
 		return s.colonLink(n, next+1)
 	case s.fallbackAt(next) > 0, c == '|' && s.syntax != code, c == '.' && next == i && i > n.after:
@@ -111,7 +123,8 @@ func (s *scan) linkAfter(n name) link {
 		return link{call, next}
 	case n.quoted && i == n.after && c == '{':
 		return link{block, next}
-	case n.quoted && i == n.after && (c == ',' || isLineEnd(c) || isLetter(c) && s.pastLabel(s.forward(next, maxPadding, isName)) > 0), c == ',' && (s.at(n.start-1) == ':' || s.at(n.start-1) == '{'):
+	case n.quoted && i == n.after && (c == ',' || isLineEnd(c) || isLetter(c) && s.pastLabel(s.forward(next, maxPadding, isName)) > 0), c == ',' && (s.at(n.start-1) == ':' || s.at(n.start-1) == '{' || s.ahead(next, len(", value:")) == ", value:"),
+		c == ',' && s.syntax == code && n.kind > related && isQuote(s.at(s.pastBlanks(next+1))): // strcpy(password, "…")
 		return link{sibling, next}
 	case n.quoted && i == n.after && isQuote(c) && next > i:
 		return link{blank, next}
@@ -128,7 +141,7 @@ func (s *scan) linkAfter(n name) link {
 }
 
 func (s *scan) colonLink(n name, colon int) link {
-	value := s.pastBlanks(colon + 1)
+	value := s.pastBlanks(s.pastEmphasis(colon + 1))
 	before := strings.TrimRight(s.lineBefore(n.start), "\"'` ")
 	switch {
 	case colon > n.after && strings.HasSuffix(before, "?"): // a ? "password" : "text"
@@ -145,6 +158,14 @@ func (s *scan) colonLink(n name, colon int) link {
 		return link{blank, value} // password:reset is a name, but pass:x8Kq2vLw is OpenSSL's form
 	}
 	return link{spaced, value}
+}
+
+// pastEmphasis passes the end of Markdown's **Password:**.
+func (s *scan) pastEmphasis(i int) int {
+	if s.syntax == prose && s.ahead(i, 2) == "**" {
+		return i + 2
+	}
+	return i
 }
 
 // maxTypeWords allows for "&'static str" and "str | bytes | None".

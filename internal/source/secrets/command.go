@@ -61,6 +61,53 @@ func (c passwordFlag) find(s *scan, name, at int) {
 	}
 }
 
+// findInList is find for a command that is a list of strings, given its name and a comma.
+func (c passwordFlag) findInList(s *scan, _, at int) {
+	previous := ""
+	for range c.reach {
+		start, end := s.stringAt(s.pastBlanks(at))
+		argument := s.text[start:end]
+		switch {
+		case previous == c.flag && !c.joined:
+			s.offer(password, mention, start, end)
+		case c.joined && strings.HasPrefix(argument, c.flag):
+			s.offer(password, mention, start+len(c.flag), end)
+		}
+		if s.at(end+1) != ',' {
+			return
+		}
+		previous, at = argument, end+len(`",`)
+	}
+}
+
+// chpasswd masks the password in `echo user:password | chpasswd`, given the last word.
+func (s *scan) chpasswd(name, _ int) {
+	before := s.lineBefore(name)
+	echo := strings.LastIndex(before, "echo ")
+	if _, value, ok := strings.Cut(before[max(echo, 0):], ":"); ok && echo >= 0 && strings.Contains(value, "|") {
+		start := name - len(value)
+		s.offer(password, mention, start, start+indexAnyOrEnd(value, "\"' |"))
+	}
+}
+
+// htpasswd masks the last argument, which is the password if the flags at at have "b".
+func (s *scan) htpasswd(_, at int) {
+	const maxArguments = 4 // a cost, a file, a user and the password
+	start, end := at, s.argumentEnd(at)
+	if !strings.Contains(s.text[start:end], "b") {
+		return
+	}
+	for range maxArguments {
+		if next := s.nextArgument(end); s.argumentEnd(next) > next {
+			start, end = next, s.argumentEnd(next)
+		}
+	}
+	if isQuote(s.at(start)) {
+		start, end = s.stringAt(start)
+	}
+	s.offer(password, mention, start, end)
+}
+
 // nextArgument passes over blanks and continued lines.
 func (s *scan) nextArgument(i int) int {
 	i = s.forward(i, maxValue, isBlank)

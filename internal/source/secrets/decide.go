@@ -56,7 +56,7 @@ func (s *scan) offer(k kind, p place, start, end int) bool {
 }
 
 // The fallback of a template: the shell's ${NAME:-value}, Spring's ${name:value}, Jinja's and Helm's default.
-var templateFallback = lazyRegexp(`^\$\{[A-Za-z_][\w.-]{2,}:[-=]?([^?+].*)\}$|^\{\{.*\| *default[( ]['"]([^'"]+)['"].*\}\}$`)
+var templateFallback = lazyRegexp(`^\$\{(?:(?:\d|[A-Za-z_][\w.-]+):[-=]?|[A-Z_]{3,}-)([^?+].*)\}$|^\{\{.*\| *default[( ]['"]([^'"]+)['"].*\}\}$`)
 
 // fallbackIn returns the part of a template that it falls back on, which is empty for any other value.
 func fallbackIn(value string) (start, end int) {

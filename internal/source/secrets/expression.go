@@ -8,7 +8,7 @@ import (
 
 var (
 	// These label the value of the name that they stand beside: default="…".
-	valueLabels = wordset.Of(`default defaultvalue default_value defaultto fallback value val initial secretstring secret_string`)
+	valueLabels = wordset.Of(`default defaultvalue default_value defaultto fallback with value val initial secretstring secret_string`)
 	// The string after one of these is what an expression falls back on.
 	fallbackWords = wordset.Of(`or orelse getorelse unwrap_or default d defaultto coalesce`)
 )
@@ -24,6 +24,7 @@ type expression struct {
 	// owned is the depth of another label whose value is being passed, or unowned.
 	owned    int
 	siblings int  // how many more unlabelled arguments may be the name's
+	plural   bool // every entry of a map is the name's
 	last     byte // the last that was not blank
 }
 
@@ -33,6 +34,7 @@ const unowned = 1 << 10
 func (s *scan) expression(n name, l link, p place) {
 	const maxReach = 320 // a declaration of four or five lines
 	e := expression{scan: s, kind: n.kind, link: l.form, next: p, owned: unowned, last: '='}
+	e.plural = strings.HasSuffix(strings.ToLower(s.text[n.start:n.end]), "passwords")
 	if l.form == spaced && s.at(s.back(l.value, maxPadding, isBlank)-1) == ':' {
 		e.last = ':' // a block may follow
 	}
@@ -63,7 +65,7 @@ func (e *expression) step(i int) int {
 		return e.word(i)
 	case c == '\n':
 		return e.lineBreak(i)
-	case isBlank(e.at(i-1)) && (c == '#' || c == '/' && e.at(i+1) == '/'):
+	case isBlank(e.at(i-1)) && (c == '#' || c == '/' && e.at(i+1) == '/' && !isQuote(e.at(i+3))): // Perl's // is a fallback
 		return i + len(e.restOfLine(i))
 	case c == '(', c == '[', c == '{':
 		e.open(i)
@@ -155,6 +157,7 @@ func (e *expression) string(i int) int {
 // label notes whose value starts at i.
 func (e *expression) label(text string, i int) int {
 	switch {
+	case e.plural && e.depth == 1:
 	case !valueLabels.Has(strings.ToLower(text)), e.kind == opaque && e.depth == 0:
 		if e.depth > 0 {
 			e.owned = min(e.owned, e.depth)
@@ -165,6 +168,9 @@ func (e *expression) label(text string, i int) int {
 	case e.depth > e.owned, e.depth > 2:
 	case e.syntax == config:
 		e.owned, e.next = unowned, setting
+		if start := e.pastBlanks(i); isAlnum(e.at(start)) { // YAML's {name: PASSWORD, value: …}
+			e.offer(e.kind, mention, start, e.wordEnd(start))
+		}
 	case strings.EqualFold(text, "value"): // also an option's, beside its label "Password"
 		e.owned, e.next = unowned, mention
 	default:

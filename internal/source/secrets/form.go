@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -21,24 +22,53 @@ var (
 	// The types of file that hold or go with a secret, and that filetype does not list.
 	keyFileExtensions = wordset.Of(`.crt .cer .pem .key .pub .gpg .asc .enc .der .secret .txt .jwk .svg`)
 
-	version  = lazyRegexp(`^(?:(?:npm|workspace|catalog):)?[~^<>=!]*v?\d+(?:\.(?:\d+|[x*])){1,3}(?:[-+.]?[A-Za-z][a-zA-Z]*[.\d]*|-[\d.a-f-]+)?(?:,[<>=!]+[\d.]+)*$|^[~^]\d+$|^(?:workspace|catalog):`)
-	address  = lazyRegexp(`^[a-z][a-z0-9+.-]*[a-z3]://(?:[\w${%<\[/*]|$)|^[\w.+-]+@(?:[a-z0-9-]+\.)+[a-z]{2,}$|^0x(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{1,8})$|^magnet:`)
+	version = anyOf(
+		`^(?:npm:)?[~^<>=!]*v?\d+(?:\.(?:\d+|[x*])){1,3}(?:[-+.]?[A-Za-z]+[.\d]*|[-+][\d.a-f-]+|=\w+)?(?:,[<>=!]+[\d.]+)*$`,
+		`^[~^]\d+$`,
+		`^(?:workspace|catalog):`,
+	)
+	address = anyOf(
+		`^[a-z][a-z0-9+.-]*[a-z3]://(?:[\w${%<\[/*]|$)`, // a URL, whose password urlPassword takes
+		`^magnet:`,
+		`^[\w.+-]+@(?:[a-z0-9-]+\.)+[a-z]{2,}$`,                            // an email address
+		`^0x(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{1,8})$`,                         // an Ethereum address, or a machine word
+		`^(?:\.\.?|~)/[a-z.@][\w./@-]*$`,                                   // a relative path
+		`^(?:[\w.-]+/){2,}[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?:/|$)`, // a path with an id in it
+	)
 	variable = lazyRegexp(`^\$(?:[A-Z_][A-Z0-9]*_[A-Z0-9_]+|env:\w+)$`)
 	selector = lazyRegexp(`^[\w #.-]*\[[a-z-]{2,}[*^$]?=\\?["']?[\w-]+\\?["']?\]$`)
-	pattern  = lazyRegexp(`\(\?[=!]\.\*|\[[^\]]*(?:[aA]-[zZfF]|0-9)[^\]]*\](?:[-+*?)$\[\\(/]|\{\d|$)|(?:\\[dwsSW]|^\^?\.)(?:\{\d+,?\d*\}|[+*]\$?$)`)
-	// A reference within other text: ${A}, $(a), #{a}, {a}, {{a}}, %(a)s, <%= a %>, \(a), $a_b.
-	reference = lazyRegexp(`\$\{[\w.!#]+[}:\[(/%#,^-]|\$\([\w./-]{3,}\)|\{[a-z_][\w.]{2,}(?:\[.+\]|\(.*\))?\}|\{\{.+\}\}|%\(\w{3,}\)s|<%.+%>|\\\(\w{3,}|\$[a-z]+_[a-z_]+|\$[A-Z]+_[A-Z_]+`)
-	notation  = lazyRegexp(`^(?:` + strings.Join([]string{
+	pattern  = anyOf( // the marks of a regular expression
+		`\(\?[=!]\.[*{]`,
+		`\(\?P<\w+>`,
+		`\\[dws][*+].*\\[dws]`,
+		`\[[^\]]*(?:[aA]-[zZfF]|0-9)[^\]]*\](?:[-+*?)$\[\\(/]|\{\d|$)`,
+		`(?:\\[dwsSW]|^\^?\.)(?:\{\d+,?\d*\}|[+*]\$?$)`,
+	)
+	reference = anyOf( // within other text
+		`\$\{[\w.!#]+[}:\[(/%#,^-]`,             // ${A}
+		`\$\([\w./-]{3,}\)`,                     // $(a)
+		`\{[a-z_][\w.]{2,}(?:\[.+\]|\(.*\))?\}`, // {a} and #{a}
+		`\{\{.+\}\}|<%.+%>`,
+		`%\(\w{3,}\)s`, // Python's
+		`\\\(\w{3,}`,   // Swift's
+		`\$[a-z]+_[a-z_]+|\$[A-Z]+_[A-Z_]+`,
+	)
+	notation = lazyRegexp(`^(?:` + strings.Join([]string{
 		`(?:\.{0,2}|~|[A-Z]:)(?:[/\\]+[:{<*]?[a-z_.A-Z][\w.-]*[}>?]?)+[/\\*]*(?:[?#][\w=&{}/-]*)?`, // a path or a route
-		`[#.@:*&!?][a-z_][A-Za-z_/.:-]*\d?`,                        // a selector, a symbol, an alias, a resource
-		`\$[A-Za-z_][A-Za-z_.]*\d?|\$[A-Z0-9]+`,                    // a variable
-		`--?[a-z][a-z-]*=?`,                                        // a flag
-		`[\w.:#$>-]*[a-z](?:\(.*\)|\[.*\])[;,]?`,                   // a call, a subscript, a selector by attribute
-		`[a-z_]+(?::[\w,]+)?(?:\|[a-z_]+(?::[\w,]+)?)+`,            // rules of validation
-		`(?:var|local|data|module|env|os|self|this)\.[\w.]+`,       // a member
-		`(?:%[-\d.]*[svqdxr@]|\{\d*\}|[:=_/-])+|\\[ux][\da-fA-F]+`, // a format, an escape
+		`(?:[#.@:*&!?]|\*\.)[a-z_][A-Za-z_/.:-]*\d?`,                                               // a selector, a symbol, an alias, a resource
+		`\$[A-Za-z_][A-Za-z_.]*\d?|\$[A-Z0-9]+`,                                                    // a variable
+		`[a-z][\w.-]+(?:/[a-z][\w.-]*){2,}`,                                                        // a relative path
+		`--?[a-z][a-z-]*=?`,                                                                        // a flag
+		`[\w.:#$>-]*[a-z](?:\(.*\)|\[.*\])[;,]?`,                                                   // a call, a subscript, a selector by attribute
+		`[a-z_]+(?::[\w,]+)?(?:\|[a-z_]+(?::[\w,]+)?)+`,                                            // rules of validation
+		`(?:var|local|data|module|env|os|self|this)\.[\w.]+`,                                       // a member
+		`(?:%[-\d.]*[svqdxr@]|\{\d*\}|[:=_/-])+|\\[ux][\da-fA-F]+`,                                 // a format, an escape
 	}, "|") + `)$`)
 )
+
+func anyOf(expressions ...string) func() *regexp.Regexp {
+	return lazyRegexp(strings.Join(expressions, "|"))
+}
 
 // isUnmistakable matches the forms that random text all but never has.
 func isUnmistakable(value string) bool {
@@ -46,11 +76,12 @@ func isUnmistakable(value string) bool {
 	switch {
 	case strings.Trim(value, "*xX.-_#?0•") == "", strings.Contains(value, Marker), slices.ContainsFunc(referencePrefixes, hasPrefix):
 		return true
-	case strings.HasSuffix(value, "...") && signKinds(value) == 0, strings.Contains(value, "xxxxxx"), strings.Contains(value, "XXXXXX"):
+	case strings.HasSuffix(value, "...") && signKinds(value) == 0, strings.Contains(value, "xxxxxx"), strings.Contains(value, "XXXXXX"),
+		strings.Contains(value, `\u00`): // a translation, in a format that escapes accents
 		return true
 	case strings.HasPrefix(value, "{{ ") && strings.HasSuffix(value, "}}"), strings.HasPrefix(value, "<%= "):
 		return true
-	case !strings.ContainsAny(value, ".:^~$[\\") && !hasPrefix("0x"):
+	case !strings.ContainsAny(value, ".:^~$[\\/") && !hasPrefix("0x"):
 		return false // spares most values the expressions
 	}
 	return isFileName(value) || version().MatchString(value) || address().MatchString(value) || variable().MatchString(value) ||
@@ -99,6 +130,15 @@ func isPlaceholder(value string) bool {
 
 func isTemplate(value string) bool {
 	return strings.Contains(value, "...") || strings.ContainsAny(value, "${(%") && reference().MatchString(value)
+}
+
+// isBracketed matches what a language puts in brackets after a sign: ((a)), %env(A)%, //input[@id='a'].
+func isBracketed(value string, words []string) bool {
+	closed := slices.ContainsFunc([]string{"()", "[]", "{}"}, func(pair string) bool {
+		open := strings.IndexByte(value, pair[0])
+		return open >= 0 && strings.IndexByte(value[open:], pair[1]) > len("(a")
+	})
+	return closed && !isAlnum(value[0]) && !isAlnum(value[len(value)-1]) && slices.ContainsFunc(words, isWord) && !hasStrewnCapitals(value)
 }
 
 // isNotation matches readable text in the notation of a language or a tool.

@@ -32,10 +32,18 @@ func loadKeywords() []*keyword {
 	get("private key").find = (*scan).privateKey
 	get("bearer ").find = (*scan).authorization
 	get("basic ").find = (*scan).authorization
+	get("set password for ").find = (*scan).sqlSetPassword
 	get("identified with ").find = (*scan).sqlPassword
 	get("identified by ").find = (*scan).sqlPassword
 	for name, c := range passwordFlags {
 		get(name + " ").find = c.find
+		get(`"` + name + `",`).find = c.findInList
+	}
+	get("chpasswd").find = (*scan).chpasswd
+	get("htpasswd -").find = (*scan).htpasswd
+	for _, account := range accounts {
+		get(`"` + account + `",`).find = (*scan).afterAccount
+		get(`'` + account + `',`).find = (*scan).afterAccount
 	}
 	for _, r := range loadRules() {
 		for _, text := range r.Keywords {

@@ -22,7 +22,8 @@ const (
 )
 
 // nameKeywords are the parts of all words that give a name a kind.
-var nameKeywords = []string{"pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "salt", "pepper", "login", "getconnection", "hmac"}
+var nameKeywords = []string{"pass", "pw", "psk", "secret", "token", "key", "auth", "cred", "salt", "pepper", "login",
+	"connect", "hmac", "_pat"}
 
 var (
 	// These may follow the word that decides: DB_PASSWORD_PROD, secret_key_base.
@@ -95,10 +96,12 @@ func wordKind(owner, word string) kind {
 		return password
 	case "passwords", "secrets", "pepper":
 		return related
-	case "auth", "authorization", "authentication", "authenticate", "credential", "credentials", "creds", "login", "hmac":
+	case "auth", "authorization", "authentication", "authenticate", "credential", "credentials", "creds", "login", "hmac", "authtok", "pat":
 		return credential
 	case "tokens", "keys":
 		return choose(keyOwners.Has(owner), credential, opaque)
+	case "connect":
+		return choose(passOwners.Has(owner) || owner == "mysqli", credential, plain)
 	case "connection": // JDBC's takes a password last
 		return choose(owner == "get", credential, plain)
 	}

@@ -31,11 +31,18 @@ func noise(text string) int {
 	if isHex(text) { // its few letters make common pairs by chance
 		return max(best, len(text)*3/4)
 	}
-	const longKey, manySigns = 48, 9 // signs part its letters, so a long key with many has few pairs to score
-	if len(text) >= longKey && signKinds(text) >= manySigns {
-		return max(best, issuedNoise)
+	if best < issuedNoise && isSignedKey(text) {
+		return issuedNoise
 	}
 	return best
+}
+
+// isSignedKey matches a long key with so many signs that few of its letters are neighbours.
+// Code and regular expressions have as many, but also words or backslashes.
+func isSignedKey(text string) bool {
+	const minSize, maxSize, manySigns = 48, 128, 9
+	return minSize <= len(text) && len(text) <= maxSize && signKinds(text) >= manySigns && !strings.ContainsAny(text, `\"`) &&
+		wordBytes(splitWords(text))*3 < len(text)
 }
 
 // pairNoise scores text[i-1] and text[i] as neighbours.
@@ -87,13 +94,17 @@ func isWord(word string) bool {
 
 // isMostlyWords reports whether three quarters of text are in its readable words.
 func isMostlyWords(text string, words []string) bool {
+	return wordBytes(words)*4 >= len(text)*3 && !hasStrewnCapitals(text)
+}
+
+func wordBytes(words []string) int {
 	size := 0
 	for _, word := range words {
 		if isWord(word) {
 			size += len(word)
 		}
 	}
-	return size*4 >= len(text)*3 && !hasStrewnCapitals(text)
+	return size
 }
 
 // isHex reports whether text is eight or more hexadecimal digits, with letters and digits among them.

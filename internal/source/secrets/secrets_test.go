@@ -280,6 +280,9 @@ func FuzzMask(f *testing.F) {
 		`<add key="Password" value="` + pw + `"/><pwd>`, "-----BEGIN PRIVATE" + " KEY-----\n" + draw(alnum, 64)} {
 		f.Add(uint8(i), seed)
 	}
+	for i, r := range readTable(f, "secrets.txt") {
+		f.Add(uint8(i), strings.ReplaceAll(r.text, "§", pw))
+	}
 	f.Fuzz(func(t *testing.T, name uint8, text string) {
 		got, count := Mask(names[int(name)%len(names)], text)
 		for _, lineBreak := range []string{"\n", "\r"} {

@@ -28,7 +28,8 @@ var (
 		true false yes no on off null none nil undefined required optional hidden empty default unknown enabled disabled
 		confirmed credentials nullable sometimes min max prompt ask env file inherit auto read write wrong invalid todo tbd something whatever
 		mypassword mysecret mypass testpass testpassword testuser newpassword oldpassword yourpassword
-		salt username boolean bool varchar hashed encrypted filtered omitted unset ignore always never oauth`)
+		salt username boolean bool varchar hashed encrypted filtered omitted unset ignore always never oauth
+		input textarea textbox textfield standard anonymous`)
 	// A value that starts with one of these is a placeholder, whatever words follow.
 	placeholderPrefixes = wordset.Of(`your example dummy fake sample placeholder redacted masked xxx xxxx xxxxx insert`)
 	// The names of algorithms and encodings stand near secrets, and are not readable.
@@ -74,7 +75,7 @@ func shapeOf(value string) shape {
 		return harmless
 	case level >= randomNoise && len(value) >= minRandom:
 		return random
-	case isTemplate(value), level < someNoise && isNotation(value, words):
+	case isTemplate(value), isBracketed(value, words), level < someNoise && isNotation(value, words):
 		return harmless
 	}
 	return writtenShape(value, words, level)
@@ -86,7 +87,7 @@ func writtenShape(value string, words []string, level int) shape {
 	digits := strings.ContainsAny(value, "0123456789")
 	signs := strings.ContainsAny(value, "!@#$%^&*+=~?")
 	switch {
-	case len(words) == 0 && !digits && isASCII(value), len(words) == 0 && len(value) <= 3:
+	case len(words) == 0 && !digits && isASCII(value), len(value) <= 3 && !all(value, isLetter):
 		return harmless
 	case !digits && level < someNoise && !hasStrewnCapitals(value) && (slices.ContainsFunc(words, placeholderWords.Has) || isPasswordLabel(value, words)):
 		return harmless
@@ -96,11 +97,16 @@ func writtenShape(value string, words []string, level int) shape {
 		return mixed
 	case digits && !strings.ContainsAny(value, "-_./:"):
 		return numbered
+	case digits && isVersionedName(value, words):
+		return weak
 	case digits:
 		return wordy
 	}
-	isLabel := len(words) == 1 && isUpper(value[0]) && level == 0 || !isASCII(value)
-	if len(value) < minWord || isLabel || strings.ContainsAny(value, "_.:/([\\") && level == 0 {
+	isLabel := len(words) == 1 && isUpper(value[0]) && level < someNoise || !isASCII(value)
+	// A passphrase has three words or more, and no short ones; "mdi-lock-outline" is a name.
+	isJoined := strings.Contains(value, "-") && !hasStrewnCapitals(value) &&
+		(len(words) < 3 || slices.ContainsFunc(words, func(word string) bool { return len(word) < 4 }))
+	if len(value) < minWord || isLabel || isJoined || strings.ContainsAny(value, "_.:/([\\") && level == 0 {
 		return weak
 	}
 	return wordy
@@ -122,8 +128,8 @@ func phraseShape(value string) shape {
 
 // isSpacedKey tells a key from an alphabet with blanks in it, such as WordPress's, from text that quotes a hash.
 func isSpacedKey(value string, level int) bool {
-	const minSignKinds, bytesPerBlank = 5, 7
-	if level < issuedNoise || strings.Contains(value, `"`) || strings.Count(value, " ")*bytesPerBlank >= len(value) {
+	const minSignKinds, bytesPerBlank, maxSize = 5, 7, 128
+	if level < issuedNoise || len(value) > maxSize || strings.Contains(value, `"`) || strings.Count(value, " ")*bytesPerBlank >= len(value) {
 		return false
 	}
 	hasWord := slices.ContainsFunc(strings.Fields(value), func(field string) bool { return all(field, isLetter) && isWord(field) })
@@ -142,6 +148,12 @@ func isStockPassword(words []string, value string) bool {
 	counting, digits := "1234567890", value[len(stem):]
 	return digits != "" && (len(digits) == 1 || strings.HasPrefix(counting, digits)) &&
 		(stem == "" || len(words) == 1 && len(words[0]) == len(stem) && placeholderWords.Has(words[0]))
+}
+
+// isVersionedName matches a name in lower case with one digit at its end: login-form-v2.
+func isVersionedName(value string, words []string) bool {
+	stem := value[:len(value)-1]
+	return len(words) > 1 && stem == strings.ToLower(stem) && !strings.ContainsAny(stem, "0123456789")
 }
 
 func isPasswordLabel(value string, words []string) bool {

@@ -28,6 +28,8 @@ func (s *scan) urlPassword(_, start int) {
 		s.add(start, start+at)
 	case port != value && strings.Trim(port, "0123456789") == "", strings.ContainsAny(user, "?#["):
 		// host:port?mail=a@b has no password.
+	case strings.HasPrefix(value, "${") && strings.HasSuffix(value, "}"):
+		s.offer(password, mention, start+at-len(value), start+at)
 	case isURLPassword(user, value):
 		s.add(start+at-len(value), start+at)
 	}
@@ -77,6 +79,14 @@ func (s *scan) authorization(_, start int) {
 	}
 	if credential.holds(value, mention) {
 		s.add(start, end)
+	}
+}
+
+// sqlSetPassword masks the literal in SET PASSWORD FOR account = '…'.
+func (s *scan) sqlSetPassword(_, at int) {
+	if i := strings.Index(s.restOfLine(at), "= "); i >= 0 {
+		start, end := s.stringAt(at + i + len("= "))
+		s.offer(password, literal, start, end)
 	}
 }
 
