@@ -148,7 +148,7 @@ type sheet struct {
 func (c *scorer) prepare(ctx context.Context, s *snapshot.Snapshot, t task.Task, withLeaves bool) (*sheet, error) {
 	sh := &sheet{tree: s, sites: t.Sites, leaves: make([][]string, len(s.Resident))}
 	var err error
-	if sh.ranking, err = c.index.Rank(ctx, s, t.Intent); err != nil {
+	if sh.ranking, err = c.index.Rank(ctx, s, t.Intent+t.Patch); err != nil {
 		return nil, err
 	}
 	sh.atoms, err = c.atoms.Of(ctx, s, func(f *snapshot.Analysed) ([]ledger.Atom, error) { return f.Ledger().Atoms, nil })

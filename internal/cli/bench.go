@@ -17,13 +17,14 @@ import (
 func benchCommand() *cobra.Command {
 	var flags benchFlags
 	cmd := &cobra.Command{
-		Use:   "bench PATH -i INTENT | PATH --from-git N | --tasks FILE --repos DIR | --report",
+		Use:   "bench PATH -i INTENT | PATH --from-git N | PATH --unfinished N | --tasks FILE --repos DIR | --report",
 		Short: "Measure Resident beside BM25 and other strategies",
 		Long: `Measure reduction, fidelity and site recall, beside BM25 top-k at the same size.
 
 Results are appended to a log, so a run that was stopped resumes. --budget,
 --budget-share and --coverage take lists, and each task is judged once for all of them.`,
 		Example: `  resident bench . --from-git 30
+  resident bench . --unfinished 30 --budget auto --coverage graded
   resident bench . -i "why does a redirect drop the auth header"
   resident bench --tasks tasks.jsonl --repos ~/clones --coverage atoms,graded --budget 32000 --budget-share 0.25
   resident bench --report`,
@@ -116,13 +117,20 @@ func (b *benchFlags) load(cmd *cobra.Command, mode, of string) (tasks []task.Tas
 			err = engine.CheckIntent(intent)
 		}
 		return []task.Task{{Intent: intent}}, nil, err
-	case gitMode:
-		if tasks, err = task.FromGit(cmd.Context(), of, b.fromGit); err != nil {
-			return nil, nil, fmt.Errorf("%w; --from-git needs the top folder of a git clone", err)
+	case gitMode, unfinishedMode:
+		wanted := "reads as a fix and changes a few places in source files"
+		if mode == gitMode {
+			tasks, err = task.FromGit(cmd.Context(), of, b.fromGit)
+		} else {
+			wanted = "edits two to five source files which share a compound name"
+			tasks, err = task.Unfinished(cmd.Context(), of, engine.ReviewIntent, b.unfinished)
+		}
+		if err != nil {
+			return nil, nil, fmt.Errorf("%w; --%s needs the top folder of a git clone", err, mode)
 		} else if len(tasks) == 0 {
-			return nil, nil, fmt.Errorf("the history of %s has no commit that reads as a fix and changes a few places in source files; "+
-				"fetch more of it if the clone is shallow, or write tasks for --tasks", of)
-		} else if len(tasks) < b.fromGit {
+			return nil, nil, fmt.Errorf("the history of %s has no commit that %s; "+
+				"fetch more of it if the clone is shallow, or write tasks for --tasks", of, wanted)
+		} else if len(tasks) < b.fromGit+b.unfinished {
 			fmt.Fprintf(cmd.ErrOrStderr(), "The history gives only %s.\n", prose.Count(len(tasks), "task"))
 		}
 		return tasks, func(string) (string, error) { return of, nil }, nil

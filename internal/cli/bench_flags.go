@@ -13,10 +13,11 @@ import (
 
 // The modes of bench, each named after the flag that chooses it.
 const (
-	intentMode = "intent"
-	gitMode    = "from-git"
-	tasksMode  = "tasks"
-	reportMode = "report"
+	intentMode     = "intent"
+	gitMode        = "from-git"
+	unfinishedMode = "unfinished"
+	tasksMode      = "tasks"
+	reportMode     = "report"
 )
 
 // Limits that only a slip of the keyboard would pass.
@@ -27,9 +28,9 @@ const (
 
 type benchFlags struct {
 	buildFlags
-	intent, tasks, repos, log string
-	fromGit, repeat           int
-	report, compare, asJSON   bool
+	intent, tasks, repos, log   string
+	fromGit, unfinished, repeat int
+	report, compare, asJSON     bool
 
 	budgets   list[int]
 	shares    list[float64]
@@ -87,6 +88,7 @@ func (b *benchFlags) register(cmd *cobra.Command) {
 	f.Var(&b.shares, "budget-share", "budget as a share of each task's source, such as 0.25")
 	f.StringVarP(&b.intent, intentMode, "i", "", "compare the strategies on this intent; - reads standard input")
 	f.IntVar(&b.fromGit, gitMode, 0, "make this many tasks from the clone's newest fix commits")
+	f.IntVar(&b.unfinished, unfinishedMode, 0, "make this many half-finished changes from the clone's newest commits, and look for their other half")
 	f.StringVar(&b.tasks, tasksMode, "", "a file of tasks, one JSON object a line")
 	f.StringVar(&b.repos, "repos", "", "the folder that holds the tasks' clones")
 	f.BoolVar(&b.report, reportMode, false, "measure nothing, and print the tables of every run in the log")
@@ -98,14 +100,14 @@ func (b *benchFlags) register(cmd *cobra.Command) {
 
 // mode returns the one mode that the command line asks for.
 func (b *benchFlags) mode(cmd *cobra.Command, args []string) (string, error) {
-	modes := slices.DeleteFunc([]string{intentMode, gitMode, tasksMode, reportMode}, func(flag string) bool {
+	modes := slices.DeleteFunc([]string{intentMode, gitMode, unfinishedMode, tasksMode, reportMode}, func(flag string) bool {
 		return !cmd.Flags().Changed(flag) || flag == reportMode && !b.report
 	})
 	if len(modes) != 1 {
-		return "", usagef("give exactly one of -i, --from-git, --tasks and --report")
+		return "", usagef("give exactly one of -i, --from-git, --unfinished, --tasks and --report")
 	}
 	mode := modes[0]
-	switch needsPath := mode == intentMode || mode == gitMode; {
+	switch needsPath := mode == intentMode || mode == gitMode || mode == unfinishedMode; {
 	case needsPath && len(args) == 0:
 		return "", usagef("--%s needs a PATH, such as .", mode)
 	case !needsPath && len(args) > 0:
@@ -114,6 +116,8 @@ func (b *benchFlags) mode(cmd *cobra.Command, args []string) (string, error) {
 		return "", usagef("--tasks needs --repos, the folder that holds the clones")
 	case mode == gitMode && (b.fromGit < 1 || b.fromGit > maxFromGit):
 		return "", usagef("--from-git must be from 1 to %d", maxFromGit)
+	case mode == unfinishedMode && (b.unfinished < 1 || b.unfinished > maxFromGit):
+		return "", usagef("--unfinished must be from 1 to %d", maxFromGit)
 	case cmd.Flags().Changed("repeat") && (b.repeat < 1 || b.repeat > maxRepeat):
 		return "", usagef("--repeat must be from 1 to %d", maxRepeat)
 	}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -22,11 +23,17 @@ func scanCommand() *cobra.Command {
 		Short: "Print the residency that an agent would get",
 		Example: `  resident scan . -i "why does a redirect drop the auth header"
   resident scan ~/src/big --coverage graded --budget 32000 -i - < bug-report.md
+  resident scan . --base main --budget auto --coverage graded
   resident scan . -i "rename build_request" --json`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			start := time.Now()
-			if !cmd.Flags().Changed("intent") {
+			if cmd.Flags().Changed("base") && flags.base == "" {
+				return usagef("--base needs a revision, such as HEAD or main")
+			}
+			if flags.base != "" {
+				intent = cmp.Or(intent, engine.ReviewIntent)
+			} else if !cmd.Flags().Changed("intent") {
 				return usagef("say what you are trying to do with -i, or read it from standard input with -i -")
 			}
 			intent, err := readIntent(cmd, intent)
@@ -60,6 +67,7 @@ func scanCommand() *cobra.Command {
 	flags.register(cmd)
 	cmd.Flags().StringVarP(&intent, "intent", "i", "", "a question or a whole bug report; - reads standard input")
 	cmd.Flags().StringSliceVar(&flags.words, "words", nil, "guesses at what the code calls the things in the intent, between commas")
+	cmd.Flags().StringVar(&flags.base, "base", "", "make the change from this git `revision` to the working tree part of the intent")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the residency and a report on every file as one JSON object")
 	cmd.Flags().StringVar(&page, "html", "", "write a picture of the residency to this `file`, as one self-contained page")
 	return cmd

@@ -32,6 +32,9 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 		return nil, err
 	}
 	found, err := verify.Residency(ctx, r.Text, r.Snapshot, j.planner.Held)
+	if err == nil {
+		err = found.Change(r.Snapshot, j.planner.Change)
+	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}

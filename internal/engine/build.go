@@ -16,6 +16,7 @@ import (
 	"resident/internal/residency/render"
 	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
+	"resident/internal/snapshot/change"
 )
 
 // Progress is told how far a stage of a call has come. Calls to it do not overlap.
@@ -33,6 +34,8 @@ type BuildRequest struct {
 	Intent string
 	// Words are guesses at what the code calls the things in the intent.
 	Words []string
+	// Base is a git revision. The change from there to the working tree is part of the intent.
+	Base string
 	// Since is the id of an earlier residency, and Held what it stands for, if that is known.
 	Since            string
 	Held             *held.Context
@@ -61,6 +64,8 @@ func (r *BuildRequest) Check() error {
 	case r.Budget < 0 && r.Budget != AutoBudget || r.Budget > MaxBudget:
 		return failure(Usage, fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for %s.",
 			prose.Number(MaxBudget), prose.Number(DefaultBudget)))
+	case len(r.Base) > MaxQueryBytes:
+		return overLimit("bytes in the base", len(r.Base), MaxQueryBytes, "Give a revision, and paste a diff into the intent.")
 	case len(r.Words) > MaxWords:
 		return overLimit("words", len(r.Words), MaxWords, "Give the ten or so likeliest.")
 	case len(strings.Join(r.Words, "")) > MaxQueryBytes:
@@ -92,6 +97,9 @@ func CheckIntent(text string) error {
 }
 
 func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error) {
+	if req.Base != "" && strings.TrimSpace(req.Intent) == "" {
+		req.Intent = ReviewIntent
+	}
 	if err := cmp.Or(CheckIntent(req.Intent), req.Check()); err != nil {
 		return nil, err
 	}
@@ -100,7 +108,7 @@ func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error
 		return nil, err
 	}
 	// Builds are joined only once each has read the tree, so none is stale.
-	key := fmt.Sprintf("%x %v %t %q %d %s %q %q %q %q %q", in.Fingerprint(), in.Caveats, in.Held != nil, req.Since,
+	key := fmt.Sprintf("%q %x %v %t %q %d %s %q %q %q %q %q", in.Change.Fingerprint(), in.Fingerprint(), in.Caveats, in.Held != nil, req.Since,
 		req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words)
 	return e.join(ctx, key, func() (*Residency, error) {
 		j, err := e.Judge(ctx, in, req.Progress)
@@ -116,6 +124,9 @@ func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error
 type Input struct {
 	*snapshot.Snapshot
 	Intent *intent.Intent
+	// Change is part of the intent, or nil. Asks is then set if the intent has a question of its own too.
+	Change *change.Change
+	Asks   bool
 	// Root is the number of the root, and Held what the agent has of it already.
 	Root    int
 	Held    *held.Context
@@ -130,6 +141,9 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 	}
 	req.Path = at.folder
 	in, err := e.ReadTree(ctx, at.tree(), req)
+	if err == nil && req.Base != "" {
+		err = e.readChange(ctx, at, req.Base, &in)
+	}
 	if err != nil {
 		return in, err
 	}
@@ -144,13 +158,17 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequest) (Input, error) {
 	go tokens.Load() // meanwhile, since reading counts nothing
 	in := Input{Intent: intent.Parse(req.Intent, req.Words...)}
+	diff := change.ParseDiff(req.Intent)
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
 		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage(readingStage),
 		// "Every line that holds X" must count those in generated and vendored files too.
-		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0,
+		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0 || req.Base != "" || diff != nil,
 	})
 	if err == nil {
 		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage(parsingStage))
+	}
+	if err == nil && diff != nil && req.Base == "" {
+		err = in.readDiff(ctx, diff)
 	}
 	return in, err
 }

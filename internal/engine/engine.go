@@ -82,11 +82,15 @@ type Engine struct {
 
 	patience   time.Duration
 	background background
+
+	// blobs and unmasked are for comparing with a base.
+	blobs    walk.BlobCache
+	unmasked bool
 }
 
 // New opens the roots and reads nothing yet.
 func New(c Config) (*Engine, error) {
-	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden, patience: c.Patience}
+	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden, patience: c.Patience, unmasked: c.Unmasked}
 	e.cache = snapshot.NewCache(snapshot.Config{MemoryBytes: cmp.Or(c.MemoryBytes, DefaultMemoryBytes), Disk: c.Disk, Unmasked: c.Unmasked})
 	if c.Judge == (judge.Embedded{}) {
 		e.judge = nil

@@ -51,6 +51,7 @@ func (e *Engine) Judge(ctx context.Context, in Input, progress Progress) (*Judge
 	}
 	j.planner, err = plan.New(ctx, plan.Input{
 		Snapshot: in.Snapshot, Intent: in.Intent, Rulings: rulings, Held: in.Held, Guard: e.guard, Survey: survey,
+		Change: in.Change, Asks: in.Asks,
 		Helpers: e.judge == nil, // another judge's drop stands
 	})
 	return j, err

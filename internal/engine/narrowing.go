@@ -61,6 +61,9 @@ func (j *Judged) fits(ctx context.Context, budget int, folder string, include, e
 			}
 		}
 	}
+	if in.Change, err = in.Change.Within(ctx, in.Snapshot); err != nil {
+		return false
+	}
 	if narrow.planner, err = plan.New(ctx, in); err != nil {
 		return false
 	}

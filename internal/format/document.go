@@ -13,6 +13,8 @@
 //	                                 followed by N lines that a model wrote
 //	lost: ATOM ...                   the ledger of the compressed span above
 //	PATH A-B NAME ...                in a section: places in a file, such as leads
+//	PATH STATUS +N -M ...            in a change's list of files
+//	PATH before A, N lines           followed by N lines that a change removed
 //	## SECTION                       one of the sections, a line for each entry
 package format
 

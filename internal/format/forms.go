@@ -24,6 +24,10 @@ const (
 	FoldersHead   = "## Other files, counted by folder"
 	SkippedHead   = "## Skipped files, outside the coverage"
 	SummariesHead = "## Summaries of skipped files"
+
+	ChangeHead   = "## The change: files, new lines and definitions"
+	OldLinesHead = "## Lines that it removed"
+	BrokenHead   = "## Lines that hold a name that it removed or redefined"
 )
 
 // The notes that give a file's depth, and labels that the verifier looks for.

@@ -54,6 +54,19 @@ func FromGit(ctx context.Context, repoDir string, n int) ([]Task, error) {
 // FromHistory is like [FromGit], but pick decides from a commit's message which
 // of its files hold sites. It returns nil to pass the commit over.
 func FromHistory(ctx context.Context, repoDir string, n int, pick func(message string) func(path string) bool) ([]Task, error) {
+	return fromCommits(ctx, repoDir, n, func(message string, patch func() string) Task {
+		t := Task{Set: "history", Intent: strings.TrimSpace(trailer.ReplaceAllString(message, ""))}
+		if holdsSites := pick(t.Intent); holdsSites != nil {
+			if sites := sitesOf(patch(), holdsSites); len(sites) <= maxSites {
+				t.Sites = sites
+			}
+		}
+		return t
+	})
+}
+
+// fromCommits makes up to n tasks from a clone's newest commits. It passes over those for which taskOf finds no site.
+func fromCommits(ctx context.Context, repoDir string, n int, taskOf func(message string, patch func() string) Task) ([]Task, error) {
 	history, err := walk.OpenClone(ctx, repoDir, "HEAD")
 	if err != nil {
 		return nil, err
@@ -70,22 +83,16 @@ func FromHistory(ctx context.Context, repoDir string, n int, pick func(message s
 	repo := strings.TrimSuffix(filepath.Base(abs), ".git")
 	var tasks []Task
 	for _, c := range changes {
-		intent := strings.TrimSpace(trailer.ReplaceAllString(c.Message, ""))
-		holdsSites := pick(intent)
-		if holdsSites == nil {
-			continue
-		}
-		patch, err := history.Patch(ctx, c)
+		t := taskOf(c.Message, func() string {
+			patch, _ := history.Patch(ctx, c) // a partial clone lacks some of its files, and then there is no site
+			return patch
+		})
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
-		} else if err != nil {
-			continue // a partial clone lacks some of its files
 		}
-		if sites := sitesOf(patch, holdsSites); len(sites) > 0 && len(sites) <= maxSites {
-			tasks = append(tasks, Task{
-				ID: repo + "-" + c.ID[:12], Set: "history", Repo: repo, Commit: c.Parent,
-				Language: segment.Language(sites[0].Path, ""), Intent: intent, Sites: sites,
-			})
+		if len(t.Sites) > 0 {
+			t.ID, t.Repo, t.Commit, t.Language = repo+"-"+c.ID[:12], repo, c.Parent, segment.Language(t.Sites[0].Path, "")
+			tasks = append(tasks, t)
 		}
 		if len(tasks) == n {
 			break
@@ -104,26 +111,42 @@ func sitesOf(patch string, holdsSites func(path string) bool) []Site {
 		if f.IsNew || f.IsDelete || !holdsSites(f.OldName) {
 			continue
 		}
-		for _, fragment := range f.TextFragments {
-			line := int(fragment.OldPosition) - 1 // the last old line that was read
-			nonBlank := max(1, line)
-			previous := gitdiff.OpContext
-			for _, l := range fragment.Lines {
-				switch {
-				case l.Op == gitdiff.OpDelete && previous == gitdiff.OpDelete:
-					sites[len(sites)-1].End++
-				case l.Op == gitdiff.OpDelete:
-					sites = append(sites, Site{f.OldName, line + 1, line + 1})
-				case l.Op == gitdiff.OpAdd && previous == gitdiff.OpContext:
-					sites = append(sites, Site{f.OldName, nonBlank, nonBlank})
-				}
-				if previous = l.Op; l.Old() {
-					if line++; strings.TrimSpace(l.Line) != "" {
-						nonBlank = line
-					}
+		for _, e := range editsOf(f) {
+			sites = append(sites, e.Site)
+		}
+	}
+	return sites
+}
+
+// An edit is a site, with the lines that were removed and added there.
+type edit struct {
+	Site
+	text string
+}
+
+func editsOf(f *gitdiff.File) (edits []edit) {
+	for _, fragment := range f.TextFragments {
+		line := int(fragment.OldPosition) - 1 // the last old line that was read
+		nonBlank := max(1, line)
+		previous := gitdiff.OpContext
+		for _, l := range fragment.Lines {
+			switch {
+			case l.Op == gitdiff.OpDelete && previous == gitdiff.OpDelete:
+				edits[len(edits)-1].End++
+			case l.Op == gitdiff.OpDelete:
+				edits = append(edits, edit{Site: Site{f.OldName, line + 1, line + 1}})
+			case l.Op == gitdiff.OpAdd && previous == gitdiff.OpContext:
+				edits = append(edits, edit{Site: Site{f.OldName, nonBlank, nonBlank}})
+			}
+			if l.Op != gitdiff.OpContext {
+				edits[len(edits)-1].text += l.Line
+			}
+			if previous = l.Op; l.Old() {
+				if line++; strings.TrimSpace(l.Line) != "" {
+					nonBlank = line
 				}
 			}
 		}
 	}
-	return sites
+	return edits
 }

@@ -30,7 +30,9 @@ type Task struct {
 	Intent   string `json:"intent"`
 	// Words are passed as the argument of that name.
 	Words []string `json:"words,omitempty"`
-	Sites []Site   `json:"sites"`
+	// Patch is a diff of one file. It is applied to the commit, which is then the base.
+	Patch string `json:"patch,omitempty"`
+	Sites []Site `json:"sites"`
 }
 
 // A Site is lines that the fix changed, numbered as at the task's commit. For

@@ -24,6 +24,7 @@ type arguments struct {
 // A question is the arguments that decide a result, as against a part of it.
 type question struct {
 	Intent, Path, Coverage, Since string
+	Base                          string `json:",omitempty"`
 	Query, Match, Kind            string
 	Include, Exclude, Refs, Words list `json:",omitempty"`
 	Budget                        budget
@@ -108,7 +109,7 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 	var a arguments
 	fields := map[string]any{
 		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match, "kind": &a.Kind, "limit": &a.Limit,
-		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "since": &a.Since, "words": &a.Words, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
+		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "since": &a.Since, "base": &a.Base, "words": &a.Words, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if schema.Properties[name] == nil {

@@ -77,6 +77,7 @@ func DefinitionsWith(defaults engine.BuildRequest) []Definition {
 		Schema: schema(`"intent":{"type":"string","description":"Required. The question or whole bug report, with exact names, errors and traces"},` +
 			`"words":{"type":"array","items":{"type":"string"},"description":"Always give about ten guesses at the code's own words for this: identifiers, synonyms"},` +
 			`"since":{"type":"string","description":"The id after Residency in a result still in your context. What it held is not resent"},` +
+			`"base":{"type":"string","description":"Git revision, like HEAD or main. Shows the change since and what it affects"},` +
 			pathProperty + `,"budget":{"type":"integer","minimum":1,"description":"Token ceiling, default ` + budget + `"},` +
 			`"coverage":{"type":"string","enum":["atoms","graded","evidence"],"description":"Default ` + coverage + `. atoms: every name, or a refusal. ` +
 			`graded: less depth further from the intent. evidence: code only"},` +

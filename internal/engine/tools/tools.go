@@ -153,7 +153,7 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 	switch call.Tool {
 	case Build:
 		req := engine.BuildRequest{
-			Intent: a.Intent, Words: a.Words, Path: a.Path, Progress: call.Progress,
+			Intent: a.Intent, Words: a.Words, Base: a.Base, Path: a.Path, Progress: call.Progress,
 			Budget: cmp.Or(int(a.Budget), t.defaults.Budget), Coverage: cmp.Or(a.Coverage, t.defaults.Coverage),
 			Since: a.Since, Held: t.memory.find(a.Since),
 			Include: a.Include, Exclude: slices.Concat(t.defaults.Exclude, a.Exclude),

@@ -82,7 +82,7 @@ func TestParse(t *testing.T) {
 	}
 	for raw, want := range map[string]string{
 		`[]`:              "JSON object",
-		`{"query":"a"}`:   `no argument "query"; it takes budget, build, coverage`,
+		`{"query":"a"}`:   `no argument "query"; it takes base, budget, build`,
 		`{"intent":3}`:    "`intent` must be a string",
 		`{"budget":1.5}`:  "`budget` must be a whole number",
 		`{"part":-1}`:     "`part` must be a whole number from 1",

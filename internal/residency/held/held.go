@@ -9,6 +9,7 @@ package held
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -27,7 +28,17 @@ type Context struct {
 	// Listing is the [ListingOf] a tree whose every file has been accounted for, or 0.
 	Listing uint64
 	Files   map[string]*File
+	// Old has the [OldKey] of each run of lines that was shown as removed by a change.
+	Old []uint64
 }
+
+// OldKey stands for some lines that were removed from a file.
+func OldKey(path, text string) uint64 {
+	return xxhash.Sum64String(path + "\x00" + strings.TrimSuffix(text, "\n"))
+}
+
+// HasOld reports whether some removed lines are held.
+func (c *Context) HasOld(key uint64) bool { return c != nil && slices.Contains(c.Old, key) }
 
 // A File is what is held of one state of a file.
 type File struct {
@@ -93,7 +104,7 @@ func ListingOf(s *snapshot.Snapshot) uint64 {
 // Bytes is an upper estimate of the context's memory, since it shares files with the one before.
 func (c *Context) Bytes() int {
 	const perContext, perFile, perRef, perLead, perAtom = 1024, 160, 80, 16, 8
-	size := perContext
+	size := perContext + perAtom*len(c.Old)
 	for path, f := range c.Files {
 		size += perFile + len(path) + perRef*len(f.Shown) + perLead*len(f.Leads) + perAtom*len(f.Atoms)
 	}

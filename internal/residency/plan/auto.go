@@ -49,6 +49,8 @@ func (p *Planner) weigh() {
 
 func (p *Planner) allowance() allowance {
 	switch {
+	case p.Change != nil:
+		return p.changeAllowance()
 	case p.lookup != intent.NoLookup:
 		return lookupAllowance
 	case p.exemplars != nil:
@@ -71,7 +73,7 @@ func (p *Planner) pays(x candidate, spent int) bool {
 // is foreign to the tree, or no few passages stand out.
 func (p *Planner) isWeak() bool {
 	const few, standingOut = 10, 0.22 // below this, fewer than half of the answers were in the evidence
-	if p.exemplars != nil || len(p.named) > 0 {
+	if p.exemplars != nil || len(p.named) > 0 || p.Change != nil {
 		return false
 	}
 	if len(p.Intent.Words) == 0 && len(p.absent) > 0 && p.Intent.Brief && 3*len(p.absent) >= p.wordsAsked {

@@ -80,6 +80,8 @@ type Plan struct {
 	Overview  *overview.Overview
 	Analogies []Analogy
 	FollowUp
+	// Change is nil unless a change is part of the intent.
+	Change *Change
 	// Evidence is the estimated size of the shown text.
 	Evidence int
 	// Spent is the estimated size.

@@ -15,6 +15,7 @@ import (
 	"resident/internal/residency/held"
 	"resident/internal/residency/overview"
 	"resident/internal/snapshot"
+	"resident/internal/snapshot/change"
 )
 
 // Input is what there is to plan from.
@@ -25,6 +26,9 @@ type Input struct {
 	Rulings []Ruling
 	// Held is what need not be sent again. It may be nil.
 	Held *held.Context
+	// Change is part of the intent, or nil. Asks is then set if the intent has a question of its own too.
+	Change *change.Change
+	Asks   bool
 	// Helpers adds the constants and short functions that the best evidence uses, even if they were dropped.
 	Helpers bool
 	// Guard keeps whole every segment that shares an atom with the intent.
@@ -84,6 +88,7 @@ type Planner struct {
 	symbols    []resolved
 	unsearched int
 	exemplars  []analogy.Exemplar
+	affected
 	// shares is each file's part of the answer, and nearest orders the files by it.
 	shares  []float64
 	nearest []int
@@ -129,6 +134,9 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	}
 	p.showQuoted()
 	p.settleLookup()
+	if err := p.findAffected(ctx); err != nil {
+		return nil, err
+	}
 	var err error
 	p.exemplars, err = analogy.Find(ctx, in.Snapshot, in.Intent)
 	return p, err
@@ -238,7 +246,8 @@ func (p *Planner) Plan(goal Goal, room int) *Plan {
 	if p.Survey != nil {
 		plan.Overview, plan.Tight = s.admitOverview(limit)
 	} else {
-		plan.Tight = s.admitEvidence(limit)
+		plan.Change, plan.Tight = s.admitChange(limit)
+		plan.Tight = s.admitEvidence(limit) || plan.Tight
 	}
 	plan.Evidence = s.spent - before + s.spared
 
@@ -264,5 +273,6 @@ func (p *Planner) Plan(goal Goal, room int) *Plan {
 	plan.Mentions, plan.Unsearched = s.reportMentions() // last, since laying out shows a few more lines
 	plan.Symbols, plan.Possible = s.reportSymbols()
 	plan.Analogies = s.reportExemplars()
+	s.reportChange(plan.Change)
 	return plan
 }

@@ -62,7 +62,7 @@ type Residency struct {
 func Whole(p *plan.Plan, facts Facts) Residency {
 	d := &format.Document{Blocks: append(Body(p), facts.Caveats.Blocks()...)}
 	fenced := d.Fenced()
-	claim, rest := coverage(p, facts), strings.TrimRight(" "+remarks(p, facts), " ")+facts.Caveats.Remark()+legend(p, facts)
+	claim, rest := coverage(p, facts), strings.TrimRight(" "+remarks(p, facts), " ")+facts.Caveats.Remark()+changeClaim(p.Change)+legend(p, facts)
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %q %q %s", facts.Root, facts.Since, claim, rest, fenced))
 	id := hex.EncodeToString(sum[:8])
 	d.Title = "Residency " + id
@@ -133,7 +133,7 @@ func remarks(p *plan.Plan, facts Facts) string {
 		text.WriteString("Every file is skipped: read one with page_original, or give its exact path in `include`. ")
 	case p.Overview != nil:
 		text.WriteString("This is an overview, quoted and counted from the tree; give `path` for that of one folder. ")
-	case !evidence && p.UnfitCount == 0 && p.First == nil:
+	case !evidence && p.Change == nil && p.UnfitCount == 0 && p.First == nil:
 		text.WriteString("Nothing bears on the intent, so no code is shown: ask again with `words`, your guesses at the code's own. ")
 	case p.Weak && facts.Guessed:
 		text.WriteString("The evidence is weak: the answer may be elsewhere, or not in this tree. ")

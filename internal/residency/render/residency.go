@@ -25,6 +25,7 @@ func Body(p *plan.Plan) []format.Block {
 			blocks = append(blocks, format.Block{Head: head, Items: lines})
 		}
 	}
+	blocks = append(blocks, changeBlocks(p.Change)...)
 	if isSpread(p) {
 		section(format.BestHead, places(p.First))
 	}

@@ -153,10 +153,10 @@ func checkCounts(paths []string, counts map[string]int) error {
 	return nil
 }
 
-// checkMentions searches again for each name, and counts the lines that are not shown.
-func (r *reading) checkMentions(s *snapshot.Snapshot, shown Shown) error {
+// checkNames searches again for each name of a section, and counts the lines that are not shown.
+func (r *reading) checkNames(head string, s *snapshot.Snapshot, shown Shown) error {
 	files := s.Files()
-	for _, line := range r.sections[format.MentionsHead] {
+	for _, line := range r.sections[head] {
 		label, list, _ := strings.Cut(line, ": ")
 		for _, entry := range mentionClaim.FindAllStringSubmatch(list, -1) {
 			name, query := entry[1], search.Word(entry[1])

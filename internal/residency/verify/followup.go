@@ -72,6 +72,10 @@ func (r *reading) hold(s *snapshot.Snapshot) *held.Context {
 	c := &held.Context{Files: map[string]*held.File{}}
 	if r.earlier != nil {
 		c.Files, c.Listing = maps.Clone(r.earlier.Files), r.earlier.Listing
+		c.Old = slices.Clone(r.earlier.Old)
+	}
+	for _, old := range r.old {
+		c.Old = append(c.Old, held.OldKey(old.path, old.text))
 	}
 	if r.claimsCoverage() {
 		c.Listing = held.ListingOf(s)

@@ -18,6 +18,7 @@ type reading struct {
 	blocks []block
 	// sections holds each section's lines, by its head.
 	sections map[string][]string
+	old      []oldLines
 	// earlier is what the header says that it builds on, or nil.
 	earlier *held.Context
 }
@@ -88,6 +89,10 @@ func read(text string) (*reading, error) {
 			section, res.blocks = "", append(res.blocks, block{path: path, notes: strings.TrimPrefix(notes, "(")})
 		case section == format.SummariesHead:
 			_, err = r.counted(line)
+		case section == format.OldLinesHead:
+			var old oldLines
+			old, err = r.oldLines(line)
+			res.old = append(res.old, old)
 		case section != "":
 			res.sections[section] = append(res.sections[section], line)
 		case len(res.blocks) == 0:

@@ -34,6 +34,8 @@ type Result struct {
 	Shown Shown
 	// Held works out what an agent holds once it has the residency, all but its ID and Root.
 	Held func() *held.Context
+
+	reading *reading
 }
 
 // Residency checks that text accounts for every file of s as its header claims,
@@ -69,10 +71,10 @@ func Residency(ctx context.Context, text string, s *snapshot.Snapshot, earlier *
 		return nil
 	})
 	if err == nil {
-		err = cmp.Or(r.checkMentions(s, shown), r.checkSymbols(ctx, s, shown), r.checkPlaces(s), r.checkChanges(s), r.checkCoverage(s, depths),
+		err = cmp.Or(r.checkNames(format.MentionsHead, s, shown), r.checkSymbols(ctx, s, shown), r.checkPlaces(s), r.checkChanges(s), r.checkCoverage(s, depths),
 			r.checkOverview(s), r.checkExemplars(s, shown))
 	}
-	return Result{shown, func() *held.Context { return r.hold(s) }}, err
+	return Result{shown, func() *held.Context { return r.hold(s) }, r}, err
 }
 
 func (b block) depth() plan.Depth {

@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"resident/internal/base/wordset"
+	"resident/internal/rank/intent"
+	"resident/internal/snapshot"
+	"resident/internal/snapshot/change"
+	"resident/internal/source/view"
+	"resident/internal/source/walk"
+)
+
+// ReviewIntent stands in where a request has a base and no intent.
+const ReviewIntent = "review my changes"
+
+const (
+	// maxChangeBytes bounds the old text that one call holds, as MaxPageBytes bounds a page.
+	maxChangeBytes = 256 << 20
+	// rankedBytes of a change's lines go to the judge: as much as a long bug report.
+	rankedBytes = 12 << 10
+)
+
+// These words ask about a change, and say nothing about where to look.
+var reviewWords = wordset.Of(`a about affect affected affects all also am an and any anything are at before branch break breaks broke broken but by
+	can change changed changes changing check code commit commits complete could current did diff do does done edit edited edits else explain
+	far file files find finish finished finishing for forget forgot from half has have here how i if impact in incomplete is issues it its
+	last latest left local look m made me merge miss missed missing modifications must my need needs now of on or other our over patch places
+	please pr problems pull recent refactor refactoring remaining remains request rest review s safe should show since so staged still
+	summarise summarize that the there these this to too touch touched tree uncommitted unfinished unstaged update updated updating ve was
+	we what where which why will with work working would you`)
+
+var intentWord = regexp.MustCompile(`[\pL\pN_]+`)
+
+// readChange makes the change from a request's base to the tree part of an input.
+func (e *Engine) readChange(ctx context.Context, at place, base string, in *Input) error {
+	compared, err := at.root.Compare(ctx, at.folder, strings.TrimSpace(base), func(path string) bool {
+		return in.Covers(path) && e.visible[at.root].Admits(path)
+	}, &e.blobs)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		return failure(Failed, fmt.Sprintf("Cannot compare with this base: %v.", err), base)
+	}
+	defer compared.Close()
+	edits, size := make([]change.Edit, len(compared.Differences)), 0
+	for i, d := range compared.Differences {
+		edits[i] = e.editOf(compared, d, in.Snapshot)
+		size += len(edits[i].Was.Text)
+		if size > maxChangeBytes {
+			return overLimit("bytes in the changed files", size, maxChangeBytes, "Give a later base, or a `path`.")
+		}
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+	}
+	c, err := change.Of(ctx, in.Snapshot, edits, e.unmasked)
+	if err != nil {
+		return err
+	}
+	c.Base, c.IsMergeBase, c.Uncompared = compared.ID, compared.IsMergeBase, compared.Uncompared
+	in.SetChange(c)
+	if len(c.Files) == 0 && !in.Asks {
+		return unchanged(c, at.folder != "." || in.Filtered > 0)
+	}
+	return nil
+}
+
+// editOf reads a file's old text, unless no line of it could be shown.
+func (e *Engine) editOf(compared *walk.Comparison, d walk.Difference, s *snapshot.Snapshot) change.Edit {
+	edit := change.Edit{Path: d.Path, Status: change.Modified}
+	in := view.Input{Path: d.Path, Named: true, Unmasked: e.unmasked}
+	switch {
+	case d.Was == "":
+		edit.Status = change.Added
+		return edit
+	case d.Now == "":
+		edit.Status, in.Named = change.Deleted, false
+	case s.Find(d.Path) == nil:
+		return edit
+	}
+	if edit.Was.Skip = view.ByName(in); edit.Was.Skip != "" {
+		return edit
+	}
+	var err error
+	if in.Data, err = compared.Read(d); err != nil {
+		edit.Was.Skip = err.Error()
+		return edit
+	}
+	edit.Was = view.Of(in)
+	return edit
+}
+
+func unchanged(c *change.Change, narrowed bool) error {
+	text := "No change: no file differs from commit " + c.Base[:10]
+	if narrowed {
+		text += " within this path and these globs"
+	}
+	if c.Uncompared > 0 {
+		text += ", though symlinks, submodules and files over 8 MiB are not compared"
+	}
+	return failure(Failed, text+". For committed work, give an earlier base, such as HEAD~1 or the branch that this one left.")
+}
+
+// readDiff makes a diff that was pasted into an intent its change, if it is about the tree.
+func (in *Input) readDiff(ctx context.Context, diff *change.Diff) error {
+	c, err := diff.Change(ctx, in.Snapshot)
+	if c != nil && err == nil {
+		in.Intent = intent.Parse(diff.Rest, in.Intent.Words...)
+		in.SetChange(c)
+	}
+	return err
+}
+
+// SetChange makes a change part of the intent. The judge ranks by both, but only
+// the names in the intent's own words are mentions.
+func (in *Input) SetChange(c *change.Change) {
+	own := in.Intent
+	in.Change = c
+	in.Asks = slices.ContainsFunc(intentWord.FindAllString(own.Text, -1), func(word string) bool { return !reviewWords.Has(strings.ToLower(word)) })
+	own.Overview = nil // "give me an overview" is then of the change
+	if len(c.Files) == 0 {
+		return
+	}
+	var touched []string
+	for _, f := range c.Files {
+		for _, t := range f.Definitions {
+			touched = append(touched, t.Name)
+		}
+	}
+	const mostTouched = 30 // names, which is about a title's worth
+	text := strings.Join(touched[:min(len(touched), mostTouched)], " ") + "\n" + c.Text(rankedBytes)
+	if !in.Asks {
+		own = &intent.Intent{Words: own.Words}
+	}
+	ranked, both := intent.Parse(own.Text+"\n"+text), *own
+	both.Text, both.Title, both.Prose, both.Code, both.Places = ranked.Text, ranked.Title, ranked.Prose, ranked.Code, ranked.Places
+	in.Intent = &both
+}

@@ -1,0 +1,106 @@
+package impact
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"resident/segment"
+)
+
+// The weights are those of a logistic model, fitted to half-finished changes.
+// docs/benchmarks.md has the method.
+var (
+	clueWeights = [...]float64{
+		removedName:   1.28,
+		newSignature:  0.52,
+		addedName:     0.85,
+		editedName:    0.68,
+		ownerName:     1.16,
+		siblingName:   1.25,
+		definedName:   0.16,
+		onRemovedLine: 1.26,
+		onAddedLine:   -0.23,
+		onNearLine:    -0.15,
+		altered:       0.29,
+		vanished:      0.88,
+		fresh:         -0.13,
+		compoundWord:  2.68,
+		wordPair:      -0.36,
+		wholeLine:     1.02,
+		traitCount:    0.71, -1.51, 0.05, -0.92, // the rest of [clue.features]
+	}
+	fileWeights = [...]float64{0.50, -1.21, 0.01, -0.43, 0.32, 0.69, 0.42, 3.51}
+	lineWeights = [...]float64{0.65, 0.14, 0.01, 0.12, -0.08, 0.57, -0.73, 1.50, 0.93, 0.51}
+)
+
+// decay is how much of a line's weight reaches the next.
+const decay = 0.7
+
+// floor keeps the logarithm of no weight finite.
+const floor = 0.002
+
+func (c *clue) features() []float64 {
+	features := make([]float64, traitCount, len(clueWeights))
+	for t, has := range c.traits {
+		features[t] = number(has)
+	}
+	return append(features, math.Log1p(float64(c.changed)), math.Log1p(float64(c.lines)), math.Log1p(float64(c.files)), 1)
+}
+
+func (r *ranking) fileFeatures(f File, weight float64) []float64 {
+	const leastShare = 1e-4
+	language, folder, stem := r.nearness(f)
+	return []float64{math.Log(floor + weight), math.Log(floor + r.total), math.Log(leastShare + f.Share), math.Log(float64(f.Lines.Count())),
+		number(language), number(folder), number(stem), 1}
+}
+
+var importOpenings = []string{"import ", "from ", "use ", "pub use ", "using ", "#include", "require ", "require_relative ", "export {", "export *"}
+
+// lineFacts are what a file's outline says of its lines.
+type lineFacts struct {
+	File
+	// function is the first line of the function that a line is in, or 0.
+	function []int
+	// defines marks the lines on which a name is defined, and ends those on which a definition ends.
+	defines, ends []bool
+}
+
+func (*ranking) lineFacts(f File) lineFacts {
+	count := f.Lines.Count()
+	facts := lineFacts{File: f, function: make([]int, count+1), defines: make([]bool, count+1), ends: make([]bool, count+1)}
+	for _, d := range f.Definitions() {
+		facts.defines[d.Line], facts.ends[d.End] = true, true
+		for line := d.Line; line <= d.End && d.Kind == segment.Function; line++ {
+			facts.function[line] = d.Line
+		}
+	}
+	return facts
+}
+
+func (f lineFacts) features(line int, own, above, below, inFunction float64) []float64 {
+	text := strings.TrimSpace(f.Lines.Line(line))
+	isImport := isImport(text)
+	isComment := !isImport && (strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || text[0] == '*' || strings.HasPrefix(text, "# "))
+	beforeBlank := line == f.Lines.Count() || f.Lines.IsBlank(line+1)
+	return []float64{math.Log(floor + own), math.Log(floor + above), math.Log(floor + below), math.Log(floor + inFunction),
+		number(f.defines[line]), number(f.ends[line]), number(isComment), number(isImport), number(len(text) <= 3), number(beforeBlank)}
+}
+
+func isImport(line string) bool {
+	return slices.ContainsFunc(importOpenings, func(opening string) bool { return strings.HasPrefix(line, opening) })
+}
+
+func number(b bool) float64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func dot(weights, features []float64) (sum float64) {
+	for i, w := range weights {
+		sum += w * features[i]
+	}
+	return sum
+}

@@ -1,0 +1,66 @@
+package change
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"resident/internal/format"
+	"resident/internal/source/secrets"
+)
+
+// Summary is a file's line in the list of changed files, with at most so many of
+// its definitions. withLines adds the numbers of its changed lines in the tree.
+func (f *File) Summary(definitions int, withLines bool) string {
+	var text strings.Builder
+	text.WriteString(format.Path(f.Path) + " " + string(f.Status))
+	if f.From != "" {
+		text.WriteString(" from " + format.Path(f.From))
+	}
+	if added, removed := f.Counts(); added+removed > 0 {
+		fmt.Fprintf(&text, " +%d -%d", added, removed)
+	}
+	if f.Note != "" {
+		text.WriteString(" (" + f.Note + ")")
+	}
+	lead := " at "
+	for _, h := range f.Hunks {
+		if r := f.InTree(h); withLines && f.Tree != nil && f.Status != Added && Length(r) > 0 {
+			text.WriteString(lead + strconv.Itoa(r.Start))
+			if lead = " "; r.End > r.Start {
+				text.WriteString("-" + strconv.Itoa(r.End))
+			}
+		}
+	}
+	more := 0
+	for touch := range Introduced + 1 {
+		lead = "; " + touch.String() + ": "
+		for _, t := range f.Definitions {
+			switch name := Qualified(t.Definition); {
+			case t.Touch != touch || t.Inner:
+			case definitions == 0:
+				more++
+			default:
+				if strings.ContainsAny(name, " ;\"\r\n") {
+					name = strconv.Quote(name)
+				}
+				text.WriteString(lead + name)
+				lead, definitions = " ", definitions-1
+			}
+		}
+	}
+	if more > 0 {
+		fmt.Fprintf(&text, "; definitions not named: %d", more)
+	}
+	return text.String()
+}
+
+// OldText returns the lines that a hunk removed, or "" if they may not be shown.
+func (f *File) OldText(h Hunk) string {
+	was := f.Was.text(h.Was)
+	// A deleted file may have been moved out of sight, and a secret may be masked only in its new spelling.
+	if f.Status == Deleted || strings.Count(f.Now.text(h.Now), secrets.Marker) > strings.Count(was, secrets.Marker) {
+		return ""
+	}
+	return was
+}
