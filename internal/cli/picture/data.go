@@ -1,10 +1,11 @@
 package picture
 
 import (
+	"fmt"
+
 	"resident/internal/engine"
 	"resident/internal/format"
 	"resident/internal/residency/plan"
-	"resident/pager"
 )
 
 // data is what the script reads; page/model.js describes the same fields. It
@@ -99,7 +100,7 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, f := range r.Plan.Files {
 		byPath[f.Path] = f
 		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f)}
-		if ref := (pager.Ref{Path: f.Path}).String(); ref != f.Path {
+		if ref := format.Path(f.Path); ref != f.Path {
 			out.Ref = ref
 		}
 		d.Files = append(d.Files, out)
@@ -110,19 +111,21 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, m := range r.Plan.Mentions {
 		d.Mentions = append(d.Mentions, mention{m.Name, m.Lines, m.Hidden})
 	}
-	at := func(ref pager.Ref, name string) place {
-		f := byPath[ref.Path]
-		tokens := f.TokensOf(ref.Start, ref.End)
-		return place{ref.Path, ref.Start, ref.End, name, ref.String(), tokens, f.TokensOf(1, ref.End) - tokens}
+	at := func(path string, start, end int, name string) place {
+		f := byPath[path]
+		tokens := f.TokensOf(start, end)
+		return place{path, start, end, name, fmt.Sprintf("%s:%d-%d", format.Path(path), start, end), tokens, f.TokensOf(1, end) - tokens}
 	}
 	for _, p := range r.Plan.First {
-		d.First = append(d.First, at(pager.Ref{Path: p.Path, Start: p.Start, End: p.End}, p.Name))
+		d.First = append(d.First, at(p.Path, p.Start, p.End, p.Name))
 	}
 	for _, p := range r.Plan.Leads {
-		d.Leads = append(d.Leads, at(pager.Ref{Path: p.Path, Start: p.Start, End: p.End}, p.Name))
+		d.Leads = append(d.Leads, at(p.Path, p.Start, p.End, p.Name))
 	}
 	for _, u := range r.Plan.Unfit {
-		d.Unfit = append(d.Unfit, at(u.Ref, u.Name))
+		p := at(u.Ref.Path, u.Ref.Start, u.Ref.End, u.Name)
+		p.Ref = u.Ref.String() // which has a hash
+		d.Unfit = append(d.Unfit, p)
 	}
 	return d
 }
