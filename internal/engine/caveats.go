@@ -121,9 +121,10 @@ func (e *Engine) target(root *walk.Root, name string) (string, bool) {
 func (e *Engine) residencyCaveats(at place, s *snapshot.Snapshot) format.Caveats {
 	g := e.edges(at, s, false)
 	for _, f := range s.Files() {
-		if f.Skip == view.Pointer {
+		switch f.Skip {
+		case view.Pointer:
 			g.add(f.Skip, format.Path(f.Path))
-		} else if f.Skip == "" || f.Skip == view.Binary {
+		case "", view.Binary:
 			g.addUndecoded(f)
 		}
 	}

@@ -90,19 +90,19 @@ func TestRefsAsAgentsTypeThem(t *testing.T) {
 
 func TestPathsAsAgentsTypeThem(t *testing.T) {
 	top := tree{"real/src/x/a.txt": "word\n", "real/src/b.txt": "word\n", "real/go.sum": "word\n"}.write(t)
-	real, linked := filepath.Join(top, "real"), filepath.Join(top, "linked")
+	direct, linked := filepath.Join(top, "real"), filepath.Join(top, "linked")
 	link(t, "real", linked)
 	link(t, "real/src", filepath.Join(top, "inner"))
-	for _, root := range []string{real, linked} {
+	for _, root := range []string{direct, linked} {
 		e := open(t, Config{Roots: []string{root}, Judge: marker})
-		for _, path := range []string{`src\x`, "src/x/a.txt", real + "/src/x", linked + "/src/x/", top + "/inner/x", " src/x "} {
+		for _, path := range []string{`src\x`, "src/x/a.txt", direct + "/src/x", linked + "/src/x/", top + "/inner/x", " src/x "} {
 			if got := residents(build(t, e, BuildRequest{Path: path})); got != "src/x/a.txt" {
 				t.Errorf("%q in %s: got %s", path, root, got)
 			}
 			says(t, atoms(t, e, AtomsRequest{Query: "word", Path: path}), "Total: 1 line")
 			says(t, page(t, e, path, "a.txt"), "# src/x/a.txt\n")
 		}
-		says(t, page(t, e, "", real+"/src/b.txt", linked+"/src/x/a.txt:1"), "!Not read")
+		says(t, page(t, e, "", direct+"/src/b.txt", linked+"/src/x/a.txt:1"), "!Not read")
 		says(t, page(t, e, "src/b.txt"), "# src/b.txt\n")
 		says(t, page(t, e, "src/b.txt", "1-1"), "# src/b.txt\n")
 		says(t, build(t, e, BuildRequest{Path: "go.sum"}).Text, "every atom of 1 file")

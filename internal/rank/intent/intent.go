@@ -39,6 +39,7 @@ type Intent struct {
 const briefBytes = 400
 
 var (
+	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 	codeSpan    = regexp.MustCompile("`+[^`]+`+")
 	// Headings and check boxes come from the form that a reporter filled in.
@@ -47,7 +48,7 @@ var (
 
 // Parse reads an intent.
 func Parse(given string, words ...string) *Intent {
-	text := strings.TrimSpace(strings.ReplaceAll(given, "\r\n", "\n"))
+	text := strings.TrimSpace(lineEnds.Replace(given))
 	in := &Intent{Text: given, Words: words, Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
 	in.Title, _, _ = strings.Cut(text, "\n")
 	if !in.Brief {

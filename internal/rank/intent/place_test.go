@@ -22,3 +22,11 @@ func TestPlacesThatOnlyTheTreeMarksOff(t *testing.T) {
 		}
 	}
 }
+
+func TestAnyLineEndEndsTheTitle(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		if in := Parse("It fails" + end + "    a.b()"); in.Title != "It fails" || in.Code != "    a.b()" {
+			t.Errorf("%q: got %+v", end, in)
+		}
+	}
+}

@@ -50,8 +50,8 @@ func (s *scope) withRules(texts ruleTexts) *scope {
 	}
 	ruled := *s
 	ruled.git = s.git.with(texts[gitIgnore], s.base())
-	// People type composed accents, and a folder that they mean to hide may be stored with decomposed ones.
-	ruled.resident = s.resident.with(texts[residentIgnore], base{len(s.path), s.fold.Precomposed()})
+	// Unlike git's rules, these hide what was meant whatever the line ends and the Unicode normal form.
+	ruled.resident = s.resident.with(strings.ReplaceAll(texts[residentIgnore], "\r", "\n"), base{len(s.path), s.fold.Precomposed()})
 	ruled.attrs = s.attrs.with(texts[gitAttributes], s.base())
 	return &ruled
 }

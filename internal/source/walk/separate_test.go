@@ -50,7 +50,7 @@ func TestOtherVersionControlIsLeftOut(t *testing.T) {
 }
 
 func TestResidentignoreHidesEitherNormalForm(t *testing.T) {
-	root := newTree(t, ".residentignore=café/\nan\u0303o.txt\n", "cafe\u0301/a", "año.txt", "cafe/a").open()
+	root := newTree(t, ".residentignore=café/\ran\u0303o.txt\n", "cafe\u0301/a", "año.txt", "cafe/a").open()
 	wantList(t, root, ".", ".residentignore", "cafe/a")
 }
 
