@@ -13,7 +13,7 @@ import (
 
 var (
 	// declaring words are followed by a new name in every language that has them.
-	declaring = wordset.Of("class def defmacro defmodule defp fn fun func function interface macro module namespace package sub trait")
+	declaring = wordset.Of("alias class def defmacro defmodule defp fn fun func function interface macro module namespace package sub trait")
 	// mayDeclare words are as often followed by a local or by a type in use.
 	mayDeclare = wordset.Of(`and cdef contract cpdef data define defmethod defmulti defn defprotocol defrecord defstruct
 		defun defvar entity enum event exception external iterator let library method mixin modifier ns object proc procedure
@@ -52,8 +52,8 @@ func (s *scanner) declaredInCode(start, end int) bool {
 		return s.opensSignature(start, end)
 	case hasAnyPrefix(rest, " {", " : ", " struct", " interface"):
 		return previous == "struct" || previous == "enum" || previous == "union" || previous == "type"
-	case strings.HasPrefix(rest, ";"): // the end of a typedef
-		return strings.HasSuffix(s.text[:start], "\n} ")
+	case strings.HasPrefix(rest, ";"): // the end of an alias or a typedef
+		return previous == "as" && isUpper(s.text[start]) || strings.HasSuffix(s.text[:start], "\n} ")
 	case strings.HasPrefix(rest, " = {"): // an object, which JavaScript uses as a module
 		return previous == "const" || previous == "let" || previous == "var"
 	default:

@@ -60,6 +60,8 @@ var samples = []struct{ name, path, text, want string }{
 	{"encoded data", "a.go", "k := \"CiAgPGxpbmVhckdyYWRpZW50IGlkPSJncmFkLXVjZ2ct\"\n", ""},
 	{"a range of characters", "a.go", "r := \"[a-z0-9_]x-y2\"\n", "x-y2"},
 	{"tickets", "CHANGELOG.md", "Send 404 from send_file (#1234).\n", "404:number | send_file"},
+	{"a namespace", "a.php", `<?php namespace Shop\Kiln;` + "\n", `Shop\Kiln | Shop | Kiln`},
+	{"a hyphen before an escape", "a.ts", `s = "Bound-\r\n x"` + "\n", ""},
 	{"subtraction", "a.go", "n := a-b\n", ""},
 	{"hyphens in a string", "a.go", "h.Set(\"Content-Type\", \"utf-8\")\n", "h.Set | Content-Type | Content | Type | utf-8"},
 	{"hyphens in prose", "a.md", "A well-known X-Forwarded-For, e.g. with --dry-run.\n", "X-Forwarded-For | --dry-run"},

@@ -12,7 +12,8 @@ import (
 	"resident/ledger"
 )
 
-var paths = []string{"a.go", "a.py", "a.rs", "a.php", "a.lua", "a.sh", "a.md", "a.yml", "a.zig"}
+var paths = []string{"a.go", "a.py", "a.rs", "a.php", "a.lua", "a.sh", "a.md", "a.yml", "a.zig",
+	"a.ts", "a.vue", "a.astro", "a.ipynb", "a.pl", "a.tf", "a.ml", "CHANGELOG.md"}
 
 // standsWhole is the definition of a whole token, written the slow way.
 func standsWhole(atom, text string) bool {
@@ -146,5 +147,18 @@ func BenchmarkHostile(b *testing.B) {
 				}
 			})
 		}
+	}
+}
+
+func TestMarksInAnyOrder(t *testing.T) {
+	bits := strings.Split("\\n|\\r|\\|\\u00e4|-|.|/|/*|*/|`|${|}|{|\"|'|\"\"\"|(|)| | |\n|Ab|a_b|x|12|%|#|[|é|def |namespace |<<EOT|EOT|"+
+		"<script>|</script>|<!--|---|# %% cell 1\n|%%|// Copyright |@flow|=pod", "|")
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := range 20_000 {
+		var text strings.Builder
+		for range random.IntN(14) {
+			text.WriteString(bits[random.IntN(len(bits))])
+		}
+		checkAtoms(t, paths[i%len(paths)], text.String())
 	}
 }

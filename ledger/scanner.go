@@ -131,11 +131,11 @@ func (s *scanner) runEnd(i int, m mode) (end int, plain bool) {
 // run reads a run that holds punctuation or letters beyond ASCII.
 func (s *scanner) run(start, end int, m mode) {
 	text := s.text
+	for s.program && m != code && (strings.HasSuffix(text[start:end], `\n`) || strings.HasSuffix(text[start:end], `\r`)) {
+		end -= len(`\n`)
+	}
 	for end > start && (text[end-1] == '.' || text[end-1] == '-' || text[end-1] == '\\') {
 		end--
-	}
-	for s.program && m != code && end-start > 2 && text[end-2] == '\\' && (text[end-1] == 'n' || text[end-1] == 'r') {
-		end -= len(`\n`)
 	}
 	run := text[start:end]
 	if n := pathLen(run, m, start > 0 && text[start-1] == '<'); n > 0 && n <= maxAtomBytes {
@@ -154,6 +154,8 @@ func (s *scanner) run(start, end int, m mode) {
 		if n == len(run) && m != code {
 			return
 		}
+	} else if strings.Contains(run, `\`) && s.wordBefore(start) == "namespace" {
+		s.add(start, end, Identifier) // as PHP writes one
 	} else if m != code && isHyphenatedName(run, m) && !isCharacterRange(run) {
 		s.add(start, end, hyphenatedKind(run))
 	}

@@ -92,7 +92,7 @@ var braceLanguages = []*Type{{
 			{Kind: pattern.Function, Pattern: `(?:OWNER\$)?NAME\s*(?:<<?-|=)\s*(?:function|\\)\s*\(`, Nested: "function"},
 			{Kind: pattern.Type, Pattern: `NAME\s*(?:<-|=)\s*(?:\w+::)?(?:R6Class|setRefClass|setClass|new_class|ggproto)\(`, Members: pattern.Code},
 			{Kind: pattern.Type, Pattern: `set(?:Ref)?Class\(\s*NAME`, Members: pattern.Code},
-			{Kind: pattern.Function, Pattern: `set(?:Generic|Method)\(\s*NAME`},
+			{Kind: pattern.Function, Pattern: `set(?:Generic|Method)\(\s*NAME`, Nested: "set"},
 			{Kind: pattern.Value, Pattern: `NAME\s*(?:<-|=[^=])`},
 		},
 	},
