@@ -126,7 +126,7 @@ func (j *Judged) fitGradedAuto(ctx context.Context, goal plan.Goal, budget int) 
 
 func (j *Judged) render(goal plan.Goal, room int) *Residency {
 	p := j.planner.Plan(goal, room)
-	return &Residency{Residency: render.Whole(p, j.Facts), Plan: p, Facts: j.Facts}
+	return &Residency{Residency: render.Whole(p, j.Facts), Plan: p, Facts: j.Facts, Intent: j.planner.Intent}
 }
 
 // fit returns the fullest residency that it finds within the budget, or nil if

@@ -51,6 +51,7 @@ type Residency struct {
 	render.Residency
 	Plan *plan.Plan
 	render.Facts
+	Intent *intent.Intent
 	// Shown is what the verifier found to be verbatim.
 	Shown verify.Shown
 	// Held returns what an agent holds once it has the whole residency.

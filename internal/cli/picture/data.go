@@ -90,7 +90,7 @@ type place struct {
 func describe(r *engine.Residency, req engine.BuildRequest) data {
 	spent, costs := measure(r)
 	d := data{
-		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: headline(req.Intent),
+		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: r.Intent.Title,
 		Coverage: r.Plan.Coverage, Budget: engine.Ceiling(req.Budget), Auto: r.Plan.Auto, Tokens: r.Tokens, Spending: spent,
 		Filtered: r.Snapshot.Filtered, Include: req.Include, Exclude: req.Exclude,
 		UnfitCount: r.Plan.UnfitCount, Absent: r.Plan.Absent, Weak: r.Plan.Weak,

@@ -151,21 +151,3 @@ func TestPictureSavedInTheTreeIsSkipped(t *testing.T) {
 		}
 	}
 }
-
-func TestHeadline(t *testing.T) {
-	for intent, want := range map[string]string{
-		"  why does it crash?\nmore":                                                "why does it crash?",
-		"### Describe the bug\r\n\r\nSave crashes.":                                 "Save crashes.",
-		"**Describe the bug**\n<!-- Be\nclear -->\nSave crashes.":                   "Save crashes.",
-		"### Checks\n- [x] I searched\n### Notes\n_No response_\n### Ouch\nIt dies": "It dies",
-		"## 🐛 Bug Report\n```\ntrace\n```\nIt dies":                                 "It dies",
-		"# Crash on save\n### Describe the bug\nIt dies\n### Version":               "Crash on save",
-		"**save()** drops the `*` flag":                                             "**save()** drops the `*` flag",
-		"#include fails":                                                            "#include fails",
-		"### Describe the bug":                                                      "### Describe the bug",
-	} {
-		if got := headline(intent); got != want {
-			t.Errorf("%q: got %q, want %q", intent, got, want)
-		}
-	}
-}

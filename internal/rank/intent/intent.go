@@ -14,7 +14,7 @@ type Intent struct {
 	Text string
 	// Words are guesses at the code's own. They guide the ranking, and are not names.
 	Words []string
-	// Title is the first line.
+	// Title is the first line that is not a form's.
 	Title string
 	// Prose and Code divide the whole text, title included, without a form's boilerplate.
 	Prose, Code string
@@ -50,7 +50,7 @@ var (
 func Parse(given string, words ...string) *Intent {
 	text := strings.TrimSpace(lineEnds.Replace(given))
 	in := &Intent{Text: given, Words: words, Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
-	in.Title, _, _ = strings.Cut(text, "\n")
+	in.Title = titleOf(text)
 	if !in.Brief {
 		text = htmlComment.ReplaceAllString(text, "")
 	}

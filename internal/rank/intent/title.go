@@ -1,4 +1,4 @@
-package picture
+package intent
 
 import (
 	"regexp"
@@ -17,8 +17,11 @@ var (
 	noAnswer = regexp.MustCompile(`^([-*] \[[ xX]\].*|[-=*_]*|_No response_)$`)
 )
 
-// headline returns the first line of an intent that its writer wrote, as against the form that they filled in.
-func headline(intent string) string {
+// titleOf returns the first line of an intent that its writer wrote, as against the form that they filled in.
+func titleOf(intent string) string {
+	if !strings.Contains(intent, "\n") {
+		return intent
+	}
 	lines := strings.Split(unread.ReplaceAllString(intent, ""), "\n")
 	marks := map[string]int{}
 	for i, line := range lines {
