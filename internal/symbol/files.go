@@ -24,9 +24,10 @@ import (
 // A Resolver answers questions about one state of a tree, and remembers what it
 // has worked out. It is not safe for concurrent use, nor for use after an error.
 type Resolver struct {
-	files  []*source // in order of path
-	byPath map[string]*source
-	byDir  map[string][]*source
+	files   []*source // in order of path
+	byPath  map[string]*source
+	byDir   map[string][]*source
+	holders memo[string, []holder]
 
 	// ctx and err are those of the call in progress. A lookup may have to parse
 	// a file; if that is cancelled it finds nothing, and the call fails.
@@ -64,6 +65,7 @@ type derived struct {
 	dir    string
 	typ    *filetype.Type
 	family syntax.Family
+	code   bool // see isCode
 	// headings lists the types and namespaces of a Java or C# file, without a parse.
 	headings func() []string
 
@@ -116,21 +118,22 @@ func derivedFrom(f *snapshot.File) *derived {
 	}
 	d.headings = sync.OnceValue(func() []string { return headingsOf(f.Text) })
 	d.family = syntax.LanguageOf(d.typ.Name).Family
+	d.code = isCode(f, d.typ)
 	f.Symbols.Store(new(any(d)))
 	return d
 }
 
 // isCode reports whether a word in the file may refer to a symbol. A file of no
 // known type may be a template.
-func (s *source) isCode() bool {
-	if s.Skip != "" && s.Skip != view.Generated && s.Skip != view.Vendored && s.Skip != view.Minified {
-		return s.typ.Kind == filetype.Code
-	}
-	if s.typ.Kind == filetype.Code || s.typ.Kind == filetype.Script || s.typ.Grammar != nil {
+func isCode(f *snapshot.File, t *filetype.Type) bool {
+	role := filetype.RoleOf(path.Base(f.Path))
+	switch {
+	case t.Kind == filetype.Code, t.Kind == filetype.Script:
 		return true
+	case f.Skip != "" && f.Skip != view.Generated && f.Skip != view.Vendored, t.Kind == filetype.Settings, t.Sections != 0:
+		return false
 	}
-	role := filetype.RoleOf(path.Base(s.Path))
-	return s.typ.Kind != filetype.Settings && s.typ.Name != "diff" && (role == filetype.Source || role == filetype.Test)
+	return t.Grammar != nil || role == filetype.Source || role == filetype.Test
 }
 
 // parse fills in the file's syntax. It fails only when ctx is done.
@@ -140,7 +143,7 @@ func (s *source) parse(ctx context.Context) error {
 	if s.parsed.Load() {
 		return nil
 	}
-	if g := s.typ.Grammar; g != nil && g.Load != nil && s.Skip != view.Minified && !lines.EndInCR(s.Text) {
+	if g := s.typ.Grammar; g != nil && g.Load != nil && (s.Skip == "" || s.Skip == view.Generated || s.Skip == view.Vendored) && !lines.EndInCR(s.Text) {
 		parsed, err := syntax.Parse(ctx, s.Path, s.typ, s.Text)
 		if _, failed := errors.AsType[worker.Failure](err); err != nil && !failed {
 			return err
@@ -181,24 +184,46 @@ func (r *Resolver) parse(files []*source) (parsed []*syntax.File) {
 	return parsed
 }
 
-// holding returns those of some files that hold a word, and that accept takes.
-func holding(files []*source, word string, accept func(*source) bool) (holders []*source) {
-	q := search.Word(word)
-	for _, s := range files {
-		if accept(s) && s.Matches(q) != nil {
-			holders = append(holders, s)
+// A holder is a file, and its lines that hold some word.
+type holder struct {
+	*source
+	lines []int
+}
+
+// holding returns the files that hold a word.
+func (r *Resolver) holding(word string) []holder {
+	return r.holders.get(word, nil, func() (holders []holder) {
+		q := search.Word(word)
+		for _, s := range r.files {
+			if lines := s.Matches(q); lines != nil {
+				holders = append(holders, holder{s, lines})
+			}
+		}
+		return holders
+	})
+}
+
+// sources returns the files of some holders that accept takes.
+func sources(holders []holder, accept func(*source) bool) (files []*source) {
+	for _, h := range holders {
+		if accept(h.source) {
+			files = append(files, h.source)
 		}
 	}
-	return holders
+	return files
 }
 
 // declaring returns the syntax of each of some files that may declare a word.
 // It parses only those that hold the word, and does not search those that are parsed.
 func (r *Resolver) declaring(files []*source, family syntax.Family, word string) []*syntax.File {
 	q := search.Word(word)
-	return r.parse(slices.DeleteFunc(slices.Clone(files), func(s *source) bool {
-		return s.family != family || !s.parsed.Load() && s.Matches(q) == nil
-	}))
+	var found []*source
+	for _, s := range files {
+		if s.family == family && (s.parsed.Load() || s.Matches(q) != nil) {
+			found = append(found, s)
+		}
+	}
+	return r.parse(found)
 }
 
 // A memo remembers the results of a function.

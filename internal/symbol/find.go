@@ -16,6 +16,8 @@ type query struct {
 	file       string
 	qualifiers []string
 	name       string
+	// exact says that file is a whole path, and not the end of one.
+	exact bool
 }
 
 // spellings turns the ways in which languages qualify a name into dots.
@@ -60,7 +62,7 @@ func (r *Resolver) Find(ctx context.Context, text string) ([]Symbol, error) {
 	}
 	found := r.matching(q)
 	if n := len(q.qualifiers); found == nil && n > 0 {
-		found = r.inheritedBy(r.matching(query{q.file, q.qualifiers[:n-1], q.qualifiers[n-1]}), q.name)
+		found = r.inheritedBy(r.matching(query{file: q.file, qualifiers: q.qualifiers[:n-1], name: q.qualifiers[n-1]}), q.name)
 	}
 	var symbols []Symbol
 	seen := map[[2]string]bool{}
@@ -73,17 +75,14 @@ func (r *Resolver) Find(ctx context.Context, text string) ([]Symbol, error) {
 }
 
 func (q query) admits(s *source) bool {
-	return q.file == "" || s.Path == q.file || strings.HasSuffix(s.Path, "/"+q.file)
+	return q.file == "" || s.Path == q.file || !q.exact && strings.HasSuffix(s.Path, "/"+q.file)
 }
 
 // matching returns the declarations that best match a query.
 func (r *Resolver) matching(q query) []candidate {
-	files := r.files
-	if s := r.byPath[q.file]; s != nil {
-		files = []*source{s}
-	}
+	q.exact = r.byPath[q.file] != nil
 	parent := strings.Join(q.qualifiers, ".")
-	found := slices.DeleteFunc(r.candidates(files, q), func(c candidate) bool {
+	found := slices.DeleteFunc(r.candidates(q), func(c candidate) bool {
 		return parent != "" && !strings.HasSuffix("."+c.Parent, "."+parent) && !c.isUnder(q.qualifiers)
 	})
 	prefer := func(better func(candidate) bool) {
@@ -123,12 +122,12 @@ func (r *Resolver) inheritedBy(types []candidate, name string) (found []candidat
 	return found
 }
 
-// candidates returns the declarations of a query's name in some files.
-func (r *Resolver) candidates(files []*source, q query) (found []candidate) {
+// candidates returns the declarations of a query's name.
+func (r *Resolver) candidates(q query) (found []candidate) {
 	if q.name == "" {
 		return nil
 	}
-	holders := holding(files, q.name, func(s *source) bool { return q.admits(s) && s.isCode() })
+	holders := sources(r.holding(q.name), func(s *source) bool { return q.admits(s) && s.code })
 	r.parse(holders)
 	r.outline(holders)
 	for _, s := range holders {

@@ -90,7 +90,7 @@ func (r *Resolver) hasMembersOf(t, iface *syntax.Decl) answer {
 		}
 		for _, name := range slices.Sorted(maps.Keys(v.decl.Members.Names)) {
 			want := v.decl.Members.Names[name][0]
-			if want.Is(syntax.Optional) {
+			if want.Is(syntax.Optional) || name == syntax.CallSignature {
 				continue
 			}
 			switch found := r.inherited(value{form: object, decl: t}, &syntax.Expr{Op: syntax.Member, Name: name, Scope: t.Scope}); {
@@ -150,8 +150,8 @@ func (r *Resolver) subtypes(t *syntax.Decl) []*syntax.Decl {
 				continue
 			}
 			for _, f := range r.declaring(r.files, family, base.Name) {
-				for _, d := range f.Decls {
-					if isType(d) && slices.ContainsFunc(d.Bases, func(e *syntax.Expr) bool { return e.Head() == base.Name }) &&
+				for _, d := range f.Derived {
+					if slices.ContainsFunc(d.Bases, func(e *syntax.Expr) bool { return e.Head() == base.Name }) &&
 						!slices.Contains(all, d) && r.inherits(d, base) == yes {
 						all = append(all, d)
 					}

@@ -19,16 +19,10 @@ func (r *Resolver) Lines(ctx context.Context, s Symbol) (*Result, error) {
 	if s.Name == "" {
 		return &Result{}, nil
 	}
-	c := collector{target: r.targetOf(s), found: map[place]Relation{}, aliases: map[alias]bool{}, result: &Result{Unresolved: map[string]bool{}}}
-	c.collect(s.Name, r.files)
-	for len(c.pending) > 0 {
-		a := c.pending[0]
-		c.pending = c.pending[1:]
-		if a.only != nil {
-			c.collect(a.name, []*source{a.only})
-		} else {
-			c.collect(a.name, r.files)
-		}
+	c := collector{target: r.targetOf(s), found: map[place]Relation{}, result: &Result{Unresolved: map[string]bool{}}}
+	c.pending = []alias{{name: s.Name}}
+	for i := 0; i < len(c.pending); i++ {
+		c.collect(c.pending[i])
 	}
 	c.finish()
 	return c.result, r.err
@@ -45,7 +39,7 @@ func (r *Resolver) targetOf(s Symbol) *target {
 	if t.family = file.family; r.parse([]*source{file}) == nil {
 		t.family = syntax.Unresolved
 	}
-	all := r.candidates(r.files, query{name: s.Name})
+	all := r.candidates(query{name: s.Name})
 	if at := slices.IndexFunc(all, func(c candidate) bool { return c.Path == s.Path && c.Line == s.Line }); at >= 0 {
 		t.Kind = all[at].Kind
 		for _, c := range all {
@@ -83,25 +77,27 @@ type alias struct {
 // A collector gathers the lines of one target.
 type collector struct {
 	*target
-	found   map[place]Relation
-	aliases map[alias]bool
+	found map[place]Relation
+	// pending lists every name to search for, those done too.
 	pending []alias
 	// exporters are the files whose default export is the target.
 	exporters []*source
 	result    *Result
 }
 
-// collect relates the lines of some files that hold a word: all of them for the
-// target's name, and for an alias those that may refer to the target.
-func (c *collector) collect(word string, files []*source) {
-	holders := holding(files, word, func(s *source) bool { return word == c.Name || s.family == c.family })
-	c.parse(holders)
-	q := search.Word(word)
-	for _, s := range holders {
-		unresolved := false
-		for _, n := range s.Matches(q) {
+// collect relates the lines that hold a name: all of them for the target's own,
+// and for an alias those that may refer to the target.
+func (c *collector) collect(a alias) {
+	word := a.name
+	holders := slices.DeleteFunc(slices.Clone(c.holding(word)), func(h holder) bool {
+		return word != c.Name && h.family != c.family || a.only != nil && h.source != a.only
+	})
+	c.parse(sources(holders, func(s *source) bool { return s.code }))
+	for _, h := range holders {
+		s, unresolved := h.source, false
+		for _, n := range h.lines {
 			relation := c.ofLine(s, n, word)
-			if word != c.Name && relation < Use && (relation < Possible || len(files) > 1 && !c.mayUseAlias(s, n, word)) {
+			if word != c.Name && relation < Use && (relation < Possible || a.only == nil && !c.mayUseAlias(s, n, word)) {
 				continue
 			}
 			if word != c.Name && !slices.Contains(c.result.Aliases, word) {
@@ -127,7 +123,7 @@ func (c *collector) ofLine(s *source, n int, word string) Relation {
 	if slices.Contains(c.outlined, place{s, n}) {
 		return Definition
 	}
-	if !s.isCode() {
+	if !s.code {
 		return Text
 	}
 	f := s.tree()
@@ -208,8 +204,8 @@ func (c *collector) addAlias(s *source, d *syntax.Decl) {
 			c.exporters = append(c.exporters, s)
 			c.findImporters(s)
 		}
-	} else if !c.aliases[a] {
-		c.aliases[a], c.pending = true, append(c.pending, a)
+	} else if !slices.Contains(c.pending, a) {
+		c.pending = append(c.pending, a)
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 func (r *Resolver) member(v value, e *syntax.Expr) []referent {
 	var found []referent
 	switch v.form {
-	case unknown:
+	case unknown, callback:
 		return unresolved
 	case module:
 		found = r.inModule(v, e)

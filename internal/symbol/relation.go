@@ -60,6 +60,8 @@ func (t *target) ofDecl(d *syntax.Decl) Relation {
 		}
 		overrides := t.overriddenBy(d)
 		switch {
+		case overrides == yes && t.Kind == segment.Value && d.Scope.Owner != nil && d.Scope.Owner.Kind == syntax.Object:
+			return Use // it sets the field
 		case overrides == yes:
 			return Definition
 		case overrides == maybe, t.matches(d) != no && slices.ContainsFunc(t.owners(d), t.dispatchesFrom):
@@ -98,6 +100,8 @@ func (t *target) overriddenBy(d *syntax.Decl) (a answer) {
 		for _, sub := range subs {
 			is := t.isA(sub, base)
 			switch {
+			case sub.Kind == syntax.Object && t.expected(sub) != maybe:
+				is = t.expected(sub)
 			case sub.Kind == syntax.Object && (base.Kind == syntax.Interface || t.decls[0].Kind != syntax.Function):
 				is = max(is, maybe) // a literal takes its type from where it goes
 			case sub.Kind == syntax.Object:
@@ -112,6 +116,20 @@ func (t *target) overriddenBy(d *syntax.Decl) (a answer) {
 				}
 			}
 			a = max(a, min(is, t.matches(d)))
+		}
+	}
+	return a
+}
+
+// expected says whether the place where an object literal stands declares its member to be the target.
+func (t *target) expected(literal *syntax.Decl) answer {
+	a := no
+	for _, f := range t.resolve(&syntax.Expr{Op: syntax.Member, X: literal.Context, Name: t.Name, Scope: literal.Scope}) {
+		if slices.Contains(t.decls, f.decl) {
+			return yes
+		}
+		if f.decl == nil || t.ofDecl(f.decl) != Other {
+			a = maybe
 		}
 	}
 	return a

@@ -87,7 +87,7 @@ func (r *Resolver) undeclared(e *syntax.Expr) values {
 		return notKnown
 	case l.Family == syntax.Go && e.Name == "error":
 		return values{{form: foreignName, name: e.Name, from: e.Name}}
-	case l.Builtins.Has(e.Name), isStandard(l, e.Name):
+	case l.Builtins.Has(e.Name), l.Globals.Has(e.Name), isStandard(l, e.Name):
 	case l.Family == syntax.Rust:
 		return r.crate(e.Name)
 	case l.BareMembers && r.headed("."+e.Name) != nil && r.headed(e.Name) == nil && e.Want != syntax.AFunction:

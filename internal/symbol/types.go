@@ -154,8 +154,12 @@ func (r *Resolver) evaluate(e *syntax.Expr) (all values) {
 		return r.typeOf(e.X, nil)
 	case syntax.Index, syntax.Each, syntax.Key, syntax.Nth, syntax.Await, syntax.Enter:
 		return each(func(v value) values { return r.underlying(v).flatMap(func(v value) values { return r.part(v, e) }) })
+	case syntax.Argument:
+		return r.argument(e)
 	case syntax.Callback:
-		return r.callback(e)
+		return each(func(v value) values {
+			return r.signatures(v).flatMap(func(f value) values { return r.parameter(f, int(e.N)) })
+		})
 	case syntax.Payload:
 		if isName(e.X) {
 			if d := r.resolve(e.X)[0].decl; d != nil && int(e.N) < len(d.Params) {
@@ -337,6 +341,8 @@ func (r *Resolver) callObject(v value, e *syntax.Expr) values {
 		if r.field(v, "__call__") == nil && (e.X.Op == syntax.Ident && e.X.Name == "cls" || r.bases(v.decl) == nil) {
 			return values{v}
 		}
+	case syntax.JavaScript:
+		return roomy(r.signatures(v), e).flatMap(func(f value) values { return r.result(f, e) })
 	case syntax.Rust: // a variant, or Self
 		return values{v}
 	}
@@ -410,28 +416,67 @@ func (r *Resolver) special(v value, op syntax.Op) values {
 	return notKnown
 }
 
-// callback returns the value of a parameter of a function that is passed to a call.
-func (r *Resolver) callback(e *syntax.Expr) (all values) {
-	callee := e.X.X
-	if !isName(callee) {
+// signatures returns the functions that calling v can mean.
+func (r *Resolver) signatures(v value) (all values) {
+	if v.form != object {
+		return values{v}
+	}
+	for _, f := range r.field(v, syntax.CallSignature) {
+		all = append(all, value{form: declared, decl: f.decl, env: f.env})
+	}
+	return all.orUnknown()
+}
+
+// parameter returns what the function f declares that it is given in one place.
+func (r *Resolver) parameter(f value, n int) values {
+	if f.form == callback && n == 0 {
+		return f.arg(0)
+	}
+	if f.form != declared || f.decl.Kind != syntax.Function || f.decl.Is(syntax.Extension) {
 		return notKnown
 	}
-	for _, f := range r.resolve(callee) {
-		found := notKnown
-		switch d := f.decl; {
-		case d == nil && (f.on.form == sequence || f.on.form == future) && e.N == 0 && e.Pos == 0 && callee.Scope.File.Language.TakeCallback.Has(callee.Name):
-			found = f.on.arg(0)
-		case d != nil && d.Kind == syntax.Function && int(e.Pos) < len(d.Params) && !d.Is(syntax.Extension):
-			found = r.typeOf(d.Params[e.Pos].Type, f.env).flatMap(func(v value) values {
-				if v.form != declared || int(e.N) >= len(v.decl.Params) {
-					return notKnown
-				}
-				return r.typeOf(v.decl.Params[e.N].Type, v.env)
-			})
-		}
-		all = all.with(found)
+	params, in := f.decl.Params, f.env.bind(f.decl.TypeParams, f.args)
+	switch last := len(params) - 1; {
+	case f.decl.Is(syntax.Variadic) && last >= 0 && n >= last:
+		return r.typeOf(params[last].Type, in).flatMap(func(rest value) values {
+			if rest.form == tuple {
+				return join(rest.args)
+			}
+			return r.part(rest, &syntax.Expr{Op: syntax.Each})
+		})
+	case n > last:
+		return nil
 	}
-	return all
+	return r.typeOf(params[n].Type, in)
+}
+
+// argument returns what a call declares one of its arguments to be, in any overload that has room for them all.
+func (r *Resolver) argument(e *syntax.Expr) values {
+	if callee := e.X.X; isName(callee) && e.N == 0 && callee.Scope.File.Language.TakeCallback.Has(callee.Name) {
+		if on := r.valueOf(callee.X); len(on) == 1 && (on[0].form == sequence || on[0].form == future) {
+			return collection(callback, on[0].arg(0))
+		}
+	}
+	return r.overloads(e.X).flatMap(func(f value) values { return r.parameter(f, int(e.N)) }).orUnknown()
+}
+
+// overloads returns the functions that a call can mean.
+func (r *Resolver) overloads(call *syntax.Expr) (all values) {
+	for _, v := range r.valueOf(call.X) {
+		all = append(all, r.signatures(v)...)
+	}
+	return roomy(all, call).orUnknown()
+}
+
+// roomy drops the functions that have too few parameters for a call, if others have enough.
+func roomy(functions values, call *syntax.Expr) values {
+	isFixed := func(f value) bool {
+		return f.form == declared && f.decl.Kind == syntax.Function && !f.decl.Is(syntax.Variadic)
+	}
+	if len(functions) < 2 || !slices.ContainsFunc(functions, func(f value) bool { return isFixed(f) && len(f.decl.Params) >= len(call.Args) }) {
+		return functions
+	}
+	return slices.DeleteFunc(functions, func(f value) bool { return isFixed(f) && len(f.decl.Params) < len(call.Args) })
 }
 
 func isGoCall(call *syntax.Expr) bool {

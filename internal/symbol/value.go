@@ -21,6 +21,7 @@ const (
 	mapping
 	tuple
 	future
+	callback // what a collection expects of a function that takes its elements
 	builtin
 
 	// These are outside the tree.
@@ -51,7 +52,7 @@ var (
 )
 
 // mostValues bounds the alternatives, which a chain of unions could multiply.
-const mostValues = 12
+const mostValues = 32
 
 // flatMap joins what each alternative leads to.
 func (vs values) flatMap(f func(value) values) values {
@@ -74,10 +75,15 @@ func (vs values) with(more values) values {
 		if len(vs) >= mostValues {
 			v = value{}
 		}
-		if v.args != nil || v.env != nil || !slices.ContainsFunc(vs, func(u value) bool {
-			return u.form == v.form && u.decl == v.decl && u.name == v.name && u.from == v.from && u.args == nil
-		}) {
+		at := slices.IndexFunc(vs, func(u value) bool {
+			return u.form == v.form && u.decl == v.decl && u.name == v.name && u.from == v.from
+		})
+		switch {
+		case at < 0, v.decl == nil && v.args != nil:
 			vs = append(vs, v)
+		case v.args != nil || vs[at].args != nil || v.env != vs[at].env: // they may differ in their type arguments
+			vs = slices.Clone(vs)
+			vs[at].args, vs[at].env = nil, nil
 		}
 	}
 	return vs

@@ -11,14 +11,19 @@ import (
 // export, or the value of module.exports.
 const DefaultExport = "default"
 
+// CallSignature is the member that says how a value of a TypeScript type is called.
+const CallSignature = "()"
+
 var javascript = &Language{
 	Family: JavaScript, Dynamic: true, Structural: true,
-	Sequences:   wordset.Of("Array ReadonlyArray Set ReadonlySet Iterable IterableIterator AsyncIterable Generator"),
-	Mappings:    wordset.Of("Map ReadonlyMap WeakMap Record"),
-	Futures:     wordset.Of("Promise PromiseLike"),
-	Wrappers:    wordset.Of("Readonly Partial Required NonNullable Awaited"),
-	Opaque:      wordset.Of("Proxy Function window globalThis self global"),
-	Builtins:    wordset.Of("Object JSON Math console Date RegExp String Number Symbol Reflect document process Buffer URL URLSearchParams Headers WeakSet"),
+	Sequences: wordset.Of("Array ReadonlyArray Set ReadonlySet Iterable IterableIterator AsyncIterable Generator"),
+	Mappings:  wordset.Of("Map ReadonlyMap WeakMap Record"),
+	Futures:   wordset.Of("Promise PromiseLike"),
+	Wrappers:  wordset.Of("Readonly Partial Required NonNullable Awaited"),
+	Opaque:    wordset.Of("Proxy Function window globalThis self global"),
+	Builtins:  wordset.Of("Object JSON Math console Date RegExp String Number Symbol Reflect document process Buffer WeakSet"),
+	Globals: wordset.Of(`Request Response Headers URL URLSearchParams FormData Blob File Error Event EventTarget AbortController AbortSignal WebSocket
+		ReadableStream WritableStream TransformStream TextEncoder TextDecoder ArrayBuffer Uint8Array Element HTMLElement`),
 	GiveElement: wordset.Of("get pop shift at find findLast"),
 	GiveSame:    wordset.Of("filter slice sort reverse toSorted splice"),
 	GiveValues:  wordset.Of("values"), GiveKeys: wordset.Of("keys"), GivePairs: wordset.Of("entries"),
@@ -43,18 +48,18 @@ var javascript = &Language{
 		"generic_type":                        generic("name", "type_arguments/*"),
 		"await_expression":                    unary(Await, "*"),
 		"type_query":                          unary(TypeOf, "*"),
-		"parenthesized_expression non_null_expression satisfies_expression type_annotation parenthesized_type readonly_type": same("*"),
-		"as_expression":                jsAs,
-		"type_assertion":               instance("@type_arguments/*"),
-		"ternary_expression":           several(Either, "consequence alternative"),
-		"binary_expression":            jsBinary,
-		"union_type intersection_type": several(Either, "*"),
-		"array_type":                   several(Sequence, "*"),
-		"tuple_type":                   several(Tuple, "*"),
-		"array":                        list("*"),
-		"object":                       class{kind: Object, body: "."}.read,
-		"object_type":                  class{kind: Interface, body: "."}.read,
-		"pair":                         jsMember("key", variables{value: "value"}),
+		"parenthesized_expression non_null_expression type_annotation parenthesized_type readonly_type": same("*"),
+		"as_expression satisfies_expression":  jsAs,
+		"type_assertion":                      instance("@type_arguments/*"),
+		"ternary_expression conditional_type": several(Either, "consequence alternative"),
+		"binary_expression":                   jsBinary,
+		"union_type intersection_type":        several(Either, "*"),
+		"array_type":                          several(Sequence, "*"),
+		"tuple_type":                          several(Tuple, "*"),
+		"array":                               list("*"),
+		"object":                              class{kind: Object, body: "."}.read,
+		"object_type":                         class{kind: Interface, body: "."}.read,
+		"pair":                                jsMember("key", variables{value: "value"}),
 		"shorthand_property_identifier": func(w *walk, n *node) *Expr {
 			w.declare(Variable, n, n).Values = []Assignment{{Value: ident(w, n)}}
 			return nil
@@ -70,20 +75,26 @@ var javascript = &Language{
 		"enum_declaration":       class{kind: Class, name: "name", body: "body", fields: "body/name body/@enum_assignment/name"}.read,
 		"type_alias_declaration": jsTypeAlias,
 		"internal_module":        namespace("name"),
-		"public_field_definition property_signature field_definition":                                                                            jsMember("name property", variables{typ: "type", value: "value"}),
-		"method_definition method_signature abstract_method_signature":                                                                           jsMethod,
-		"function_declaration generator_function_declaration function_signature arrow_function function_type call_signature construct_signature": jsFunction.read,
-		"function_expression generator_function":                                                                                                 func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsFunction.read) },
-		"return_statement":                                                                                                                       returns,
-		"variable_declarator":                                                                                                                    jsVariable,
-		"assignment_expression augmented_assignment_expression":                                                                                  jsAssign,
-		"statement_block switch_body":                                                                                                            block,
-		"while_statement do_statement":                                                                                                           repeats,
-		"for_statement":                                                                                                                          func(w *walk, n *node) *Expr { repeats(w, n); return block(w, n) },
-		"for_in_statement":                                                                                                                       jsFor,
-		"catch_clause":                                                                                                                           loop{names: "parameter"}.read,
-		"import_statement":                                                                                                                       jsImport,
-		"export_statement":                                                                                                                       jsExport,
+		"public_field_definition property_signature field_definition":                                                             jsMember("name property", variables{typ: "type", value: "value"}),
+		"method_definition method_signature abstract_method_signature":                                                            jsMethod,
+		"function_declaration generator_function_declaration function_signature arrow_function function_type construct_signature": jsFunction.read,
+		"call_signature": func(w *walk, n *node) *Expr {
+			d := w.newDecl(Function, nil, n)
+			d.Name = CallSignature
+			w.scope.add(d)
+			return jsFunction.fill(w, n, d, nil)
+		},
+		"function_expression generator_function":                func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsFunction.read) },
+		"return_statement":                                      returns,
+		"variable_declarator":                                   jsVariable,
+		"assignment_expression augmented_assignment_expression": jsAssign,
+		"statement_block switch_body":                           block,
+		"while_statement do_statement":                          repeats,
+		"for_statement":                                         func(w *walk, n *node) *Expr { repeats(w, n); return block(w, n) },
+		"for_in_statement":                                      jsFor,
+		"catch_clause":                                          loop{names: "parameter"}.read,
+		"import_statement":                                      jsImport,
+		"export_statement":                                      jsExport,
 	}),
 	patterns: byType(map[string]pattern{
 		"identifier property_identifier":               variable,
@@ -211,7 +222,9 @@ func jsNew(w *walk, n *node) *Expr {
 	if types := n.all("type_arguments/*"); types != nil {
 		class = &Expr{Op: Index, X: class, Args: w.readTypes(types)}
 	}
-	return wrap(Instance, class)
+	value := wrap(Instance, class)
+	w.call(&Expr{Op: Member, X: value, Name: "constructor", Scope: w.scope}, n.all("arguments/*"))
+	return value
 }
 
 func jsExtends(w *walk, n *node) *Expr { return generic("value", "type_arguments/*")(w, n) }
@@ -220,7 +233,11 @@ func jsAs(w *walk, n *node) *Expr {
 	if len(n.all("*")) == 1 { // as const
 		return w.read(n.first("*"))
 	}
-	return wrap(Instance, w.readType(n.last("*")))
+	value, typ := w.read(n.first("*")), wrap(Instance, w.readType(n.last("*")))
+	if expect(value, typ); n.is("satisfies_expression") {
+		return value
+	}
+	return typ
 }
 
 func jsBinary(w *walk, n *node) *Expr {
@@ -285,6 +302,7 @@ func jsMember(path string, v variables) rule {
 		d.Flags, d.Type = w.jsOptional(name), w.readType(n.first(v.typ))
 		if value := n.first(v.value); value != nil {
 			d.Values = []Assignment{{Value: w.read(value)}}
+			expect(w.read(value), wrap(Instance, d.Type))
 		}
 		return nil
 	}
@@ -306,6 +324,9 @@ func jsParameter(w *walk, n *node, b binding) {
 	if name.is("this") {
 		skip(name)
 	}
+	if f := w.scope.Function(); f != nil && name.is("rest_pattern") {
+		f.Flags |= Variadic
+	}
 	typed("pattern", "type")(w, n, b)
 	if class := w.scope.Class(); class != nil && name.is("identifier") && (n.first("@accessibility_modifier") != nil || strings.HasSuffix(w.between(n.Start, name.Start), "readonly")) {
 		d := w.newDecl(Variable, name, n)
@@ -317,9 +338,7 @@ func jsParameter(w *walk, n *node, b binding) {
 func jsVariable(w *walk, n *node) *Expr {
 	value := n.first("value")
 	b := binding{typ: w.readType(n.first("type")), value: w.read(value), whole: n.parent, unset: value == nil}
-	if value.is("object") && b.typ != nil {
-		b.value.Decl.Bases = append(b.value.Decl.Bases, b.typ)
-	}
+	expect(b.value, wrap(Instance, b.typ))
 	inner := w.scope
 	for n.parent.is("variable_declaration") && w.scope.Owner == nil && w.scope.Parent != nil { // var belongs to the function
 		w.scope = w.scope.Parent
@@ -374,6 +393,8 @@ func jsAssign(w *walk, n *node) *Expr {
 		}
 	case w.jsPrototypeOwner(left) != nil:
 		w.attach(define(), w.jsPrototypeOwner(left))
+	default:
+		expect(b.value, w.read(left))
 	}
 	return b.value
 }

@@ -35,8 +35,8 @@ type Language struct {
 	FixedArity bool
 
 	// These name types of the standard library. A Wrapper stands for its
-	// arguments, and an Opaque type may hold anything. No Builtin is extended.
-	Sequences, Mappings, Tuples, Futures, Wrappers, Opaque, Builtins wordset.Set
+	// arguments, and an Opaque type may hold anything. A Global may be extended, and a Builtin never is.
+	Sequences, Mappings, Tuples, Futures, Wrappers, Opaque, Builtins, Globals wordset.Set
 	// These name members of sequences and maps, by what they give: an element,
 	// the same collection, or a map's values, keys or pairs.
 	GiveElement, GiveSame, GiveValues, GiveKeys, GivePairs wordset.Set

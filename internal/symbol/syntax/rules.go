@@ -137,16 +137,54 @@ func (w *walk) call(callee *Expr, args []*node) *Expr {
 		name.Want = AFunction
 	}
 	for i, arg := range e.Args {
-		if arg == nil || arg.Op != Literal {
-			continue
+		expect(arg, &Expr{Op: Argument, X: e, N: int16(i)})
+	}
+	return e
+}
+
+// expect tells a literal what it is declared to be where it stands, from which
+// a function's parameters and an object's members take their types.
+func expect(e, context *Expr) {
+	switch {
+	case e == nil || context == nil:
+	case e.Op == Either:
+		for _, arg := range e.Args {
+			expect(arg, context)
 		}
-		for n, p := range arg.Decl.Params {
-			if p.Type == nil && len(p.Values) > 0 {
-				p.Values[0].Value = &Expr{Op: Callback, X: e, Pos: int32(i), N: int16(n)}
+	case e.Op == Sequence:
+		expect(e.Args[0], wrap(Each, context))
+	case e.Op == Literal && e.Decl.Kind == Function:
+		expectFunction(e.Decl, context)
+	case e.Op == Literal && e.Decl.Kind == Object && e.Decl.Context == nil:
+		e.Decl.Context = context
+		for name, members := range e.Decl.Members.Names {
+			declared := &Expr{Op: Member, X: context, Name: name, Scope: e.Decl.Scope}
+			for _, m := range members {
+				if m.Kind == Function {
+					expectFunction(m, declared)
+				} else if len(m.Values) > 0 {
+					expect(m.Values[0].Value, declared)
+				}
 			}
 		}
 	}
-	return e
+}
+
+func expectFunction(f *Decl, context *Expr) {
+	for _, p := range f.Params {
+		if len(p.Values) > 0 && p.Values[0].Value != nil && p.Values[0].Value.Op == Callback {
+			p.Values[0].Value.X = context
+		}
+	}
+	if f.Type == nil {
+		expectResults(f, &Expr{Op: Call, X: context})
+	}
+}
+
+func expectResults(f *Decl, context *Expr) {
+	for _, result := range f.Values {
+		expect(result.Value, wrap(Await, context))
+	}
 }
 
 // block opens a scope.
@@ -168,6 +206,7 @@ type variables struct{ names, typ, value string }
 func (v variables) read(w *walk, n *node) *Expr {
 	value := n.first(v.value)
 	b := binding{typ: w.readType(n.first(v.typ)), value: w.read(value), whole: n, unset: value == nil}
+	expect(b.value, wrap(Instance, b.typ))
 	for _, name := range n.all(v.names) {
 		w.bind(name, b)
 	}
@@ -217,26 +256,24 @@ func (f function) fill(w *walk, n *node, d *Decl, before func()) *Expr {
 		}
 		w.readChildren(n)
 	})
+	expectResults(d, wrap(Instance, d.Type))
 	return &Expr{Op: Literal, Decl: d}
 }
 
-// parameter declares the names of one entry in a list of parameters. An entry
-// that is a pattern, or has no name, counts as one parameter of which nothing is known.
+// parameter declares the names of one entry in a list of parameters. Their
+// value is whatever the function's context turns out to declare.
 func (w *walk) parameter(f *Decl, n *node) {
-	before := len(w.file.Decls)
-	w.bind(n, binding{kind: Parameter, whole: n})
-	var declared []*Decl
+	before, given := len(w.file.Decls), &Expr{Op: Callback, N: int16(len(f.Params))}
+	w.bind(n, binding{kind: Parameter, value: given, whole: n})
+	count := len(f.Params)
 	for _, d := range w.file.Decls[before:] {
-		if d.Kind == Parameter && d.Scope == w.scope {
-			declared = append(declared, d)
+		if d.Kind == Parameter && d.Scope == w.scope && (len(d.Values) == 0 || d.Values[0].Value == given) {
+			f.Params = append(f.Params, d)
 		}
 	}
-	destructures := slices.ContainsFunc(declared, func(d *Decl) bool { return len(d.Values) > 0 && d.Values[0].Value != nil }) ||
-		n.first("pattern/@identifier pattern/*/@identifier @shorthand_property_identifier_pattern pattern/@shorthand_property_identifier_pattern") != nil
-	if len(declared) == 0 || destructures || len(declared) > 1 && w.file.Language.Family != Go {
-		declared = []*Decl{{Kind: Parameter, Scope: w.scope}}
+	if len(f.Params) == count { // it is a pattern, or has no name
+		f.Params = append(f.Params, &Decl{Kind: Parameter, Scope: w.scope, Type: w.read(n.first("type")), Values: []Assignment{{Value: given}}})
 	}
-	f.Params = append(f.Params, declared...)
 }
 
 // typeParameters declares each node's first identifier, with the rest as its bounds.

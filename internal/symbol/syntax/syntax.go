@@ -20,6 +20,8 @@ type File struct {
 	// type, and Impls the blocks that declare them in Rust.
 	Attached map[string][]*Decl
 	Impls    []*Decl
+	// Derived lists the types that have bases.
+	Derived []*Decl
 	// Loops are where a later assignment can reach an earlier use.
 	Loops []Span
 
@@ -138,6 +140,8 @@ type Decl struct {
 	Values []Assignment
 	// Owner is the type of a member that is declared outside it.
 	Owner *Expr
+	// Context is what an object literal is expected to be, where it stands.
+	Context *Expr
 	// Bases are what a type extends, implements or embeds, or a type parameter's bounds.
 	Bases              []*Expr
 	Members            *Scope
@@ -176,7 +180,8 @@ const (
 	Nth                // part N of the tuple X
 	Await              // what X resolves to
 	Enter              // what Python's "with X" binds
-	Callback           // parameter N of the function that is argument Pos of the call X
+	Argument           // what the call X declares its argument N to be
+	Callback           // what the function X declares its parameter N to be
 	Payload            // field N of the enum variant X
 	Either             // one of Args
 	Tuple              // all of Args

@@ -60,6 +60,11 @@ func (w *walk) run(root *node) {
 	for _, step := range w.later {
 		step()
 	}
+	for _, d := range f.Decls {
+		if d.Members != nil && d.Bases != nil && d.Kind != Impl {
+			f.Derived = append(f.Derived, d)
+		}
+	}
 	slices.SortStableFunc(f.names, func(a, b Name) int { return cmp.Compare(a.Start, b.Start) })
 	f.text, f.doubtful = merged(f.text), merged(f.doubtful)
 }
