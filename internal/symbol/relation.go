@@ -288,8 +288,7 @@ func (t *target) servesForeign(on value) bool {
 	case on.form == builtin, on.form == tuple, on.form == foreignModule, on.form == module, on.form == namespace:
 		return false
 	case t.family == syntax.Go:
-		return d.Kind == syntax.Function && on.form >= foreignName && isCapitalized(d.Name) &&
-			(on.name == "" || !goConcrete.Has(on.from) || d.Name == "Error") && (on.from != "error" || d.Name == "Error")
+		return d.Kind == syntax.Function && on.form >= foreignName && mayBeGoInterface(on, d.Name)
 	case t.family == syntax.Rust:
 		return on.form >= foreignName && slices.ContainsFunc(t.decls, func(d *syntax.Decl) bool { return d.Scope.Owner.Kind == syntax.Impl && d.Scope.Owner.Bases != nil })
 	case t.types == nil:
@@ -297,7 +296,9 @@ func (t *target) servesForeign(on value) bool {
 	}
 	return slices.ContainsFunc(t.types, func(owner *syntax.Decl) bool {
 		return slices.ContainsFunc(t.subtypes(owner), func(sub *syntax.Decl) bool {
-			return slices.ContainsFunc(t.lineage(sub), func(base value) bool { return base.form != object })
+			return slices.ContainsFunc(t.lineage(sub), func(base value) bool {
+				return base.form != object && (!narrowBases.Has(base.name) || narrowMembers.Has(d.Name) || !languageOf(d).BareMembers)
+			})
 		})
 	})
 }

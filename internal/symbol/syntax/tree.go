@@ -24,6 +24,9 @@ type node struct {
 
 // Parse reads a file whose type has a grammar. Its errors are those of [worker.Tree].
 func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*File, error) {
+	if t.Name == "typescript" {
+		text = separateSignatures(text)
+	}
 	flat, err := worker.Tree(ctx, t.Name, text)
 	if err != nil {
 		return nil, err
