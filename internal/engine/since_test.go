@@ -1,8 +1,12 @@
 package engine
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -73,4 +77,46 @@ func TestAnIDCoversItsRootAndWhatItBuiltOn(t *testing.T) {
 		t.Errorf("two roots have the ids %s and %s", first.ID, other.ID)
 	}
 	says(t, build(t, e, after(first, BuildRequest{Path: two})).Text, "this is the whole answer", "net_price", "!builds on")
+}
+
+// The oracle is the text alone: what a call without since gives must have been sent at some time.
+func TestAConversationWithEditsLacksNothing(t *testing.T) {
+	random := rand.New(rand.NewPCG(7, 7))
+	serial := 0
+	function := func() string {
+		serial++
+		return fmt.Sprintf("def work_%d():\n    step_%[1]d(%s_%[1]d)\n%s\n", serial, []string{"keep", "skip"}[random.IntN(2)],
+			strings.Repeat(fmt.Sprintf("    more(%d)\n", serial%50), random.IntN(70)))
+	}
+	for range 12 {
+		dir, functions := t.TempDir(), map[string][]string{}
+		e := open(t, Config{Roots: []string{dir}, Judge: marker})
+		var last *Residency
+		sent := ""
+		for range 6 {
+			for range 1 + random.IntN(5) {
+				name := fmt.Sprintf("f%d.py", random.IntN(4))
+				at := random.IntN(len(functions[name]) + 1)
+				functions[name] = slices.Replace(functions[name], at, min(len(functions[name]), at+random.IntN(2)), function())
+				tree{name: strings.Join(functions[name], "")}.writeTo(t, dir)
+			}
+			req := BuildRequest{Coverage: coverages[random.IntN(len(coverages))]}
+			whole := build(t, e, req)
+			if last != nil {
+				req = after(last, req)
+			}
+			last = build(t, e, req)
+			sent += last.Text
+			for _, name := range regexp.MustCompile(`(work|step|keep|skip)_\d+\b`).FindAllString(whole.Text, -1) {
+				if !regexp.MustCompile(name + `\b`).MatchString(sent) {
+					t.Fatalf("%s was never sent:\n%s", name, last.Text)
+				}
+			}
+			for _, line := range regexp.MustCompile(`step_\d+\(keep_\d+\)`).FindAllString(whole.Text, -1) {
+				if !strings.Contains(sent, line) {
+					t.Fatalf("%s was never shown:\n%s", line, last.Text)
+				}
+			}
+		}
+	}
 }

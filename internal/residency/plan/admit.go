@@ -11,59 +11,75 @@ import (
 // fits under limit. It reports whether more room would have shown more.
 func (s *selection) admitEvidence(limit int) (tight bool) {
 	s.admitExemplars(limit)
-	start := s.spent
-	// Under an automatic budget, mentions that were asked for come on top, and held evidence counts as if sent.
-	allowed := func() int {
-		if s.Auto {
-			return min(limit, start+s.allowance().evidence+s.askedTokens-s.spared)
-		}
+	s.evidenceStart = s.spent
+	s.admitBest(limit)
+	tight = s.admitMentions(limit, s.allowed(limit))
+	for _, x := range s.named {
+		s.admit(x, s.allowed(limit))
+	}
+	if s.isLookup() {
+		s.admitContext(s.allowed(limit) - s.askedTokens)
+		return tight
+	}
+	s.admitHelpers(s.allowed(limit))
+	return s.admitRanked(limit) || tight
+}
+
+// isLookup reports whether the intent's names are its whole answer.
+func (s *selection) isLookup() bool { return s.Auto && s.lookup != intent.NoLookup }
+
+// allowed lowers limit to what an automatic budget allows. Mentions that were
+// asked for come on top, and held evidence counts as if it were sent.
+func (s *selection) allowed(limit int) int {
+	if !s.Auto {
 		return limit
 	}
-	isLookup := s.Auto && s.lookup != intent.NoLookup
-	first := s.best
-	if isLookup && s.named != nil {
-		first = s.named
+	return min(limit, s.evidenceStart+s.allowance().evidence+s.askedTokens-s.spared)
+}
+
+func (s *selection) admitBest(limit int) {
+	best := s.best
+	if s.isLookup() && s.named != nil {
+		best = s.named
 	}
-	for i, x := range first {
-		if s.Auto && !isLookup && i > 0 && s.isNoise(x) {
+	for i, x := range best {
+		if s.Auto && !s.isLookup() && i > 0 && s.isNoise(x) {
 			continue
 		}
-		room := allowed()
-		if i == 0 || s.Coverage == CoverAtoms && !isLookup {
+		room := s.allowed(limit)
+		if i == 0 || s.Coverage == CoverAtoms && !s.isLookup() {
 			room = math.MaxInt // a residency cannot do without these
 		}
 		// Beside a sure answer, the next best are not worth pointing at.
-		if s.admit(x, room) && x.probability >= first[0].probability/4 {
+		if s.admit(x, room) && x.probability >= best[0].probability/4 {
 			s.pointAt(x)
 		}
 	}
-	tight = s.admitMentions(limit, allowed())
-	for _, x := range s.named {
-		s.admit(x, allowed())
-	}
-	if isLookup {
-		s.admitContext(min(limit, start+lookupAllowance.evidence-s.spared))
-		return tight
-	}
-	const helperTokens, helperShare = 500, 12 // at most, and one part in so many of the room
-	room := min(allowed(), s.spent+min(helperTokens, (allowed()-start)/helperShare))
+}
+
+func (s *selection) admitHelpers(limit int) {
+	const most, share = 500, 12 // tokens, and one part in so many of the evidence
+	limit = min(limit, s.spent+min(most, (limit-s.evidenceStart)/share))
 	for _, x := range s.helpers {
-		s.admit(x, room)
+		s.admit(x, limit)
 	}
+}
+
+func (s *selection) admitRanked(limit int) (tight bool) {
 	// Once this many candidates have been passed over, the rest are too large or too unlikely to matter.
 	const patience = 50
 	misses := 0
 	for _, x := range s.candidates {
-		pays := s.pays(x, s.spent-start+s.spared)
+		wanted := true
 		if s.Auto {
+			wanted = s.pays(x, s.spent-s.evidenceStart+s.spared) && !s.isNoise(s.withoutImports(x))
 			x = s.withoutImports(x)
 		}
-		if s.Auto && (!pays || s.isNoise(x)) {
-			misses++
-		} else if !s.admit(x, allowed()) {
-			misses++
-			tight = tight || allowed() == limit
+		if wanted && s.admit(x, s.allowed(limit)) {
+			continue
 		}
+		tight = tight || wanted && s.allowed(limit) == limit
+		misses++
 		if misses == patience {
 			break
 		}

@@ -16,6 +16,8 @@ type selection struct {
 	Goal
 	shown map[int]*shown
 	spent int
+	// evidenceStart is what was spent before any evidence.
+	evidenceStart int
 	// spared is what held evidence would have cost, and askedTokens what the mentions cost that a question asks for.
 	spared, askedTokens int
 	first               []Place
