@@ -71,11 +71,14 @@ func (j *Judged) choose(ctx context.Context, req BuildRequest, goal plan.Goal) (
 		return r, err
 	}
 	if goal.Coverage == plan.CoverAtoms {
+		if err := j.refuseHopeless(ctx, req); err != nil {
+			return nil, err
+		}
 		if _, err := j.planner.Ledger(ctx, math.MaxInt); err != nil { // on every core
 			return nil, err
 		}
 	}
-	// Only a count may refuse, never an estimate.
+	// Unless it is hopeless, only a count may refuse, never an estimate.
 	least := j.render(goal, 0)
 	if least.Tokens <= req.Budget {
 		return least, nil

@@ -88,10 +88,10 @@ type folderCost struct {
 	share  float64
 }
 
-func (j *Judged) folderCosts() (folders []folderCost, total int) {
+func (j *Judged) folderCosts(ledgerTokens func(file int) int) (folders []folderCost, total int) {
 	byPath := map[string]folderCost{}
 	for i, f := range j.Snapshot.Resident {
-		cost := j.planner.LedgerTokens(i)
+		cost := ledgerTokens(i)
 		total += cost
 		for dir := path.Dir(f.Path); dir != "."; dir = path.Dir(dir) {
 			byPath[dir] = folderCost{dir, byPath[dir].tokens + cost, byPath[dir].share + j.planner.Share(i)}

@@ -24,6 +24,8 @@ const (
 type Refusal struct {
 	Coverage       plan.Coverage
 	Needed, Budget int
+	// Estimated is set if Needed and the folders' costs come from a sample. Needed is still surely over Budget.
+	Estimated bool
 	// Files and SourceTokens are the size of the tree.
 	Files, SourceTokens int
 	// Alternatives would fit, the least budget first.
@@ -47,35 +49,40 @@ type Argument struct {
 // refuse works out what budget would do, where the tokens go, and which calls would fit.
 func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Refusal {
 	r := &Refusal{Coverage: plan.Coverage(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident), SourceTokens: j.Snapshot.Tokens()}
-	offer := func(effect string, arguments ...Argument) {
-		r.Alternatives = append(r.Alternatives, Alternative{arguments, effect})
-	}
-	offer("the least that would do", Argument{"budget", (needed/100 + 1) * 100})
+	r.offer("the least that would do", Argument{"budget", (needed/100 + 1) * 100})
 	if r.Coverage != plan.CoverAtoms {
 		return r
 	}
-	offer("with room for more code", Argument{"budget", (needed + 2*usefulEvidence) / 1000 * 1000})
-	r.GradedFits = j.render(plan.Goal{Coverage: plan.CoverGraded}, 0).Tokens <= req.Budget
+	r.offer("with room for more code", Argument{"budget", (needed + 2*usefulEvidence) / 1000 * 1000})
+	folders, total := j.folderCosts(j.planner.LedgerTokens)
+	j.offerNarrowing(ctx, r, req, folders, total, needed-total)
+	return r
+}
 
-	folders, total := j.folderCosts()
+func (r *Refusal) offer(effect string, arguments ...Argument) {
+	r.Alternatives = append(r.Alternatives, Alternative{arguments, effect})
+}
+
+// offerNarrowing adds the calls that fit by asking for less. The atoms cost total, and all else costs rest.
+func (j *Judged) offerNarrowing(ctx context.Context, r *Refusal, req BuildRequest, folders []folderCost, total, rest int) {
+	r.GradedFits = j.render(plan.Goal{Coverage: plan.CoverGraded}, 0).Tokens <= req.Budget
 	r.heaviest = heaviest(folders, total)
 	// Whatever is not ledger may be needed by any narrower call too.
-	room := req.Budget - (needed - total) - min(usefulEvidence, req.Budget/2)
+	room := req.Budget - rest - min(usefulEvidence, req.Budget/2)
 	at, err := j.engine.locate(req.Path)
 	if err != nil { // the tree is a commit, and not a root
 		at.folder = "."
 	}
 	for _, f := range nearestFitting(folders, room) {
 		if ways := j.onlyFolder(ctx, req, at, f.path); ways != nil {
-			offer("only this folder", ways...)
+			r.offer("only this folder", ways...)
 		}
 	}
 	without := toExclude(r.heaviest, total-room)
 	exclude := slices.Concat(req.Exclude, without)
 	if without != nil && canBeTyped(strings.Join(exclude, "")) && j.fits(ctx, req.Budget, at.folder, req.Include, exclude) {
-		offer("without these folders", Argument{"exclude", exclude})
+		r.offer("without these folders", Argument{"exclude", exclude})
 	}
-	return r
 }
 
 // Error words the refusal for a tool's caller.
@@ -110,12 +117,19 @@ func (r *Refusal) Explain(spell func(Argument) string) *Error {
 	for _, f := range r.heaviest {
 		costs = append(costs, format.Item{Label: format.Path(f.path+"/") + " " + prose.Number(f.tokens)})
 	}
+	roughly := ""
+	if r.Estimated {
+		roughly = "roughly "
+	}
 	e := failure(Refused, fmt.Sprintf("Refused: every atom of %s (%s tokens of source) and the best evidence need %s tokens, over the budget of %s. %s",
-		prose.Count(r.Files, "file"), prose.Number(r.SourceTokens), prose.Number(r.Needed), prose.Number(r.Budget), advice))
+		prose.Count(r.Files, "file"), prose.Number(r.SourceTokens), roughly+prose.Number(r.Needed), prose.Number(r.Budget), advice))
 	for {
-		e.Document.Blocks = []format.Block{{Head: "## Arguments that would fit with every atom", Items: calls}}
+		e.Document.Blocks = nil
+		if len(calls) > 0 {
+			e.Document.Blocks = []format.Block{{Head: "## Arguments that would fit with every atom", Items: calls}}
+		}
 		if len(costs) > 0 {
-			e.Document.Blocks = append(e.Document.Blocks, format.Block{Head: "## Heaviest folders, in tokens of atoms", Items: costs})
+			e.Document.Blocks = append(e.Document.Blocks, format.Block{Head: "## Heaviest folders, " + roughly + "in tokens of atoms", Items: costs})
 		}
 		// Long folder names must not make the refusal long.
 		switch {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"context"
+	"path"
 	"slices"
 	"sync/atomic"
 
@@ -57,16 +58,16 @@ type content struct {
 	view   view.View
 }
 
-func newFile(path string, v view.View, digest uint64) *File {
-	return &File{Path: path, View: v, Lines: lines.Of(v.Text), Digest: digest}
+func newFile(name string, v view.View, digest uint64) *File {
+	return &File{Path: name, View: v, Lines: lines.Of(v.Text), Digest: digest}
 }
 
 func (f *File) content(key store.Key) *content {
 	return &content{key, f.Digest, search.NewFilter(f.Text), f.Lines.Starts(), f.View}
 }
 
-func (c *content) file(path string, disk *store.Store, record store.Record) *File {
-	f := &File{Path: path, View: c.view, Lines: lines.Restore(c.view.Text, c.starts), Digest: c.digest, disk: disk, record: record, key: c.key}
+func (c *content) file(name string, disk *store.Store, record store.Record) *File {
+	f := &File{Path: name, View: c.view, Lines: lines.Restore(c.view.Text, c.starts), Digest: c.digest, disk: disk, record: record, key: c.key}
 	// Every search reads every filter, which must not bring in the text beside it.
 	f.words.value.Store(new(slices.Clone(c.words)))
 	return f
@@ -142,6 +143,8 @@ func (f *File) Analyse(ctx context.Context) (*Analysed, error) {
 			a, _ = keep(f, analyses, new(analysis.Of(f.Path, f.Lines, outline)))
 			f.lighten()
 		}
+		// Every ranking reads these, and a long one would otherwise be on disk.
+		a.Index.Path, a.Index.Dir = f.Path, path.Dir(f.Path)
 		return &Analysed{f, *a}, nil
 	})
 }

@@ -83,9 +83,13 @@ func (p *Planner) collectCandidates(ctx context.Context) error {
 
 // pickBest goes by share of the answer, not by score, which favours the small.
 func (p *Planner) pickBest() {
+	share := func(x candidate) float64 { return x.score * float64(p.size(x)) }
 	for i, x := range p.candidates {
 		if p.size(x) > segment.MaxTokens {
 			continue // one enormous line must not force a refusal
+		}
+		if len(p.best) == bestCandidates && max(0, share(x)) <= share(p.best[bestCandidates-1]) {
+			continue // without its imports it would only be less
 		}
 		if rest := p.withoutImports(x); rest.start <= rest.end {
 			x = rest
@@ -94,9 +98,7 @@ func (p *Planner) pickBest() {
 		}
 		x.body = nil
 		p.best = append(p.best, x)
-		slices.SortStableFunc(p.best, func(a, b candidate) int {
-			return cmp.Compare(b.score*float64(p.size(b)), a.score*float64(p.size(a)))
-		})
+		slices.SortStableFunc(p.best, func(a, b candidate) int { return cmp.Compare(share(b), share(a)) })
 		p.best = p.best[:min(len(p.best), bestCandidates)]
 	}
 }

@@ -118,7 +118,7 @@ func nameOf(f *snapshot.Analysed, r lines.Range) string {
 		}
 	}
 	switch {
-	case 2*(importsEnd(f)-r.Start+1) > r.End-r.Start:
+	case f.DefinitionCount > 0 && r.Start < f.Definitions()[0].Start && 2*(importsEnd(f)-r.Start+1) > r.End-r.Start:
 		return "imports"
 	case most == 0:
 		return opening(f.Lines, r)

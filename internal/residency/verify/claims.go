@@ -132,18 +132,19 @@ func (r *reading) checkSkipped(files []*snapshot.File, accounted bool) error {
 // checkCounts gives each path to its own entry or else its nearest folder's,
 // and expects that to use up the counts.
 func checkCounts(paths []string, counts map[string]int) error {
+	var folder, nearest string // paths come in order, so most have the folder of the one before
 	for _, file := range paths {
-		entry := file
-		for dir := file; ; entry = dir + "/" {
-			if _, ok := counts[entry]; ok {
-				counts[entry]--
-				break
-			}
-			if dir == "." {
-				return fmt.Errorf("%s: not accounted for", file)
-			}
-			dir = path.Dir(dir)
+		if _, ok := counts[file]; ok {
+			counts[file]--
+			continue
 		}
+		if dir, _ := path.Split(file); dir != folder || nearest == "" {
+			folder, nearest = dir, nearestEntry(dir, counts)
+		}
+		if nearest == "" {
+			return fmt.Errorf("%s: not accounted for", file)
+		}
+		counts[nearest]--
 	}
 	for entry, left := range counts {
 		if left != 0 {
@@ -151,6 +152,19 @@ func checkCounts(paths []string, counts map[string]int) error {
 		}
 	}
 	return nil
+}
+
+// nearestEntry returns the deepest entry for a folder, which is empty or ends in a slash, or "".
+func nearestEntry(folder string, counts map[string]int) string {
+	for ; folder != ""; folder, _ = path.Split(folder[:len(folder)-1]) {
+		if _, ok := counts[folder]; ok {
+			return folder
+		}
+	}
+	if _, ok := counts["./"]; ok {
+		return "./"
+	}
+	return ""
 }
 
 // checkNames searches again for each name of a section, and counts the lines that are not shown.
