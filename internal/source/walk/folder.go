@@ -3,7 +3,6 @@ package walk
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,9 +40,9 @@ type folder struct {
 
 // A visit is one use of a folder.
 type visit struct {
-	dir  *os.Root // nil if the folder is not on disk
-	info fs.FileInfo
-	now  time.Time
+	dir   *directory // nil if the folder is not on disk
+	stamp Stamp
+	now   time.Time
 
 	outer     *scope
 	submodule bool
@@ -99,11 +98,11 @@ func (f *folder) readNames(v visit) error {
 		f.stamp, f.names = Stamp{}, nil
 		return nil
 	}
-	stamp := stampOf(v.info).settled(v.now)
+	stamp := v.stamp.settled(v.now)
 	if folderStampsHold && f.stamp.matches(stamp) {
 		return nil
 	}
-	file, err := v.dir.Open(".")
+	file, err := v.dir.open(".")
 	if err != nil {
 		return unreadableFolder
 	}
@@ -184,13 +183,13 @@ func (f *folder) readRules(v visit) error {
 }
 
 func (f *folder) readRuleFile(v visit, i int) error {
-	info, err := v.dir.Lstat(ruleFiles[i])
-	if isMissing(err) || err == nil && !info.Mode().IsRegular() {
+	info, err := v.dir.lstat(ruleFiles[i])
+	if isMissing(err) || err == nil && !info.kind.IsRegular() {
 		return vanished // Git does not follow a symlink here either.
 	} else if err != nil {
 		return unreadable
 	}
-	stamp := stampOf(info)
+	stamp := info.stamp
 	if f.ruleStamps[i].matches(stamp) {
 		return nil
 	}
@@ -200,7 +199,7 @@ func (f *folder) readRuleFile(v visit, i int) error {
 }
 
 // open starts a visit to a subfolder of dir. The caller closes the visit's dir.
-func (c *child) open(dir *os.Root, now time.Time) (visit, error) {
+func (c *child) open(dir *directory, now time.Time) (visit, error) {
 	v := visit{now: now, outer: c.scope, submodule: c.tracked}
 	switch {
 	case c.entry.Skip != "":
@@ -211,61 +210,35 @@ func (c *child) open(dir *os.Root, now time.Time) (visit, error) {
 		return v, nil
 	}
 	var err error
-	v.dir, v.info, err = openFolder(c.text, dir.Lstat, dir.OpenRoot)
+	v.dir, v.stamp, err = dir.enter(c.text)
 	if errors.Is(err, vanished) {
 		return v, nil
 	}
 	return v, err
 }
 
-// openFolder opens a folder that is itself at path, not behind a symlink there.
-func openFolder(path string, lstat func(string) (fs.FileInfo, error), open func(string) (*os.Root, error)) (*os.Root, fs.FileInfo, error) {
-	// Without the dot, opening what has become a FIFO would wait for a writer.
-	dir, openErr := open(path + string(filepath.Separator) + ".")
-	named, err := lstat(path)
-	switch {
-	case isMissing(err) || isMissing(openErr) || err == nil && !named.IsDir():
-		err = vanished
-	case err != nil || openErr != nil:
-		err = unreadableFolder
-	default:
-		if opened, err := dir.Stat("."); err == nil && os.SameFile(named, opened) {
-			return dir, opened, nil
-		}
-		err = vanished
-	}
-	closeFolder(dir)
-	return nil, nil, err
-}
-
-func closeFolder(dir *os.Root) {
-	if dir != nil {
-		_ = dir.Close() // Nothing was written, so nothing can be lost.
-	}
-}
-
 // lstat completes the entry of a file in dir, with a stamp that may not have
 // settled. ok is false if an untracked file has gone since the plan was made.
-func (c *child) lstat(dir *os.Root) (e Entry, ok bool) {
+func (c *child) lstat(dir *directory) (e Entry, ok bool) {
 	e = c.entry
 	if e.Skip != "" {
 		return e, true
 	}
-	info, err := dir.Lstat(c.text)
+	info, err := dir.lstat(c.text)
 	switch {
-	case isMissing(err) || err == nil && info.IsDir():
+	case isMissing(err) || err == nil && info.kind.IsDir():
 		e.Skip = string(deleted)
 		return e, c.tracked
 	case err != nil:
 		e.Skip = string(unreadable)
-	case info.Mode()&fs.ModeSymlink != 0:
+	case info.kind&fs.ModeSymlink != 0:
 		e.Skip = string(symlink)
-	case !info.Mode().IsRegular():
+	case !info.kind.IsRegular():
 		e.Skip = string(special)
-	case info.Size() > MaxFileBytes:
-		e.Size, e.Skip = info.Size(), string(tooLarge)
+	case info.stamp.size > MaxFileBytes:
+		e.Size, e.Skip = info.stamp.size, string(tooLarge)
 	default:
-		e.Size, e.Stamp = info.Size(), stampOf(info)
+		e.Size, e.Stamp = info.stamp.size, info.stamp
 	}
 	return e, true
 }

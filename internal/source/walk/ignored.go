@@ -1,9 +1,7 @@
 package walk
 
 import (
-	"os"
 	"path"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,7 +21,7 @@ var installed = wordset.Of(`node_modules __pycache__ .venv venv .tox .mypy_cache
 	.terraform .next .cache .build _deps target obj`)
 
 // treesIn returns the work trees at and below an ignored subfolder of dir.
-func (r *Root) treesIn(dir *os.Root, c *child, now time.Time) []Entry {
+func (r *Root) treesIn(dir *directory, c *child, now time.Time) []Entry {
 	if !c.onDisk || installed.Has(c.text) {
 		return nil
 	}
@@ -32,7 +30,7 @@ func (r *Root) treesIn(dir *os.Root, c *child, now time.Time) []Entry {
 		found = path.Join(path.Dir(c.entry.Path), found)
 		// Descending applies .residentignore, and follows no symlink.
 		inner, p, err := r.descend(strings.Split(found, "/"), now)
-		closeFolder(inner)
+		inner.close()
 		switch {
 		case err != nil:
 		case p.worktree && p.shows:
@@ -45,14 +43,14 @@ func (r *Root) treesIn(dir *os.Root, c *child, now time.Time) []Entry {
 }
 
 // withDotGit returns the outermost folders that have a .git, from folder down.
-func withDotGit(dir *os.Root, folder string, depth int) []string {
-	if _, err := dir.Lstat(filepath.Join(folder, ".git")); err == nil {
+func withDotGit(dir *directory, folder string, depth int) []string {
+	if _, err := dir.lstat(folder + "/.git"); err == nil {
 		return []string{folder}
 	}
 	if depth == 1 {
 		return nil
 	}
-	file, err := dir.OpenFile(folder, readFlags, 0)
+	file, err := dir.open(folder)
 	if err != nil {
 		return nil
 	}
@@ -103,9 +101,9 @@ func (r *Root) deepestScope(folders []string) (*scope, []string) {
 		}
 		parent := dir
 		dir, p, err = r.enter(parent, c, now)
-		closeFolder(parent)
+		parent.close()
 	}
-	closeFolder(dir)
+	dir.close()
 	if err != nil {
 		return nil, nil
 	}

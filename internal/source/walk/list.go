@@ -3,7 +3,6 @@ package walk
 import (
 	"context"
 	"errors"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -35,11 +34,11 @@ func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
 		return nil, err
 	}
 	if !p.shows {
-		closeFolder(dir)
+		dir.close()
 		return nil, ErrIgnored
 	}
 	if p.skip != "" {
-		closeFolder(dir)
+		dir.close()
 		return []Entry{{Path: strings.Join(names, "/"), Skip: string(p.skip), IsFolder: true}}, nil
 	}
 
@@ -89,8 +88,8 @@ func (l *listing) appendTo(entries []Entry) []Entry {
 }
 
 // walk fills out from the folder dir, and closes dir.
-func (w *walker) walk(ctx context.Context, dir *os.Root, p *plan, out *listing) {
-	defer closeFolder(dir)
+func (w *walker) walk(ctx context.Context, dir *directory, p *plan, out *listing) {
+	defer dir.close()
 	w.count(&w.files, p.files)
 	out.entries = make([]Entry, 0, p.files)
 	for i := range p.children {
@@ -118,7 +117,7 @@ func (w *walker) walk(ctx context.Context, dir *os.Root, p *plan, out *listing) 
 }
 
 // start lists a subfolder of dir, in another goroutine if a core is free.
-func (w *walker) start(ctx context.Context, dir *os.Root, c *child, out *listing) {
+func (w *walker) start(ctx context.Context, dir *directory, c *child, out *listing) {
 	w.count(&w.folders, 1)
 	v, err := c.open(dir, w.now)
 	if err != nil {
@@ -144,7 +143,7 @@ func (w *walker) visit(ctx context.Context, c *child, v visit, out *listing) {
 		err = reason(Worktree)
 	}
 	if err != nil {
-		closeFolder(v.dir)
+		v.dir.close()
 		w.skip(c, err, out)
 		return
 	}

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"io"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"syscall"
 )
 
@@ -47,18 +45,18 @@ func (r *Root) readStamped(path string, want Stamp) ([]byte, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	defer closeFolder(dir)
-	return readFile(dir, filepath.FromSlash(path), want)
+	defer dir.close()
+	return readFile(dir, path, want)
 }
 
 // readFile reads a regular file whose stamp is want from start to finish. That
 // also proves that no symlink led the open to some other file.
-func readFile(dir *os.Root, name string, want Stamp) ([]byte, error) {
-	file, err := dir.OpenFile(name, readFlags, 0)
+func readFile(dir *directory, name string, want Stamp) ([]byte, error) {
+	file, err := dir.open(name)
 	if isMissing(err) {
 		return nil, vanished
 	} else if err != nil {
-		if info, err := dir.Lstat(name); err == nil && stampOf(info) != want {
+		if info, err := dir.lstat(name); errors.Is(err, ErrChanged) || err == nil && info.stamp != want {
 			return nil, ErrChanged
 		}
 		return nil, unreadable

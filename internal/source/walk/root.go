@@ -56,7 +56,7 @@ func Open(dir string) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	closeFolder(top)
+	top.close()
 	return r, nil
 }
 
@@ -69,15 +69,15 @@ func (r *Root) Close() error {
 	return nil
 }
 
-func (r *Root) openTop() (*os.Root, fs.FileInfo, error) {
+func (r *Root) openTop() (*directory, Stamp, error) {
 	if r.top.Load() == nil {
-		return nil, nil, fs.ErrClosed
+		return nil, Stamp{}, fs.ErrClosed
 	}
-	dir, info, err := openFolder(r.resolved, os.Lstat, os.OpenRoot)
+	dir, stamp, err := openDirectory(r.resolved)
 	if errors.Is(err, vanished) {
-		return nil, nil, ErrNotFound
+		err = ErrNotFound
 	}
-	return dir, info, err
+	return dir, stamp, err
 }
 
 // Stat returns the entry that List gives for path, reading only the folders on
@@ -105,7 +105,7 @@ func (r *Root) stat(path string) (Entry, error) {
 	} else if err != nil {
 		return Entry{}, err
 	}
-	defer closeFolder(dir)
+	defer dir.close()
 
 	if c := p.find(name{last, false}); c != nil && !c.hidden {
 		if e, ok := c.lstat(dir); ok {
@@ -117,7 +117,7 @@ func (r *Root) stat(path string) (Entry, error) {
 		return Entry{}, p.absence(last)
 	}
 	inner, innerPlan, err := r.enter(dir, c, now)
-	closeFolder(inner)
+	inner.close()
 	switch {
 	case err == nil && innerPlan.worktree:
 		return Entry{Path: c.entry.Path, Skip: Worktree, IsFolder: true}, nil
@@ -132,16 +132,16 @@ func (r *Root) stat(path string) (Entry, error) {
 }
 
 // descend opens the folder that names lead to, even an ignored one.
-func (r *Root) descend(names []string, now time.Time) (*os.Root, *plan, error) {
+func (r *Root) descend(names []string, now time.Time) (*directory, *plan, error) {
 	top := r.top.Load()
-	dir, info, err := r.openTop()
+	dir, stamp, err := r.openTop()
 	if err != nil {
 		return nil, nil, err
 	}
 	var p *plan
 	outer, err := r.enclosing.refresh(r.resolved, now)
 	if err == nil {
-		p, err = top.refresh(r.resolved, visit{dir: dir, info: info, now: now, outer: outer})
+		p, err = top.refresh(r.resolved, visit{dir: dir, stamp: stamp, now: now, outer: outer})
 	}
 	for ; err == nil && len(names) > 0; names = names[1:] {
 		parent := dir
@@ -153,24 +153,24 @@ func (r *Root) descend(names []string, now time.Time) (*os.Root, *plan, error) {
 		if dir, p, err = r.enter(parent, c, now); err != nil && c.passedOver() {
 			err = ErrIgnored
 		}
-		closeFolder(parent)
+		parent.close()
 	}
 	if err != nil {
-		closeFolder(dir)
+		dir.close()
 		return nil, nil, withAdvice(err)
 	}
 	return dir, p, nil
 }
 
 // enter opens a subfolder of dir and returns its plan. Its errors are reasons.
-func (r *Root) enter(dir *os.Root, c *child, now time.Time) (*os.Root, *plan, error) {
+func (r *Root) enter(dir *directory, c *child, now time.Time) (*directory, *plan, error) {
 	v, err := c.open(dir, now)
 	if err != nil {
 		return nil, nil, err
 	}
 	p, err := c.folder.refresh(r.resolved, v)
 	if err != nil {
-		closeFolder(v.dir)
+		v.dir.close()
 		return nil, nil, err
 	}
 	return v.dir, p, nil

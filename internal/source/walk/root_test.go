@@ -162,7 +162,7 @@ func TestPlansOutliveUnrelatedChanges(t *testing.T) {
 	planOfSub := func() *plan {
 		dir, p, err := root.descend([]string{"sub"}, root.now())
 		must(t, err)
-		closeFolder(dir)
+		dir.close()
 		return p
 	}
 	before := planOfSub()

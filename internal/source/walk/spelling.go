@@ -100,7 +100,7 @@ func (r *Root) stored(rel string) string {
 		if err != nil {
 			break
 		}
-		closeFolder(dir)
+		dir.close()
 		for _, c := range p.children {
 			if norm.NFC.String(c.text) == composed {
 				if names[i] = c.text; c.text == typed {

@@ -15,6 +15,12 @@ type Stamp struct {
 	device, inode     uint64
 }
 
+// A status is what lstat tells of a name.
+type status struct {
+	kind  fs.FileMode // the type bits
+	stamp Stamp
+}
+
 // BlobStamp returns the stamp of the content that a git object id names.
 func BlobStamp(id string) Stamp {
 	sum := sha256.Sum256([]byte(id))

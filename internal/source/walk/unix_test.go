@@ -37,7 +37,7 @@ func TestFIFOsNeverBlock(t *testing.T) {
 	wantList(t, root, ".", ".gitignore: special file", "a: special file", "nested/c", "sub: special file", "sub/b: deleted")
 	wantList(t, tr.in("nested").open(), ".", "c")
 
-	if _, _, err := openFolder(tr.path("sub"), os.Lstat, os.OpenRoot); !errors.Is(err, vanished) {
+	if _, _, err := openDirectory(tr.path("sub")); !errors.Is(err, vanished) {
 		t.Errorf("opening a FIFO as a folder gives %v", err)
 	}
 }
