@@ -62,7 +62,7 @@ func (r *Root) Compare(ctx context.Context, folder, revision string, admits func
 		names = names[:len(names)-1]
 		dir, p, err = r.descend(names, r.now())
 	}
-	closeFolder(dir)
+	dir.close()
 	switch {
 	case err != nil:
 		return nil, err
