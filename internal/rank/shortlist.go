@@ -10,9 +10,9 @@ import (
 	"resident/internal/rank/terms"
 )
 
-// shortlistBytes is the most text that the model scores, about six million
+// shortlistBytes is the most text that the model scores, about twelve million
 // tokens. Nearly every repository is smaller, and so is scored whole.
-const shortlistBytes = 24 << 20
+const shortlistBytes = 48 << 20
 
 // shortlist returns, in order, the files that are worth the model's time: all
 // of them, or in a tree of more than limit bytes, the best by BM25 that fill it.
