@@ -183,15 +183,16 @@ func (t *target) isAlias(d *syntax.Decl) bool {
 
 // ofAlias returns how a reference to what an alias names bears on the target.
 func (t *target) ofAlias(d *syntax.Decl) Relation {
-	named, relation := d.Type, Other
+	named := d.Type
 	if d.Kind != syntax.TypeAlias {
 		named = d.Values[0].Value
 	}
 	for named != nil && named.Op == syntax.Index && d.Type != nil { // an embedded generic type
 		named = named.X
 	}
+	relation := Possible // if it cannot be followed
 	t.follow(d, func() {
-		switch {
+		switch relation = Other; {
 		case named == nil:
 		case isName(named):
 			relation = t.ofRef(named)

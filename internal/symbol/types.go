@@ -12,6 +12,13 @@ func (r *Resolver) typeOf(e *syntax.Expr, in *env) values {
 	if e == nil {
 		return notKnown
 	}
+	if in == nil && len(r.following) == 0 {
+		return r.typed.get(e, notKnown, func() values { return r.spelt(e, nil) })
+	}
+	return r.spelt(e, in)
+}
+
+func (r *Resolver) spelt(e *syntax.Expr, in *env) values {
 	switch e.Op {
 	case syntax.Ident, syntax.Member:
 		return r.named(e, nil, in)
@@ -319,7 +326,7 @@ func (r *Resolver) result(v value, e *syntax.Expr) values {
 // inferred binds a function's type parameters to the arguments that are declared as just one of them.
 func (r *Resolver) inferred(f value, call *syntax.Expr) *env {
 	in := f.env.bind(f.decl.TypeParams, f.args)
-	if f.args != nil || f.decl.Is(syntax.Extension) {
+	if f.args != nil || f.decl.Is(syntax.Extension) || f.decl.Name == syntax.CallSignature && f.env == nil {
 		return in
 	}
 	for _, t := range f.decl.TypeParams {
@@ -421,7 +428,13 @@ func (r *Resolver) signatures(v value) (all values) {
 	if v.form != object {
 		return values{v}
 	}
-	for _, f := range r.field(v, syntax.CallSignature) {
+	// The type arguments of many overloads would be lost in their union, at a high cost.
+	const few = 4
+	found := r.field(v, syntax.CallSignature)
+	for _, f := range found {
+		if len(found) > few {
+			f.env = nil
+		}
 		all = append(all, value{form: declared, decl: f.decl, env: f.env})
 	}
 	return all.orUnknown()

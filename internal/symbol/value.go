@@ -81,7 +81,7 @@ func (vs values) with(more values) values {
 		switch {
 		case at < 0, v.decl == nil && v.args != nil:
 			vs = append(vs, v)
-		case v.args != nil || vs[at].args != nil || v.env != vs[at].env: // they may differ in their type arguments
+		case vs[at].args != nil, vs[at].env != nil && vs[at].env != v.env: // they may differ in their type arguments
 			vs = slices.Clone(vs)
 			vs[at].args, vs[at].env = nil, nil
 		}
@@ -172,6 +172,7 @@ func outside(on value, is values) []referent { return []referent{{outside: true,
 type memory struct {
 	resolved memo[*syntax.Expr, []referent]
 	valued   memo[*syntax.Expr, values]
+	typed    memo[*syntax.Expr, values]
 	returned memo[*syntax.Decl, values]
 	based    memo[*syntax.Decl, values]
 	parted   memo[*syntax.Decl, []*syntax.Decl]
@@ -182,12 +183,18 @@ type memory struct {
 	conforms memo[[2]*syntax.Decl, answer]
 	// following holds the aliases and types that a lookup is within, to stop cycles.
 	following map[*syntax.Decl]bool
+	// followed counts the steps since following was empty.
+	followed int
 }
 
 // follow runs step unless it would go round in a circle through d.
 func (m *memory) follow(d *syntax.Decl, step func()) {
-	const deepest = 64 // of inheritance and aliases together
-	if m.following[d] || len(m.following) > deepest {
+	// Computed types in TypeScript can branch without end. No plain type takes a tenth of this.
+	const mostSteps = 200
+	if len(m.following) == 0 {
+		m.followed = 0
+	}
+	if m.followed++; m.following[d] || m.followed > mostSteps {
 		return
 	}
 	if m.following == nil {

@@ -23,7 +23,8 @@ var javascript = &Language{
 	Opaque:    wordset.Of("Proxy Function window globalThis self global"),
 	Builtins:  wordset.Of("Object JSON Math console Date RegExp String Number Symbol Reflect document process Buffer WeakSet"),
 	Globals: wordset.Of(`Request Response Headers URL URLSearchParams FormData Blob File Error Event EventTarget AbortController AbortSignal WebSocket
-		ReadableStream WritableStream TransformStream TextEncoder TextDecoder ArrayBuffer Uint8Array Element HTMLElement`),
+		ReadableStream WritableStream TransformStream TextEncoder TextDecoder ArrayBuffer Uint8Array Element HTMLElement
+		Disposable AsyncDisposable TypeError RangeError`),
 	GiveElement: wordset.Of("get pop shift at find findLast"),
 	GiveSame:    wordset.Of("filter slice sort reverse toSorted splice"),
 	GiveValues:  wordset.Of("values"), GiveKeys: wordset.Of("keys"), GivePairs: wordset.Of("entries"),

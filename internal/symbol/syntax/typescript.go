@@ -1,11 +1,26 @@
 package syntax
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
+
+// variance matches the "in" and "out" of a type parameter, which the grammar does not know.
+var variance = regexp.MustCompile(`[<,]\s*(in out|in|out) [A-Z]`)
+
+// repairTypeScript overwrites what would confuse the grammar. It moves no byte.
+func repairTypeScript(text string) string {
+	repaired := separateSignatures(text)
+	for _, at := range variance.FindAllSubmatchIndex(repaired, -1) {
+		copy(repaired[at[2]:at[3]], "      ")
+	}
+	return string(repaired)
+}
 
 // separateSignatures puts a semicolon in the indentation of each generic call
 // signature that follows another member without one. The grammar would take its
 // "<" for the type arguments of the line before, and lose the whole interface.
-func separateSignatures(text string) string {
+func separateSignatures(text string) []byte {
 	repaired, offset, complete := []byte(text), 0, false
 	for line := range strings.Lines(text) {
 		code := strings.TrimSpace(line)
@@ -17,5 +32,5 @@ func separateSignatures(text string) string {
 		}
 		offset += len(line)
 	}
-	return string(repaired)
+	return repaired
 }
