@@ -8,7 +8,7 @@ package format
 const (
 	GuideHead      = "## Overview: main files"
 	LayoutHead     = "## Overview: folders. Files and tokens, less listed subfolders; -> what it imports most (from how many files); its own description"
-	SignaturesHead = "## Overview: most used types and functions. Ref, source files seen to use it, signature"
+	SignaturesHead = "## Overview: most used types and functions. Ref, files seen to use it, signature"
 
 	// Ellipsis ends a signature that is cut short.
 	Ellipsis = " …"

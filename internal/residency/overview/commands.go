@@ -20,7 +20,7 @@ var (
 	script = lazy(`^\s*"(?:build|test|start|dev|lint|check|typecheck|test[:-](?:unit|app|all|backend))"\s*:\s*["\[]`)
 	target = lazy(`^(?:all|default|build|test|tests|check|lint|run|dev)\s*:(?:[^=]|$)|^task\b.{0,3}(?:default|test|spec|build)\b|^commands\s*=`)
 	// A command is a well-known tool that builds, tests or starts a project.
-	command = lazy(`(?:^|[\s\x60])(?:(?:npm|yarn|pnpm|bun|deno|composer)(?: run| task)? (?:ci\b|install\s*(?:$|\x60|#|&)|build|test|dev|start|setup)|` +
+	command = lazy(`(?:^\s*(?:[-$>%] |[A-Z_]+=\S+ )?|\x60|run: |&& |(?:uv|poetry|pdm) run .*?|-m |bundle exec )((?:npm|yarn|pnpm|bun|deno|composer)(?: run| task)? (?:ci\b|install\s*(?:$|\x60|#|&)|build|test|dev|start|setup)|` +
 		`(?:go|cargo|swift|dotnet|dart|flutter|zig|stack|cabal|mix|lein|sbt|bazel|dune|meson) (?:\+\S+ )?(?:build|test|nextest|compile)\b|(?:\./)?(?:mvnw?|gradlew?) [\w:-]|` +
 		`make(?: -\S+)*(?: (?:all|build|test\w*|check)\b|\s*(?:$|\x60|#))|cmake [-.]|ctest\b|\./configure|(?:\./)?(?:vendor/bin/)?(?:pytest|tox|nox|phpunit|rspec|prove)(?:\s*(?:$|\x60)| -| run| tests?\b)|` +
 		`(?:bundle exec )?rake(?: test| spec|\s*$)|pip install (?:-e|-r)|uv sync|(?:\./)?scripts?/(?:test|build|check|install|bootstrap|cibuild)\b|\./runtest|Pkg\.test|Invoke-Pester)`)
@@ -75,7 +75,10 @@ func (t *tree) commandOn(i, line int) string {
 	if t.Resident[i].TokensOf(line, line) > longest {
 		return ""
 	}
-	return strings.Trim(command().FindString(t.Resident[i].Lines.Line(line)), " \t\r\n`#&")
+	if m := command().FindStringSubmatch(t.Resident[i].Lines.Line(line)); m != nil {
+		return strings.Trim(m[1], " \t\r\n`#&")
+	}
+	return ""
 }
 
 // declaredCommands returns the lines of a manifest's main scripts, or of a task file's main targets.

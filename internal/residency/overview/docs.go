@@ -32,8 +32,8 @@ var (
 	// These are about structure only in a README or a contributors' guide.
 	partsTitle    = lazy(`(?i)^\W*(?:structure|layout|design|internals|packages|crates|modules|components|how it works|what's inside)\W*$`)
 	structureName = lazy(`(?i)^(?:architecture|(?:project|repo|code|directory|internal)[-_]?(?:structure|layout|architecture)|structure|design|internals|codebase|code[-_]?map)$`)
-	guideName     = lazy(`(?i)^(?:readme|contributing|contribute|hacking|develop(?:ment|ing|ers?)?(?:[-_]guide)?|build(?:ing)?|install|testing|tests|agents|claude|copilot-instructions)$`)
-	offTopicTitle = lazy(`(?i)^who|sponsor|donat|backer|licen[cs]e|contents|^toc$|contribut|conduct|star|communit|thank|credit|acknowledg|author|badge|screenshot|translat|support|security|changelog|release|demo\b|^links$`)
+	guideName     = lazy(`(?i)^(?:readme|contributing|contribute|hacking|develop(?:ment|ing|ers?)?(?:[-_]guide)?|build(?:ing)?|install|testing|agents|claude|copilot-instructions)$`)
+	offTopicTitle = lazy(`(?i)^who|sponsor|donat|backer|licen[cs]e|contents|^toc$|contribut|conduct|star|communit|thank|credit|acknowledg|author|badge|screenshot|translat|support|security|changelog|release|demo\b|links$|now available`)
 )
 
 // A section is a heading and the lines up to the next. A document's first has no heading, and may be empty.
@@ -146,10 +146,13 @@ func (t *tree) about(entries []int) []Excerpt {
 		}
 	}
 	// A monorepo may leave it to its main package.
-	for _, m := range t.mainManifests()[:min(1, len(t.mainManifests()))] {
+	for _, m := range t.mainManifests[:min(2, len(t.mainManifests))] {
 		if i, ok := t.readme(m.folder); ok && all == nil {
 			all = t.opening(i, "it is the opening of the main package's README")
 		}
+	}
+	if all != nil {
+		return all
 	}
 	commented := slices.Concat(t.frontFiles(t.folder), entries)
 	for _, i := range commented[:min(len(commented), 4)] { // more would crowd out the code
@@ -215,7 +218,9 @@ func (t *tree) isGuide(i int) bool {
 		return ok && own == i
 	}
 	const deepest = 3
-	return t.isCentral(i) && depth(name)-depth(t.folder) <= deepest && guideName().MatchString(stemOf(name))
+	// In a manual, these are about the reader's own project.
+	isForUsers := folderOf(name) != t.folder && slices.Contains([]string{"install", "testing", "build"}, stemOf(name)) && !strings.Contains(name, "dev") && !strings.Contains(name, "contrib")
+	return t.isCentral(i) && !isForUsers && depth(name)-depth(t.folder) <= deepest && guideName().MatchString(stemOf(name))
 }
 
 // structure returns the sections of the docs that say how the code is laid out.
@@ -358,7 +363,7 @@ func firstSentence(f *snapshot.Analysed, r lines.Range, marks string) string {
 		words = append(words, strings.Fields(line)...)
 	}
 	const fewest = 3 // a title says nothing new
-	if len(words) < fewest {
+	if len(words) < fewest || slices.Contains(words, "|") {
 		return ""
 	}
 	return sentence(strings.Join(words, " "))

@@ -202,13 +202,14 @@ func (f *fitting) addFolders(room int) (spent int) {
 
 func (f *fitting) addSignatures(room int) (spent int) {
 	const fewUsed = 8 // with fewer, a small tree also lists what only its own file uses
+	const most = 50   // more would be a list of the API
 	spent = tokens.Count(format.SignaturesHead)
 	for _, s := range f.Survey.Signatures {
 		if s.Users == 0 && len(f.Overview.Signatures) >= fewUsed || len(f.taken[s.File])+f.signed[s.File]+s.Lines > mostLines {
 			continue
 		}
 		cost := tokens.Count(s.String()) + 1
-		if spent+cost > room {
+		if spent+cost > room || len(f.Overview.Signatures) == most {
 			break
 		}
 		spent, f.signed[s.File] = spent+cost, f.signed[s.File]+s.Lines

@@ -34,9 +34,11 @@ func (t *tree) divisions(most int) []string {
 	// Tests and docs count for little, so that the lines go to the product.
 	const otherDiscount, topBonus, fewestFiles = 12, 4, 3
 	weights, children, direct := map[string]int{}, map[string][]string{}, map[string]bool{}
+	hasProduct := map[string]bool{} // only such a folder is divided further
 	for i := t.first; i < t.limit; i++ {
+		isProduct := t.isProduct(i)
 		weight := 1 + min(t.Resident[i].Tokens(), largeFile)
-		if !t.isProduct(i) {
+		if !isProduct {
 			weight = 1 + weight/otherDiscount
 		}
 		direct[folderOf(t.Resident[i].Path)] = true
@@ -44,11 +46,11 @@ func (t *tree) divisions(most int) []string {
 			if weights[folder] == 0 {
 				children[parentOf(folder)] = append(children[parentOf(folder)], folder)
 			}
-			weights[folder] += weight
+			weights[folder], hasProduct[folder] = weights[folder]+weight, hasProduct[folder] || isProduct
 		}
 	}
 	isPackage := map[string]bool{}
-	for _, m := range t.mainManifests() {
+	for _, m := range t.mainManifests {
 		isPackage[m.folder] = true
 	}
 	chosen, priority := []string{t.folder}, map[string]int{}
@@ -57,8 +59,8 @@ func (t *tree) divisions(most int) []string {
 	offer = func(parent string, level int) {
 		for _, folder := range children[parent] {
 			// One with no files of its own needs no line, and a package's line stands for its src.
-			isBare := !direct[folder] && (len(children[folder]) == 1 || t.folderRole(folder) == filetype.Source)
-			if isBare || isPackage[parent] && parent != t.folder && (folder == parent+"src/" || folder == parent+"lib/") {
+			isBare := !direct[folder] && hasProduct[folder]
+			if home := strings.TrimSuffix(strings.TrimSuffix(folder, "src/"), "lib/"); isBare || home != folder && home != t.folder && isPackage[home] {
 				offer(folder, level)
 				continue
 			}
@@ -69,9 +71,6 @@ func (t *tree) divisions(most int) []string {
 			if level == 1 || isPackage[folder] {
 				priority[folder] = weights[folder] * topBonus
 			}
-			if level > 1 && t.folderRole(parent) != filetype.Source {
-				priority[folder] /= otherDiscount
-			}
 		}
 	}
 	offer(t.folder, 1)
@@ -79,7 +78,9 @@ func (t *tree) divisions(most int) []string {
 		best := slices.MaxFunc(slices.Sorted(maps.Keys(priority)), func(a, b string) int { return priority[a] - priority[b] })
 		delete(priority, best)
 		chosen = append(chosen, best)
-		offer(best, levels[best]+1)
+		if hasProduct[best] {
+			offer(best, levels[best]+1)
+		}
 	}
 	return chosen
 }

@@ -36,13 +36,15 @@ var (
 func (t *tree) entryPoints() []int {
 	var declared, mains, conventional []int
 	packages := map[string]string{t.folder: ""}
-	for _, m := range t.mainManifests() {
-		declared = append(declared, t.declaredEntries(m)...)
-		packages[m.folder] = cmp.Or(packages[m.folder], path.Base(versionSuffix().ReplaceAllString(m.name, "")))
+	for _, m := range t.mainManifests {
+		if !isTooling(m.folder[len(t.folder):]) {
+			declared = append(declared, t.declaredEntries(m)...)
+			packages[m.folder] = cmp.Or(packages[m.folder], m.shortName())
+		}
 	}
 	for i := t.first; i < t.limit; i++ {
 		switch f := t.Resident[i]; {
-		case t.role(i) != filetype.Source || path.Base(f.Path) == "build.rs":
+		case t.role(i) != filetype.Source || path.Base(f.Path) == "build.rs" || path.Base(f.Path) == "Setup.hs" || strings.Contains(stemOf(f.Path), "Benchmark"):
 		case isProgram(f) && hasMain(f) && !isTooling(f.Path[len(t.folder):]):
 			mains = append(mains, i)
 		case isConventionalEntry(f, packages) && !isTooling(f.Path[len(t.folder):]):
@@ -59,11 +61,11 @@ func (t *tree) entryPoints() []int {
 	})
 }
 
-var toolingFolders = wordset.Of(`scripts script tools extra hack utils deps support ci fuzz`)
+var toolingFolders = wordset.Of(`scripts script tools extra hack tool utils support ci fuzz doctest`)
 
 func isTooling(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
-	return toolingFolders.Has(top)
+	return toolingFolders.Has(top) || strings.Contains(name, "/tool/") || strings.Contains(name, "/scripts/")
 }
 
 func hasMain(f *snapshot.Analysed) bool {
@@ -86,8 +88,14 @@ func isConventionalEntry(f *snapshot.Analysed, packages map[string]string) bool 
 	if _, ok := packages[folder]; !ok && nearTop.Has(strings.ToLower(path.Base(folder))) {
 		folder = parentOf(folder)
 	}
+	if home, _, ok := strings.Cut(f.Path, "src/main/"); ok { // a JVM library's front has the library's name
+		return isProgram(f) && isCalled(packages[home], stem)
+	}
+	if name := packages[parentOf(folder)]; isCalled(name, stem) && isProgram(f) {
+		return true
+	}
 	name, ok := packages[folder]
-	return ok && isProgram(f) && f.Text != "" && !strings.HasSuffix(f.Path, "css") && (entryStems.Has(stem) || name != "" && isCalled(name, stem))
+	return ok && isProgram(f) && f.Text != "" && !strings.HasSuffix(f.Path, "css") && (entryStems.Has(stem) || isCalled(name, stem))
 }
 
 // declaredEntries returns the program files that a manifest's entry fields name.
@@ -105,7 +113,7 @@ func (t *tree) declaredEntries(m manifest) (found []int) {
 				names = []string{module + ".py", module + "/__init__.py", "src/" + module + ".py", "src/" + module + "/__init__.py"}
 			}
 			for _, name := range names {
-				if i, ok := t.find(path.Join(m.folder, name)); ok && len(found) < most && t.isProduct(i) && !strings.HasSuffix(name, ".d.ts") && !slices.Contains(found, i) {
+				if i, ok := t.find(path.Join(m.folder, name)); ok && len(found) < most && t.isProduct(i) && !strings.HasSuffix(name, ".d.ts") && !strings.Contains(name, "/static/") && !slices.Contains(found, i) {
 					found = append(found, i)
 				}
 			}
@@ -116,7 +124,7 @@ func (t *tree) declaredEntries(m manifest) (found []int) {
 
 func (t *tree) guides(entries []int, weights []float64) []Guide {
 	var manifests, builds, central, tests []int
-	for _, m := range t.mainManifests() {
+	for _, m := range t.mainManifests {
 		manifests = append(manifests, m.file)
 	}
 	for i := t.first; i < t.limit; i++ {

@@ -49,13 +49,18 @@ func readHead(f *snapshot.Analysed) (h head) {
 			continue
 		}
 		if m := quotedImport().FindStringSubmatch(line); m != nil {
+			if strings.Contains(line, "<"+m[1]) && !strings.Contains(m[1], "/") {
+				continue // a system header, even if the tree has a stand-in for it
+			}
 			if strings.Contains(line, "require_relative") {
 				m[1] = "./" + m[1]
 			}
 			h.quoted = append(h.quoted, m[1])
+		} else if strings.TrimSpace(line) == "use {" {
+			h.named = append(h.named, groupMembers(f, n, "")...)
 		} else if m := namedImport().FindStringSubmatch(line); m != nil {
 			h.named = append(h.named, namedImports(f, n, m)...)
-		} else if m := declaration().FindStringSubmatch(line); m != nil && h.namespace == "" {
+		} else if m := declaration().FindStringSubmatch(line); m != nil && h.namespace == "" && stemOf(f.Path) != "module-info" {
 			h.namespace = separators.Replace(m[1])
 		}
 	}
@@ -65,17 +70,21 @@ func readHead(f *snapshot.Analysed) (h head) {
 var groupMember = lazy(`[{,]\s*(\w+(?:::\w+)*)`)
 
 // namedImports spells out "from a import b" and "use a::{b, c}".
-func namedImports(f *snapshot.Analysed, line int, m []string) (names []string) {
+func namedImports(f *snapshot.Analysed, line int, m []string) []string {
 	switch {
 	case m[1] != "":
 		return []string{strings.TrimSuffix(m[1], ".") + "." + m[2]}
 	case !strings.HasSuffix(m[3], "::"):
 		return m[3:]
 	}
+	return append(groupMembers(f, line, m[3]), m[3])
+}
+
+func groupMembers(f *snapshot.Analysed, line int, prefix string) (names []string) {
 	for _, member := range groupMember().FindAllStringSubmatch(f.Lines.Slice(line, fieldEnd(f.Lines, line)), -1) {
-		names = append(names, m[3]+member[1])
+		names = append(names, prefix+member[1])
 	}
-	return append(names, m[3])
+	return names
 }
 
 // A resolver ties imports to the tree's files and folders.
@@ -85,8 +94,9 @@ type resolver struct {
 	modules map[string]string
 	// byBase lists the keys of modules by their last element.
 	byBase map[string][]string
-	// packages maps what manifests and namespace lines declare to folders.
-	packages, namespaces map[string]string
+	// packages and namespaces map what manifests and source files declare to their folders.
+	packages   map[string]string
+	namespaces map[string][]string
 }
 
 func (t *tree) resolveImports() {
@@ -120,7 +130,7 @@ func (t *tree) resolveImports() {
 }
 
 func (t *tree) newResolver(heads []head) *resolver {
-	r := &resolver{t, map[string]string{}, map[string][]string{}, map[string]string{}, map[string]string{}}
+	r := &resolver{t, map[string]string{}, map[string][]string{}, map[string]string{}, map[string][]string{}}
 	add := func(key, target string) {
 		if _, ok := r.modules[key]; !ok {
 			r.modules[key], r.byBase[path.Base(key)] = target, append(r.byBase[path.Base(key)], key)
@@ -136,8 +146,8 @@ func (t *tree) newResolver(heads []head) *resolver {
 			add(strings.TrimSuffix(folder, "/"), folder)
 		}
 		// Tests often share the product's namespaces.
-		if name := heads[i].namespace; name != "" && t.isProduct(i) && (r.namespaces[name] == "" || depth(f.Path) < depth(r.namespaces[name])) {
-			r.namespaces[name] = folderOf(f.Path)
+		if name := heads[i].namespace; name != "" && t.isProduct(i) && !slices.Contains(r.namespaces[name], folderOf(f.Path)) {
+			r.namespaces[name] = append(r.namespaces[name], folderOf(f.Path))
 		}
 	}
 	for _, m := range slices.Backward(t.manifests) {
@@ -222,11 +232,14 @@ func (r *resolver) named(f *snapshot.Analysed, name string) string {
 		return r.within(r.homeOf(f), first, "Sources")
 	}
 	for prefix := rest; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
-		if folder, ok := r.namespaces[prefix]; ok {
-			if found := r.longest(strings.TrimSuffix(folder, "/"), strings.TrimPrefix(rest[len(prefix):], "/")); found != folder || depth(rest)-depth(prefix) <= 1 {
+		folders := r.namespaces[prefix]
+		for _, folder := range folders {
+			if found := r.longest(strings.TrimSuffix(folder, "/"), strings.TrimPrefix(rest[len(prefix):], "/")); found != folder {
 				return found
 			}
-			break
+		}
+		if len(folders) == 1 && depth(rest)-depth(prefix) <= 1 {
+			return folders[0]
 		}
 	}
 	return ""

@@ -26,15 +26,16 @@ var (
 		package.yaml makefile.pl cpanfile pnpm-workspace.yaml module.bazel requirements.txt chart.yaml`)
 	manifestExtensions = wordset.Of(`.gemspec .csproj .fsproj .cabal .podspec .rockspec .nimble .opam .psd1`)
 
-	nameField        = lazy(`(?m)^(?:\s{0,4}"?|\s*\w+\.)(?:name|Package)"?\s*[:=]\s*["']?([\w@./-]+)|^module\s+"?([\w./-]+)|^\s{0,4}<artifactId>([^<]+)|^project\(\s*'?([\w-]+)|\bapp: :(\w+)`)
-	descriptionField = lazy(`(?m)^(?:\s{0,4}["<]?|\s*\w+\.)(?:description|Description|summary|synopsis|Title)(?:"?\s*[:=]|>)\s*(?:"""|>-?|\|)?\s*["']?([^\s"'<][^"<\n]*?)["']?,?\s*(?:<.*)?$`)
-	versionSuffix    = lazy(`/v\d+$`)
+	nameField         = lazy(`(?m)^(?:\s{0,4}"?|\s*\w+\.)(?:name|Package)"?\s*[:=]\s*["']?([\w@./-]+)|^module\s+"?([\w./-]+)|^\s{0,4}<artifactId>([^<]+)|^project\(\s*'?([\w-]+)|\bapp: :(\w+)`)
+	descriptionField  = lazy(`(?m)^(?:\s{0,4}["<]?|\s*\w+\.)(?:description|Description|summary|synopsis|Title)(?:"?\s*[:=]|>)\s*(?:"""|>-?|\|)?\s*["']?([^\s"'<][^"<\n]*?)["']?,?\s*(?:<.*)?$`)
+	foldedDescription = lazy(`(?m)^description(?:: *[>|]?-?((?:\n +.+)+)| *= *"""([^"]+)""")`)
+	versionSuffix     = lazy(`/v\d+$`)
 
 	// The fields that say what a package is, where it starts and what it is made of, and then what it needs.
-	identityField = lazy(`(?i)^\s*(?:\[+|["<]|\w+\.)?(?:name|description|summary|synopsis|title|module|go|main|bin|workspaces|workspace|members|packages|modules|use|include|engines|packageManager|` +
+	identityField = lazy(`(?i)^\s*(?:\[+|["<]|\w+\.)?(?:name|description|summary|synopsis|title|module|go|main|bin|workspaces|workspace|members|packages|modules|engines|packageManager|` +
 		`(?:project|tool\.poetry)\.scripts|entry_points|executables?|autoload|requires-python|python_requires|required_ruby_version|rust-version|edition|environment|artifactId|` +
-		`project|add_subdirectory|add_executable|TargetFrameworks?|OutputType|app|elixir|products|rootProject\.name)(?:[\]">:=( ]|$)`)
-	dependencyField = lazy(`(?i)^\s*(?:\[|["<]|\w+\.)?(?:(?:workspace\.|tool\.poetry\.|peer)?dependencies|require|install_requires|add_(?:runtime_)?dependency|gem|build-depends|imports|deps|defp deps|find_package|PackageReference)(?:[\]">:=( ]|$)`)
+		`add_subdirectory|add_executable|TargetFrameworks?|OutputType|app|elixir|products|rootProject\.name)(?:[\]">:=( ]|$)|^\s*project ?\(|^use [(.]|^include\b.*["']`)
+	dependencyField = lazy(`(?i)^\s*(?:\[|["<]|\w+\.)?(?:(?:workspace\.|tool\.poetry\.|peer)?dependencies|require|install_requires|add_(?:runtime_)?dependency|build-depends|imports|deps|defp deps|find_package|PackageReference)(?:[\]">:=( ]|$)|^gem `)
 )
 
 func readManifest(i int, f *snapshot.Analysed) (manifest, bool) {
@@ -50,10 +51,18 @@ func readManifest(i int, f *snapshot.Analysed) (manifest, bool) {
 	if found := nameField().FindStringSubmatch(text); found != nil {
 		m.name = cmp.Or(found[1:]...)
 	}
-	if found := descriptionField().FindStringSubmatch(text); found != nil && strings.Contains(found[1], " ") {
+	if found := foldedDescription().FindStringSubmatch(text); found != nil {
+		m.description = strings.Join(strings.Fields(cmp.Or(found[1:]...)), " ")
+	} else if found := descriptionField().FindStringSubmatch(text); found != nil && strings.Contains(found[1], " ") {
 		m.description = found[1]
 	}
 	return m, true
+}
+
+// shortName is the package's name without its scope, host or version.
+func (m manifest) shortName() string {
+	name := versionSuffix().ReplaceAllString(m.name, "")
+	return name[strings.LastIndexByte(name, '/')+1:]
 }
 
 // findManifests reads those of the whole snapshot, since any package may be imported.
@@ -64,17 +73,24 @@ func (t *tree) findManifests() {
 		}
 	}
 	slices.SortStableFunc(t.manifests, func(a, b manifest) int { return t.shallowFirst(a.file, b.file) })
+	t.mainManifests = t.rankManifests()
 }
 
-// mainManifests returns those of the surveyed folder, and then those of its packages, the largest first.
-func (t *tree) mainManifests() []manifest {
+// rankManifests returns those of the surveyed folder, and then those of its packages, the largest first.
+func (t *tree) rankManifests() []manifest {
 	sizes := map[string]int{}
 	found := slices.DeleteFunc(slices.Clone(t.manifests), func(m manifest) bool {
 		if !strings.HasPrefix(m.folder, t.folder) || t.folderRole(m.folder) != filetype.Source {
 			return true
 		}
 		first, limit := t.under(m.folder)
-		sizes[m.folder] = limit - first
+		size := 0
+		for i := first; i < limit; i++ {
+			if t.isProduct(i) {
+				size += t.Resident[i].Tokens()
+			}
+		}
+		sizes[m.folder] = size
 		return false
 	})
 	slices.SortStableFunc(found, func(a, b manifest) int { return sizes[b.folder] - sizes[a.folder] })
@@ -85,7 +101,7 @@ func (t *tree) mainManifests() []manifest {
 func (t *tree) manifestExcerpts() []Excerpt {
 	const mostManifests, longestField = 3, 14 // lines
 	var identities, dependencies []Excerpt
-	all := t.mainManifests()
+	all := t.mainManifests
 	for _, m := range all[:min(len(all), mostManifests)] {
 		f := t.Resident[m.file]
 		identity, needs := fields(f, identityField().MatchString, longestField), fields(f, dependencyField().MatchString, longestField)
@@ -124,10 +140,16 @@ func fields(f *snapshot.Analysed, wanted func(line string) bool, longest int) (k
 			continue
 		}
 		end := fieldEnd(f.Lines, n)
-		kept = append(kept, block(f, n, min(end, n+longest-1))...)
+		field := slices.DeleteFunc(block(f, n, end), func(at int) bool {
+			said := f.Lines.Line(at)
+			return strings.Contains(said, "// indirect") || extension == ".xml" && strings.Contains(line, "<dependencies") && !strings.Contains(said, "<artifactId")
+		})
+		if isEmpty := end > n && len(field) <= 2 && extension == ".mod"; !isEmpty {
+			kept = append(kept, field[:min(len(field), longest)]...)
+		}
 		n = end
 	}
-	return slices.DeleteFunc(kept, func(n int) bool { return strings.Contains(f.Lines.Line(n), "// indirect") })
+	return kept
 }
 
 // fieldEnd returns the last line of what opens on line n: a table, or whatever is indented under it.
@@ -137,6 +159,8 @@ func fieldEnd(text lines.Text, n int) int {
 		line := text.Line(next)
 		switch {
 		case text.IsBlank(next):
+		case strings.Count(text.Slice(n, end), `"""`) == 1 && !isTable:
+			end = next
 		case isTable && !strings.HasPrefix(line, "["), !isTable && indent(line) > indent(text.Line(n)):
 			end = next
 		case !isTable && end > n && strings.ContainsAny(strings.TrimSpace(line)[:1], "]})"):

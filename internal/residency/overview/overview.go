@@ -47,7 +47,8 @@ type tree struct {
 	folder string
 	// Resident[first:limit] are under folder.
 	first, limit int
-	manifests    []manifest
+	// manifests are all the snapshot's, the shallowest first.
+	manifests, mainManifests []manifest
 	// imports holds what each resident file imports, as paths of files, or of folders with their slash.
 	imports [][]string
 	// importers counts the product's files that import each of those.
@@ -80,14 +81,14 @@ func Scope(s *snapshot.Snapshot, in *intent.Intent) (folder string, ok bool) {
 }
 
 func isCalled(name, subject string) bool {
-	return search.NewSpelling(name) == search.NewSpelling(subject)
+	return search.NewSpelling(name).Len() > 0 && search.NewSpelling(name) == search.NewSpelling(subject)
 }
 
 // names returns what the folder's own README and manifests call it.
 func (t *tree) names() (names []string) {
 	for _, i := range t.in(t.folder) {
 		if m, ok := readManifest(i, t.Resident[i]); ok {
-			names = append(names, path.Base(versionSuffix().ReplaceAllString(m.name, "")))
+			names = append(names, m.shortName())
 		}
 	}
 	if i, ok := t.readme(t.folder); ok {
@@ -156,14 +157,27 @@ func (t *tree) find(name string) (int, bool) {
 // role is what a file is for within the surveyed folder, so that one of examples has source too.
 func (t *tree) role(i int) filetype.Role {
 	f := t.Resident[i]
-	if rest, ok := strings.CutPrefix(f.Path, t.folder); ok && t.folder != "" {
+	switch rest, ok := strings.CutPrefix(f.Path, t.folder); {
+	case ok && isBorrowed(rest):
+		return filetype.Example
+	case ok && t.folder != "":
 		return filetype.RoleOf(rest)
 	}
 	return f.Index.Role
 }
 
 func (t *tree) folderRole(folder string) filetype.Role {
-	return filetype.RoleOf(strings.TrimPrefix(folder, t.folder) + "any.c")
+	folder = strings.TrimPrefix(folder, t.folder)
+	if isBorrowed(folder) {
+		return filetype.Example
+	}
+	return filetype.RoleOf(folder + "any.c")
+}
+
+// isBorrowed reports whether a path is where projects keep copies of others. Those are resident, but not what the project is.
+func isBorrowed(name string) bool {
+	top, _, nested := strings.Cut(name, "/")
+	return nested && (top == "deps" || top == "external" || top == "extern")
 }
 
 // isProduct reports whether a file is the project's own program text.

@@ -11,6 +11,7 @@ import (
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/format"
+	"resident/internal/parse/filetype"
 	"resident/internal/rank/terms"
 	"resident/internal/snapshot"
 	"resident/segment"
@@ -26,7 +27,7 @@ type Signature struct {
 	// Text is its opening on one line, and Lines how many it has in the file.
 	Text  string
 	Lines int
-	// Users counts the other source files that hold its name and can see it.
+	// Users counts the other program files that hold its name and can see it.
 	Users int
 }
 
@@ -36,6 +37,7 @@ type usage struct {
 	users []int
 	// rivals counts the files that define the name.
 	rivals int
+	worth  int
 }
 
 // mostUsed returns the types and functions that most files use. The index
@@ -44,7 +46,7 @@ func (t *tree) mostUsed() []Signature {
 	const shortlist = 300
 	byKey := t.definitions()
 	for i := t.first; i < t.limit; i++ {
-		if !t.isProduct(i) {
+		if !isProgram(t.Resident[i]) {
 			continue
 		}
 		for _, term := range t.Resident[i].Index.Terms {
@@ -59,14 +61,22 @@ func (t *tree) mostUsed() []Signature {
 	for _, group := range byKey {
 		all = append(all, group...)
 	}
+	for _, u := range all {
+		u.worth = t.worth(u)
+	}
 	byUse := func(a, b *usage) int {
-		return cmp.Or(b.worth()-a.worth(), (b.End-b.Start)-(a.End-a.Start), a.file-b.file, a.Line-b.Line, cmp.Compare(a.Name, b.Name))
+		return cmp.Or(b.worth-a.worth, (b.End-b.Start)-(a.End-a.Start), a.file-b.file, a.Line-b.Line, cmp.Compare(a.Name, b.Name))
 	}
 	slices.SortFunc(all, byUse)
 	all = all[:min(len(all), shortlist)]
 	parallel.Do(len(all), func(n int) {
-		u, query := all[n], search.Word(all[n].Name)
-		u.users = slices.DeleteFunc(u.users, func(i int) bool { return query.Index(t.Resident[i].Text) < 0 })
+		u := all[n]
+		for _, name := range []string{u.Name, u.Parent} { // a file that never names the owner means another member
+			if query := search.Word(name); name != "" {
+				u.users = slices.DeleteFunc(u.users, func(i int) bool { return query.Index(t.Resident[i].Text) < 0 })
+			}
+		}
+		u.worth = t.worth(u)
 	})
 	slices.SortFunc(all, byUse)
 
@@ -78,22 +88,29 @@ func (t *tree) mostUsed() []Signature {
 		if text, n := signature(f, u.Definition); !seen[u.Name] && strings.Contains(text, u.Name) {
 			s := Signature{u.file, f.Path, lines.Range{Start: u.Start, End: u.End}, u.Name, text, n, len(u.users)}
 			taken[u.file]++
-			found, seen[u.Name], worth[s] = append(found, s), true, float64(u.worth())/float64(2+taken[u.file])
+			found, seen[u.Name], worth[s] = append(found, s), true, float64(u.worth)/float64(2+taken[u.file])
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Signature) int { return cmp.Compare(worth[b], worth[a]) })
 	return found
 }
 
-// worth favours types, which say more of a design than its helpers do.
-func (u *usage) worth() int {
+// worth favours types, which say more of a design than its helpers do. Tests
+// and examples count for less, but they are the only users of a library's front.
+func (t *tree) worth(u *usage) int {
+	uses := len(u.users)
+	for _, i := range u.users {
+		if t.role(i) == filetype.Source {
+			uses += 2
+		}
+	}
 	switch {
 	case u.Kind == segment.Type:
-		return 3 * len(u.users)
+		return 3 * uses
 	case u.Parent != "":
-		return len(u.users)
+		return uses
 	}
-	return 2 * len(u.users)
+	return 2 * uses
 }
 
 // definitions returns the product's types and functions whose uses can be told, by their key in the index.
@@ -136,9 +153,11 @@ func isPrivate(f *snapshot.Analysed, d segment.Definition) bool {
 	case "go":
 		return d.Parent != "" && unicode.IsLower(rune(d.Name[0]))
 	case "rust":
-		return !strings.HasPrefix(line, "pub") && !strings.HasPrefix(line, "macro_rules") || strings.Contains(line, "mod ")
+		return (!strings.HasPrefix(line, "pub") || d.Parent != "" && !strings.HasPrefix(line, "pub ")) && !strings.HasPrefix(line, "macro_rules") || strings.Contains(line, "mod ")
 	case "c", "cpp":
-		return strings.HasPrefix(line, "static ") && !strings.HasPrefix(path.Ext(f.Path), ".h") || strings.HasPrefix(line, "namespace")
+		isLocal := strings.HasPrefix(line, "static ") || strings.HasPrefix(line, "#") || d.Kind == segment.Type
+		// The outline names a pointer to a function after its result's type.
+		return isLocal && !strings.HasPrefix(path.Ext(f.Path), ".h") || strings.HasPrefix(line, "namespace") || strings.Contains(line, d.Name+" (*")
 	case "javascript", "typescript", "tsx":
 		if d.Parent == "" && !strings.HasPrefix(line, "export") && d.Kind == segment.Type && !strings.Contains(line, "class ") {
 			return true
@@ -170,7 +189,9 @@ func (t *tree) sees(i int, u *usage) bool {
 	case "go", "java", "kotlin", "scala", "php":
 		return folderOf(user.Path) == folderOf(home.Path) && !isPlain
 	}
-	return u.rivals <= 2 && !isPlain // a declaration and a definition
+	isC := func(f *snapshot.Analysed) bool { return f.Language == "c" || f.Language == "cpp" }
+	// Two may be a declaration and a definition.
+	return u.rivals <= 2 && !isPlain && (user.Language == home.Language || isC(user) && isC(home))
 }
 
 // signature returns a definition up to its body, with single spaces, and how many lines that is.
@@ -186,6 +207,7 @@ func signature(f *snapshot.Analysed, d segment.Definition) (text string, count i
 		}
 	}
 	text = strings.TrimSuffix(strings.TrimRight(strings.Join(strings.Fields(f.Lines.Slice(d.Line, end)), " "), "{:=\\ "), " =>")
+	text = strings.TrimSuffix(strings.TrimSuffix(text, " do"), " where")
 	if len(text) > longest || goesOn {
 		text = text[:max(0, strings.LastIndexByte(text[:min(len(text), longest)], ' '))] + format.Ellipsis
 	}
