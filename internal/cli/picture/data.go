@@ -34,6 +34,10 @@ type data struct {
 	UnfitCount int       `json:"unfitCount"`
 	Absent     []string  `json:"absent,omitempty"`
 	Weak       bool      `json:"weak"`
+	// Signatures are an overview's, each with its text for a name.
+	Signatures []place `json:"signatures,omitempty"`
+	// Accounts are the sections of an overview or an analogy, as the agent reads them.
+	Accounts []account `json:"accounts,omitempty"`
 }
 
 type file struct {
@@ -122,6 +126,15 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, p := range r.Plan.Leads {
 		d.Leads = append(d.Leads, at(p.Path, p.Start, p.End, p.Name))
 	}
+	if o := r.Plan.Overview; o != nil {
+		for _, s := range o.Signatures {
+			d.Signatures = append(d.Signatures, at(s.Path, s.Start, s.End, s.Text))
+		}
+		if d.Auto && req.Coverage != string(plan.CoverAtoms) && req.Coverage != "" {
+			d.Budget = plan.OverviewTokens
+		}
+	}
+	d.Accounts = accounts(r.Document)
 	for _, u := range r.Plan.Unfit {
 		p := at(u.Ref.Path, u.Ref.Start, u.Ref.End, u.Name)
 		p.Ref = u.Ref.String() // which has a hash

@@ -14,6 +14,7 @@ type spending struct {
 	Atoms       int `json:"atoms"`
 	Definitions int `json:"definitions"`
 	Leads       int `json:"leads"`
+	Overview    int `json:"overview"`
 	Paths       int `json:"paths"`
 	Skipped     int `json:"skipped"`
 	// Frame is the header, the fence, and the other notes, such as those on mentions.
@@ -52,7 +53,9 @@ func (s *spending) section(head string) *int {
 	switch head {
 	case format.LeadsHead:
 		return &s.Leads
-	case format.NamesHead, format.FoldersHead:
+	case format.GuideHead, format.LayoutHead, format.SignaturesHead:
+		return &s.Overview
+	case format.NamesHead, format.FoldersHead, format.ExemplarHead:
 		return &s.Paths
 	case format.SkippedHead, format.SummariesHead:
 		return &s.Skipped

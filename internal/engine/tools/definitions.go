@@ -21,7 +21,7 @@ const (
 // are paid for on every turn, so a test holds them all under 1,000 tokens.
 const Instructions = `Use Resident instead of grep or reading file by file; it says what it did not show. ` +
 	`Where a name is defined or used: list_atoms. ` +
-	`A bug, change or question about this code: residency_build, with words. ` +
+	`A bug, change, overview or question about this code: residency_build, with words. ` +
 	`A follow-up: the same, with since. ` +
 	`An audit that needs every name in the tree: coverage atoms. ` +
 	`Before relying on a lead or a tombstone, read it with page_original. ` +

@@ -30,9 +30,9 @@ var (
 		`|like|similar(?:ly)? to|analogous(?:ly)? to|by analogy (?:with|to)|akin to|(?:model(?:l?ed)?|pattern(?:ed)?)(?: it)? (?:on|after)|same (?:\w+ ){0,2}?(?:as|way)|the way|just as|` +
 		`as (?:we|you|it|is|was|with)|along the lines of|in the (?:style|manner|mou?ld) of|mirror(?:ing|s)?|mimic(?:king|s)?|(?:follow(?:ing|s)?|copy(?:ing)?) the (?:pattern|example|approach|model) (?:of|from|used|in)|` +
 		`(based on|base it on|follow(?:ing|s)?|copy(?:ing)?|clon(?:e|ing)|alongside|next to|equivalent (?:of|to)|counterpart (?:of|to)|matching|parallel to|inspired by))\b`)
-	notACue     = lazy(`(?i)(?:\b(?:would|i|we|you|looks?|looked|seems?|feels?|sounds?|something|things?|errors?)|'d|-) ?$`)
-	phraseEnd   = lazy(`[.?!,;:]+(?:\s|$)|[\n()—–]| - `)
-	sentenceEnd = lazy(`[.?!](?:\s|$)|\n`)
+	notACue   = lazy(`(?i)(?:\b(?:would|i|we|you|looks?|looked|seems?|feels?|sounds?|something|things?|errors?)|'d|-) ?$`)
+	phraseEnd = lazy(`[.?!,;:]+(?:\s|$)|[\n()—–]| - `)
+	requests  = lazy(`(?i)^\W*(?:(?:please|feat\w*|request|task|todo|i|we|i'd|let's|can|could|you|would|should|like|need|want|to|help|me|a)\W+)*(?:add|create|implement|introduce|write|build|support|port|new|another)\b`)
 
 	// leadIns may stand between a cue and the name: "like we already do for the existing X".
 	leadIns = wordset.Of(`the a an our my your its that those what how we you it it's is was are were do did does done have has had
@@ -45,7 +45,7 @@ var (
 // findExemplars reads a report only if its title asks for something new, since "like" is in most of them.
 func (in *Intent) findExemplars() []Exemplar {
 	text := strings.ReplaceAll(in.Prose, "’", "'")
-	if !in.Brief && !adds().MatchString(sentenceEnd().Split(in.Title, 2)[0]) || !adds().MatchString(text) {
+	if !in.Brief && !requests().MatchString(in.Title) || !adds().MatchString(text) {
 		return nil
 	}
 	var found []Exemplar
@@ -55,6 +55,10 @@ func (in *Intent) findExemplars() []Exemplar {
 		if m[2] >= 0 {
 			phrase = text[m[2]:m[3]]
 		} else if notACue().MatchString(before[max(0, len(before)-longestGuard):]) || m[4] >= 0 && strings.HasSuffix(before, "the ") {
+			continue
+		}
+		// Deep in a long text, "like" gives an example more often than a model.
+		if m[0] > briefBytes && m[2] < 0 && !slices.ContainsFunc(strings.Fields(phrase), saysExisting) {
 			continue
 		}
 		isWeak := m[4] >= 0 || !in.Brief
@@ -74,7 +78,7 @@ func exemplarsIn(words, before []string) (found []Exemplar) {
 		word = strings.TrimSuffix(strings.ToLower(word), "s")
 		return kinds.Has(word) || slices.ContainsFunc(before, func(b string) bool { return strings.TrimSuffix(strings.Trim(b, ".,:"), "s") == word })
 	}
-	existing := slices.ContainsFunc(words, func(w string) bool { return w == "existing" || w == "one" || w == "ones" })
+	existing := slices.ContainsFunc(words, saysExisting)
 	var current Exemplar
 	flush := func() {
 		if n := len(current.Words); n > 0 && n <= maxExemplarWords {
@@ -108,9 +112,11 @@ func exemplarsIn(words, before []string) (found []Exemplar) {
 	return found
 }
 
+func saysExisting(word string) bool { return word == "existing" || word == "one" || word == "ones" }
+
 // nameIn takes the quotes off a word, and the folder and extension off a path.
 func nameIn(word string) string {
-	name := strings.Trim(strings.TrimSuffix(word, "'s"), "`'\"“”‘*/-.:@$#")
+	name := strings.Trim(strings.TrimSuffix(word, "'s"), "`'\"“”‘*/-.:@$#[]")
 	if strings.Contains(name, "/") {
 		name = path.Base(name)
 		return strings.TrimSuffix(name, path.Ext(name))

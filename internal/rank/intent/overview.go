@@ -35,7 +35,10 @@ var generalWords = wordset.Of(`a an the this that these its it it's our my your 
 	start started starting begin reading built build builds tested test tests testing run set setup
 	components modules packages parts pieces folders directories files file layers subsystems crates services concepts abstractions types functions classes
 	entry point points entrypoint entrypoints dependencies tech stack technologies languages things everything responsibilities their including include
-	source readme made consist consists`)
+	source readme made consist consists detailed comprehensive thorough good clear fast small little deep dive technical initial
+	conventions patterns data flow flows problem solve solves role roles goal goals features functionality tooling commands frameworks libraries
+	relationships responsible located find list identify analyze analyse study survey scan mental model context background breakdown break down
+	so far now again currently written developed deployed use uses`)
 
 // Wholes follow "this". Those that are seldom anything else may also follow "the".
 const (
@@ -56,21 +59,23 @@ var (
 	asksForWhole = lazy(strings.Join([]string{
 		`\b(?:overview|walkthrough|rundown|primer|big picture|lay of the land|eye view|tech stack|up to speed|my bearings|tl dr|tldr)\b`,
 		`\b(?:a|quick|brief|short) (?:tour|introduction|intro|orientation)\b|^(?:tour|orientation|onboarding|getting started|high level summary) ?$`,
-		`\b(?:architecture|show (?:me|us) around|(?:orient|onboard) (?:me|us|yourself)|get (?:me )?oriented|new here|what am i looking at)\b`,
+		`\b(?:architecture|what (?:should|do) i (?:need to )?know(?: first)? ?(?:$|\|)|what am i working with|mental model|show (?:me|us) around|(?:orient|onboard) (?:me|us|yourself)|get (?:me )?oriented|new here|what am i looking at)\b`,
 		`\b(?:` + sureWholes + `|overall|general|level|package|module|file) (?:structure|layout|organi[sz]ation|design|summary|map|tour)\b`,
 		`\b(?:main|major|key|core|top level|most important) (?:components|modules|packages|parts|pieces|folders|directories|subsystems|crates|concepts|abstractions)\b`,
 		`\bwhere (?:do|should|would|can|to) (?:i |we |a \w+ )?(?:start|begin)(?: reading| looking| here)? ?(?:$|\||(?:in|with) ` + theWhole + `)`,
 		`\b(?:it|this|things|everything|` + theWhole + `) (?:is |are )?(?:all )?(?:structured|organi[sz]ed|laid out|arranged|designed|put together|fits? together)\b`,
-		`\b(?:structure|layout|organi[sz]ation|design|purpose|summary|map|tour|gist|description|explanation|understanding|picture|view|sense|introduction|intro|new|familiar|myself|yourself|onboarding) (?:of|to|with) ` + theWhole,
-		`\b(?:explain|describe|summari[sz]e|understand|explore|introduce|outline|map|map out|about|through|around) ` + theWhole + `(?: to me| for me| briefly| please)? ?(?:$|\||(?:and|in|at|as|like|to|for)\b)`,
+		`\b(?:structure|layout|organi[sz]ation|design|purpose|summary|map|tour|gist|breakdown|description|explanation|understanding|picture|view|sense|introduction|intro|new|familiar|myself|yourself|onboarding) (?:of|to|with) ` + theWhole,
+		`\b(?:explain|describe|summari[sz]e|understand|explore|introduce|introduce (?:me|us) to|outline|map|map out|survey|study|analy[sz]e|break down|about|through|around) ` + theWhole + `(?: to me| for me| briefly| please)? ?(?:$|\||(?:and|in|at|as|like|to|for)\b)`,
 		`\b(?:what is|what's|whats) (?:in |inside |going on in )?` + theWhole + `(?: all)?(?: about| for| used for| exactly)? ?(?:$|\||and\b)`,
 		`\bwhat (?:does )?` + theWhole + ` (?:actually )?(?:do|does|is|contains?|consists? of)\b|\bhow (?:does )?` + theWhole + ` works?\b`,
+		`\bwhat problem does ` + theWhole + ` solve\b`,
 		`\bwhat (?:kind|sort) of (?:` + wholes + `) is this\b|^what(?: is|'s) (?:all )?this(?: all)?(?: about| for)? ?$|^(?:explain|describe|summari[sz]e) (?:the (?:structure|layout|design)|this|everything) ?$`,
 	}, "|"))
 	// "Where is the overview" asks after a thing of that name.
 	asksForPart = lazy(`\b(?:where (?:is|are)|how (?:is|does)|what does|which|who \w+|why \w+|build|run|test) (?:the |an? )?(?:overview|walkthrough|architecture)\b|` +
-		`\b(?:overview|architecture) (?:file|files|view|module|package|service|types|test|tests|functions|classes|components)\b|` +
-		`\b(?:overview|architecture|walkthrough|rundown|tour|intro|introduction) (?:of|to|for) (?:how )?(?:the |our )?(?:build|tests?|testing|setup|dependencies|types|view|map|readme|languages|file|onboarding|layout)(?: system| setup| works?)? ?(?:$|\|)`)
+		`\b(?:overview|architecture) (?:file|files|view|module|package|service|types|test|tests|functions|classes|components|data|list|model|commands|flow)\b`)
+	overviewOf = lazy(`\b(?:overview|architecture|walkthrough|rundown|primer|tour|intro|introduction|mental model) (?:of|on|to) ([^|]*)`)
+	isWhole    = lazy(`\b(?:` + wholes + `|this|it|everything|things|here|architecture|structure|layout|design|organi[sz]ation|components|modules|packages|crates|folders|directories|files|source|get|help|understand)\b`)
 	// A clause ends at punctuation, or where a reason begins.
 	clauseEnd = lazy(`[.?!,;:]+(?:\s|$)|[\n()—–]| - |\b(so that|so i|so we|before|because|since|as if|like i|for a|for someone|for my)\b`)
 	// Background says who is asking and why, in any words.
@@ -113,6 +118,10 @@ func (in *Intent) findOverview() *Overview {
 		general = append(general, strings.Join(words, " "))
 	}
 	asked := strings.Join(general, " | ")
+	// "An overview of the data flow" has a topic, though every word of it is general.
+	if m := overviewOf().FindStringSubmatch(asked); m != nil && !isWhole().MatchString(m[1]) {
+		return nil
+	}
 	if !asksForWhole().MatchString(asked) || asksForPart().MatchString(asked) || hasBackground && o.Subject == "" && !namesWhole().MatchString(text) {
 		return nil
 	}

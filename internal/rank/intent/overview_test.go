@@ -34,6 +34,9 @@ Give me an overview of this repo: what it is, how it's laid out, and how it is b
 Can you give me a bird's-eye view of the project's architecture?
 What am I looking at?
 repo structure
+I've never seen this codebase before. What should I know?
+Introduce me to this project
+Provide a comprehensive overview of the project: purpose, key directories, conventions and data flow
 Onboard me`) {
 		if o := Parse(text).Overview; o == nil || o.Subject != "" {
 			t.Errorf("%q: got %+v", text, o)
@@ -64,6 +67,8 @@ Add an overview to the README
 Update the project structure
 Give me an overview of how retries are scheduled
 Give me an overview of the tests
+Give me an overview of the data model
+What does this project use?
 Give me an overview of the repo, focusing on caching
 What is this repo? And where is the retry logic?
 I'm looking at the router. Give me an overview
@@ -93,27 +98,29 @@ who calls overview()`) {
 
 func TestExemplarsAreFound(t *testing.T) {
 	for text, want := range map[string]string{
-		"Add a monitor type like the RabbitMQ one":                                      "RabbitMQ",
-		"add a monitor type like the rabbitmq monitor":                                  "rabbitmq",
-		"Add Kafka support similar to the existing RabbitMQ monitor.":                   "RabbitMQ",
-		"Create a provider modelled on the Google Chat provider":                        "Google Chat",
-		"Implement `sha512sum` the same way as `sha256sum`":                             "sha256sum",
-		"Support Valkey as we did for Redis":                                            "Redis",
-		"Add a NATS monitor. Use server/types/rabbitmq.js as a template":                "rabbitmq",
-		"I'd like a new exporter, just like the one for Jaeger, with retries":           "Jaeger",
-		"Add a notifier like Slack or Discord":                                          "Slack, Discord",
-		"Add a notifier like Slack and update the docs":                                 "Slack",
-		"Add a flag analogous to --dry-run":                                             "dry-run",
-		"New cop based on Style/RedundantSort":                                          "RedundantSort",
-		"Add a TOML binding following the existing yaml binding":                        "yaml",
-		"How do I add a backend like the S3 one?":                                       "S3",
-		"Add a Kafka monitor. It should work like RabbitMQ's":                           "RabbitMQ",
-		"Add a hash based on the content":                                               "",
-		"I would like to add retries":                                                   "",
-		"It looks like Redis drops new keys":                                            "",
-		"Add a route like this":                                                         "",
-		"Why does the parser behave like Python":                                        "",
-		"Crash on start\n\nI add a key like Redis. " + strings.Repeat("It fails. ", 50): "",
+		"Add a monitor type like the RabbitMQ one":                                                             "RabbitMQ",
+		"add a monitor type like the rabbitmq monitor":                                                         "rabbitmq",
+		"Add Kafka support similar to the existing RabbitMQ monitor.":                                          "RabbitMQ",
+		"Create a provider modelled on the Google Chat provider":                                               "Google Chat",
+		"Implement `sha512sum` the same way as `sha256sum`":                                                    "sha256sum",
+		"Support Valkey as we did for Redis":                                                                   "Redis",
+		"Add a NATS monitor. Use server/types/rabbitmq.js as a template":                                       "rabbitmq",
+		"I'd like a new exporter, just like the one for Jaeger, with retries":                                  "Jaeger",
+		"Add a notifier like Slack or Discord":                                                                 "Slack, Discord",
+		"Add a notifier like Slack and update the docs":                                                        "Slack",
+		"Add a flag analogous to --dry-run":                                                                    "dry-run",
+		"New cop based on Style/RedundantSort":                                                                 "RedundantSort",
+		"Add a TOML binding following the existing yaml binding":                                               "yaml",
+		"How do I add a backend like the S3 one?":                                                              "S3",
+		"Add a Kafka monitor. It should work like RabbitMQ's":                                                  "RabbitMQ",
+		"Add a hash based on the content":                                                                      "",
+		"I would like to add retries":                                                                          "",
+		"It looks like Redis drops new keys":                                                                   "",
+		"Printer doesn't support Min\n\nIt works like NumPy. " + strings.Repeat("It fails. ", 50):              "",
+		"Add a Kafka monitor\n\n" + strings.Repeat("It polls. ", 50) + "Follow the existing RabbitMQ monitor.": "RabbitMQ",
+		"Add a route like this":                                                                                "",
+		"Why does the parser behave like Python":                                                               "",
+		"Crash on start\n\nI add a key like Redis. " + strings.Repeat("It fails. ", 50):                        "",
 	} {
 		var got []string
 		for _, e := range Parse(text).Exemplars {

@@ -36,7 +36,7 @@ func (t *tree) divisions(most int) []string {
 	weights, children, direct := map[string]int{}, map[string][]string{}, map[string]bool{}
 	hasProduct := map[string]bool{} // only such a folder is divided further
 	for i := t.first; i < t.limit; i++ {
-		isProduct := t.isProduct(i)
+		isProduct := t.isProduct(i) && !isTooling(t.Resident[i].Path[len(t.folder):])
 		weight := 1 + min(t.Resident[i].Tokens(), largeFile)
 		if !isProduct {
 			weight = 1 + weight/otherDiscount
@@ -58,8 +58,8 @@ func (t *tree) divisions(most int) []string {
 	levels := map[string]int{}
 	offer = func(parent string, level int) {
 		for _, folder := range children[parent] {
-			// One with no files of its own needs no line, and a package's line stands for its src.
-			isBare := !direct[folder] && hasProduct[folder]
+			// One with only a few subfolders needs no line, and a package's line stands for its src.
+			isBare := !direct[folder] && hasProduct[folder] && len(children[folder]) <= fewestFiles
 			if home := strings.TrimSuffix(strings.TrimSuffix(folder, "src/"), "lib/"); isBare || home != folder && home != t.folder && isPackage[home] {
 				offer(folder, level)
 				continue

@@ -61,7 +61,7 @@ func (t *tree) entryPoints() []int {
 	})
 }
 
-var toolingFolders = wordset.Of(`scripts script tools extra hack tool utils support ci fuzz doctest`)
+var toolingFolders = wordset.Of(`scripts script tools extra hack tool support ci fuzz doctest`)
 
 func isTooling(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
@@ -80,7 +80,7 @@ func isConventionalEntry(f *snapshot.Analysed, packages map[string]string) bool 
 	folder, stem := folderOf(f.Path), strings.ToLower(stemOf(f.Path))
 	if base := path.Base(folder); base == "bin" || base == "exe" {
 		_, ok := packages[parentOf(folder)]
-		return ok && (isProgram(f) || strings.HasPrefix(f.Text, "#!"))
+		return ok && (isProgram(f) || strings.HasPrefix(f.Text, "#!")) && path.Ext(f.Path) != ".sh"
 	}
 	if stem == "__init__" || stem == "__main__" {
 		folder = parentOf(folder)
@@ -113,7 +113,7 @@ func (t *tree) declaredEntries(m manifest) (found []int) {
 				names = []string{module + ".py", module + "/__init__.py", "src/" + module + ".py", "src/" + module + "/__init__.py"}
 			}
 			for _, name := range names {
-				if i, ok := t.find(path.Join(m.folder, name)); ok && len(found) < most && t.isProduct(i) && !strings.HasSuffix(name, ".d.ts") && !strings.Contains(name, "/static/") && !slices.Contains(found, i) {
+				if i, ok := t.find(path.Join(m.folder, name)); ok && len(found) < most && t.isProduct(i) && !strings.HasSuffix(name, ".d.ts") && !strings.Contains(name, "/static/") && !strings.Contains(name, ".config.") && !slices.Contains(found, i) {
 					found = append(found, i)
 				}
 			}
@@ -159,7 +159,7 @@ func (t *tree) guides(entries []int, weights []float64) []Guide {
 	}
 	add("Entry points", 4, entries)
 	add("Manifests", 2, manifests)
-	add("Build, and main CI", 2, append(builds, workflows[:min(len(workflows), 2)]...))
+	add("Build, and main CI", 2, append(builds, workflows[:min(len(workflows), 1)]...))
 	add("Source, most used and largest first", 4, central)
 	add("Tests, largest first", 1, tests)
 	add("Docs", 2, docs)

@@ -103,6 +103,9 @@ func (t *tree) manifestExcerpts() []Excerpt {
 	var identities, dependencies []Excerpt
 	all := t.mainManifests
 	for _, m := range all[:min(len(all), mostManifests)] {
+		if isTooling(m.folder[len(t.folder):]) {
+			continue
+		}
 		f := t.Resident[m.file]
 		identity, needs := fields(f, identityField().MatchString, longestField), fields(f, dependencyField().MatchString, longestField)
 		if identity == nil && needs == nil && m.folder == t.folder {

@@ -5,7 +5,7 @@
 /**
  * @typedef {"atoms" | "definitions" | "name" | "folder" | "none"} Depth
  * @typedef {Depth | "verbatim" | "compressed"} Sight What the agent sees of some lines.
- * @typedef {"verbatim" | "compressed" | "atoms" | "definitions" | "leads" | "paths" | "skipped" | "frame"} Expense
+ * @typedef {"verbatim" | "compressed" | "atoms" | "definitions" | "leads" | "overview" | "paths" | "skipped" | "frame"} Expense
  *
  * @typedef {object} Span
  * @property {number} start
@@ -62,6 +62,8 @@
  * @property {number} unfitCount
  * @property {string[]} [absent]
  * @property {boolean} weak
+ * @property {Place[]} [signatures]
+ * @property {{title: string, lines: string[]}[]} [accounts]
  *
  * @typedef {object} Item A file, or a folder with the sums of what is in it.
  * @property {string} name
@@ -159,9 +161,9 @@ const fileItems = residency.files.map((file) => {
   return leaf;
 });
 
-/** What the agent is pointed at and not shown. A residency has leads or a list of what did not fit, never both. */
-const pointers = residency.leads.length
-  ? { places: residency.leads, title: "Leads", label: "Lead" }
+/** What the agent is pointed at and not shown. A residency has leads, signatures or a list of what did not fit, and only one of them. */
+const pointers = residency.signatures ? { places: residency.signatures, title: "Signatures", label: "Signature only" }
+  : residency.leads.length ? { places: residency.leads, title: "Leads", label: "Lead" }
   : { places: residency.unfit, title: "Relevant, but did not fit", label: "Did not fit" };
 for (const place of pointers.places) {
   for (let /** @type {Item | null} */ item = itemAt(place.path); item; item = item.parent) item.pointers.push(place);

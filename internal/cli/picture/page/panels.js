@@ -28,6 +28,10 @@ function evidencePanel() {
   const views = [evidence.length ? paged(evidence, evidenceRow, places.length ? fewRows : pageRows) : el("p.soft", "No code is shown for this intent.")];
   if (places.length) views.push(el("h2", title), el("p.soft", "The agent has their refs, and not their code."), paged(places, placeRow, fewRows));
   if (unfitCount > unfit.length) views.push(el("p.soft", `${counted(unfitCount - unfit.length, "less relevant segment")} did not fit either.`));
+  for (const account of residency.accounts ?? []) {
+    const [heading, ...legend] = account.title.split(". ");
+    views.push(el("h2", heading), el("p.soft", legend.join(". ")), el("pre", visible(account.lines.join("\n"))));
+  }
   if (first.length > 1) views.push(el("h2", "Read first"), paged(first, placeRow));
   if (absent) views.push(el("h2", "Words that no resident file holds"), el("p", el("code", absent.map(oneLine).join(" "))));
   if (mentions.length) views.push(el("h2", "Names in the intent"), paged(mentions, mentionRow));

@@ -145,6 +145,7 @@ function drawHeader() {
   const lines = shown.reduce((sum, span) => sum + span.end - span.start + 1, 0);
   byId("claim").textContent = [
     claims[coverage], `${counted(lines, "line")} verbatim${leads.length ? `, and ${counted(leads.length, "lead")}` : ""}.`,
+    spending.overview ? `An overview, with ${counted(residency.signatures?.length ?? 0, "signature")}.` : "",
     residency.weak ? "The evidence is weak." : "", filteredWords(),
   ].filter(Boolean).join(" ");
 
@@ -157,6 +158,7 @@ function drawHeader() {
     ["atoms", "Atoms", spending.atoms],
     ["definitions", "Definition names", spending.definitions],
     ["leads", "Leads", spending.leads],
+    ["leads", "Overview", spending.overview],
     ["paths", "Paths", spending.paths],
     ["skipped", "Skipped files", spending.skipped],
     ["frame", "Header and notes", spending.frame],
