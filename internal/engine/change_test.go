@@ -139,3 +139,14 @@ func TestTheVerifierChecksAChangesClaims(t *testing.T) {
 		}
 	}
 }
+
+func TestAChangedMethodWithACommonNameIsResolved(t *testing.T) {
+	mail := "class Mail:\n    def send(self, to):\n        pass\n"
+	r := newRepo(t, tree{
+		"mail.py":   mail,
+		"signup.py": "from mail import Mail\n" + filler("s") + "def welcome(user):\n    Mail().send(user)\n",
+		"wire.py":   "class Wire:\n    def send(self):\n        pass\n\n    def flush(self):\n" + strings.Repeat("        self.send()\n", 30),
+	})
+	r.edit(tree{"mail.py": strings.Replace(mail, "to)", "to, subject)", 1)})
+	says(t, r.review("HEAD"), "new signature: Mail.send", "mail.py 2 Mail.send definition(1 of 1) use(1 of 1) other(", "Mail().send(user)")
+}

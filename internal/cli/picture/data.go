@@ -2,6 +2,7 @@ package picture
 
 import (
 	"fmt"
+	"slices"
 
 	"resident/internal/engine"
 	"resident/internal/format"
@@ -51,6 +52,8 @@ type file struct {
 	Cost  int      `json:"cost,omitempty"`
 	Notes []string `json:"notes,omitempty"`
 	Spans []span   `json:"spans,omitempty"`
+	// Changed are the lines of a change, which need not be shown.
+	Changed []place `json:"changed,omitempty"`
 }
 
 type span struct {
@@ -101,9 +104,10 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, First: []place{}, Leads: []place{}, Unfit: []place{},
 	}
 	byPath := map[string]plan.File{}
+	changed := changedLines(r.Plan.Change)
 	for _, f := range r.Plan.Files {
 		byPath[f.Path] = f
-		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f)}
+		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f), Changed: changed[f.Path]}
 		if ref := format.Path(f.Path); ref != f.Path {
 			out.Ref = ref
 		}
@@ -112,7 +116,11 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, f := range r.Snapshot.Skipped {
 		d.Skipped = append(d.Skipped, skipped{f.Path, f.Skip})
 	}
-	for _, m := range r.Plan.Mentions {
+	mentions := r.Plan.Mentions
+	if c := r.Plan.Change; c != nil {
+		mentions = slices.Concat(c.Uses, mentions)
+	}
+	for _, m := range mentions {
 		d.Mentions = append(d.Mentions, mention{m.Name, m.Lines, m.Hidden})
 	}
 	at := func(path string, start, end int, name string) place {

@@ -151,3 +151,17 @@ func TestPictureSavedInTheTreeIsSkipped(t *testing.T) {
 		}
 	}
 }
+
+func TestChangedLinesAreThoseOfTheDiff(t *testing.T) {
+	diff := "--- a/net/retry.py\n+++ b/net/retry.py\n@@ -1,2 +1,2 @@\n def retry_delay(attempt):\n-    return 1\n+" + strings.SplitAfter(retrySource, "\n")[1]
+	for _, f := range dataOf(t, smallTree(), engine.BuildRequest{Intent: diff}).Files {
+		var want []place
+		if f.Path == "net/retry.py" {
+			above := tokens.Count("def retry_delay(attempt):\n")
+			want = []place{{Start: 2, End: 2, Above: above, Tokens: f.Tokens - above}}
+		}
+		if !slices.Equal(f.Changed, want) {
+			t.Errorf("%s: got %v, want %v", f.Path, f.Changed, want)
+		}
+	}
+}

@@ -1,8 +1,7 @@
 package impact
 
 import (
-	"path"
-	"strings"
+	"cmp"
 
 	"resident/internal/base/lines"
 	"resident/internal/snapshot/change"
@@ -15,7 +14,9 @@ type clue struct {
 	traits [traitCount]bool
 	// changed counts the changed lines that hold it, and lines and files its other holders.
 	changed, lines, files int
-	weight                float64
+	// definitions counts those that it is the name of.
+	definitions int
+	weight      float64
 }
 
 // A trait is a way in which a clue bears on the change.
@@ -38,6 +39,7 @@ const (
 	compoundWord
 	wordPair
 	wholeLine
+	wordPart // of a name that is new to its file, which is likely to go beside names like it
 	traitCount
 )
 
@@ -50,7 +52,7 @@ type clues map[uint64]*clue
 // eachKey visits the keys of a line's words, of its pairs of words and of the
 // whole line. Case and separators do not count, so max_size is maxSize and --max-size.
 func eachKey(line string, visit func(key uint64, shape trait, text string)) {
-	const prime, fewestWords = 1099511628211, 3 // fewer are a pair, or a word
+	const fewestWords = 3 // fewer are a pair, or a word
 	var previous, whole uint64
 	words := 0
 	for i := 0; i < len(line); i++ {
@@ -64,6 +66,7 @@ func eachKey(line string, visit func(key uint64, shape trait, text string)) {
 			continue
 		}
 		visit(key, compoundWord, line[start:i])
+		eachPart(line[start:i], func(key uint64) { visit(key, wordPart, "") })
 		if words > 0 {
 			visit((previous*prime+1)*prime^key, wordPair, "")
 		}
@@ -72,6 +75,36 @@ func eachKey(line string, visit func(key uint64, shape trait, text string)) {
 	if words >= fewestWords {
 		visit(whole, wholeLine, "")
 	}
+}
+
+// prime is that of the FNV hash.
+const prime = 1099511628211
+
+// eachPart visits the keys of a compound name's parts.
+func eachPart(name string, visit func(key uint64)) {
+	const seed, shortest = 1, 3 // the seed sets a part apart from the same word standing alone
+	key, start := uint64(seed), 0
+	for i := range len(name) + 1 {
+		isSeparator := i < len(name) && (name[i] == '_' || name[i] == '-')
+		startsPart := i > 0 && i < len(name) && name[i] >= 'A' && name[i] <= 'Z' && name[i-1] >= 'a'
+		if isSeparator || startsPart || i == len(name) {
+			if i-start >= shortest && i-start < len(name) {
+				visit(key)
+			}
+			key, start = seed, i
+		}
+		if isSeparator {
+			start++
+		} else if i < len(name) {
+			key = (key ^ uint64(name[i]|0x20)) * prime
+		}
+	}
+}
+
+// keyOf returns the key of a name.
+func keyOf(name string) (found uint64) {
+	eachKey(name, func(key uint64, _ trait, _ string) { found = cmp.Or(found, key) })
+	return found
 }
 
 func isInName(line string, i int) bool {
@@ -84,6 +117,9 @@ func isInName(line string, i int) bool {
 func (all clues) note(text string, t trait) {
 	eachKey(text, func(key uint64, shape trait, word string) {
 		c := all[key]
+		if shape == wordPart && t != fresh && t != addedName {
+			return
+		}
 		if c == nil {
 			c = &clue{}
 			all[key] = c
@@ -96,11 +132,15 @@ func (all clues) note(text string, t trait) {
 	})
 }
 
-// keysIn returns the keys of some lines, as far as the text has them.
-func keysIn(text lines.Text, r lines.Range) map[uint64]bool {
-	keys := map[uint64]bool{}
+// keysIn returns the words of some lines by key, as far as the text has them. A pair or a line is a space.
+func keysIn(text lines.Text, r lines.Range) map[uint64]string {
+	keys := map[uint64]string{}
 	for n := max(1, r.Start); n <= min(r.End, text.Count()); n++ {
-		eachKey(text.Line(n), func(key uint64, _ trait, _ string) { keys[key] = true })
+		eachKey(text.Line(n), func(key uint64, shape trait, word string) {
+			if shape != wordPart {
+				keys[key] = cmp.Or(word, " ")
+			}
+		})
 	}
 	return keys
 }
@@ -122,11 +162,9 @@ func cluesOf(c *change.Change) clues {
 	}
 	for _, f := range c.Files {
 		for _, d := range f.Now.Definitions {
-			eachKey(d.Name, func(key uint64, _ trait, _ string) {
-				if all[key] != nil {
-					all[key].traits[definedName] = true
-				}
-			})
+			if c := all[keyOf(d.Name)]; c != nil {
+				c.traits[definedName] = true
+			}
 		}
 	}
 	return all
@@ -134,7 +172,7 @@ func cluesOf(c *change.Change) clues {
 
 func (all clues) noteNames(f *change.File) {
 	for _, name := range []string{f.Path, f.From} {
-		all.note(strings.TrimSuffix(path.Base(name), path.Ext(name)), ownerName)
+		all.note(stemOf(name), ownerName)
 	}
 	added := map[int]bool{}
 	for _, t := range f.Definitions {
@@ -174,11 +212,14 @@ func (all clues) noteLines(f *change.File) {
 		removed, added := keysIn(was, h.Was), keysIn(now, h.Now)
 		for key := range removed {
 			t := &all[key].traits
-			t[altered], t[vanished] = t[altered] || !added[key], t[vanished] || !inNow[key]
+			t[altered], t[vanished] = t[altered] || added[key] == "", t[vanished] || inNow[key] == ""
 		}
-		for key := range added {
+		for key, word := range added {
 			t := &all[key].traits
-			t[altered], t[fresh] = t[altered] || !removed[key], t[fresh] || !inWas[key]
+			t[altered], t[fresh] = t[altered] || removed[key] == "", t[fresh] || inWas[key] == ""
+			if inWas[key] == "" {
+				all.note(word, fresh)
+			}
 		}
 	}
 }

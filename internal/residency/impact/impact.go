@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
@@ -106,6 +107,9 @@ func (r *ranking) weighClues() {
 		if role := r.files[i].Index.Role; role != filetype.Source {
 			continue
 		}
+		for _, d := range r.definitions(i) {
+			d.definitions++
+		}
 		for _, h := range hits {
 			h.lines++
 			if lastFile[h.clue] != i+1 {
@@ -123,6 +127,28 @@ func (r *ranking) weighClues() {
 			}
 		}
 	}
+}
+
+// A defined is a definition that a clue names.
+type defined struct {
+	lines.Range
+	*clue
+}
+
+// reach undoes the discount on a common name, whose definition is no less likely for its many uses.
+func (d defined) reach() float64 { return float64(1+d.lines) / float64(max(1, d.definitions)) }
+
+func (r *ranking) definitions(file int) (found []defined) {
+	const longest = 60 // lines; of a longer one, such as a class, the opening stands for it
+	if r.hits[file] == nil {
+		return nil
+	}
+	for _, d := range r.files[file].Definitions() {
+		if c := r.clues[keyOf(d.Name)]; c != nil {
+			found = append(found, defined{lines.Range{Start: d.Line, End: min(d.End, d.Line+longest)}, c})
+		}
+	}
+	return found
 }
 
 // sites scores the lines of one file.
@@ -148,7 +174,14 @@ func (r *ranking) sites(file int) (sites []Site) {
 		above[line] = decay * (above[line-1] + own[line-1])
 		below[count+1-line] = decay * (below[count+2-line] + own[count+2-line])
 	}
-	ofFile := dot(fileWeights[:], r.fileFeatures(f, inFile))
+	named, namedInFile := make([]float64, count+1), 0.0
+	for _, d := range r.definitions(file) {
+		namedInFile += d.weight * d.reach()
+		for line := d.Start; line <= d.End; line++ {
+			named[line] += d.weight * d.reach()
+		}
+	}
+	ofFile := dot(fileWeights[:], r.fileFeatures(f, inFile, namedInFile)) + math.Log(r.prior(f))
 	inFunction := make([]float64, count+1) // by the function's first line
 	isChanged, facts := r.isChanged(f), r.lineFacts(f)
 	for line := 1; line <= count; line++ {
@@ -159,12 +192,28 @@ func (r *ranking) sites(file int) (sites []Site) {
 		if isChanged[line] || f.Lines.IsBlank(line) {
 			continue
 		}
-		logit := ofFile + dot(lineWeights[:], facts.features(line, own[line], above[line], below[line], inFunction[facts.function[line]]))
+		logit := ofFile + dot(lineWeights[:], facts.features(line, own[line], above[line], below[line], inFunction[facts.function[line]], named[line]))
 		if p := 1 / (1 + math.Exp(-logit)); p >= leastProbability {
 			sites = append(sites, Site{file, line, p, strongest[line].why()})
 		}
 	}
 	return sites
+}
+
+// prior scales a file's odds for what the model was not fitted to.
+func (r *ranking) prior(f File) float64 {
+	switch role := f.Index.Role; {
+	case role == filetype.History:
+		return 0.01 // what a change log says stays true
+	case r.changed[f.Path] != nil:
+		return 0.1 // its every line is like the change, and its author has been there
+	case role == filetype.Docs || role == filetype.Example || role == filetype.Config:
+		return 0.3
+	}
+	if c := r.clues[keyOf(stemOf(f.Path))]; c != nil && c.traits[onAddedLine] {
+		return 3 // the change imports it, and may want a name that is not there yet
+	}
+	return 1
 }
 
 func (h hit) why() string {
@@ -179,9 +228,10 @@ func (h hit) why() string {
 	return "it shares " + h.word + " with the change"
 }
 
+func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
+
 // nearness reports whether a changed file has the same language, folder or name but for its extension.
 func (r *ranking) nearness(f File) (language, folder, stem bool) {
-	stemOf := func(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 	for name, changed := range r.changed {
 		language = language || path.Ext(name) == path.Ext(f.Path) || changed.Tree != nil && changed.Tree.Language == f.Language
 		folder = folder || path.Dir(name) == path.Dir(f.Path)

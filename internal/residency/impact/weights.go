@@ -12,26 +12,27 @@ import (
 // docs/benchmarks.md has the method.
 var (
 	clueWeights = [...]float64{
-		removedName:   1.28,
-		newSignature:  0.52,
-		addedName:     0.85,
-		editedName:    0.68,
-		ownerName:     1.16,
-		siblingName:   1.25,
-		definedName:   0.16,
-		onRemovedLine: 1.26,
-		onAddedLine:   -0.23,
-		onNearLine:    -0.15,
-		altered:       0.29,
-		vanished:      0.88,
-		fresh:         -0.13,
-		compoundWord:  2.68,
-		wordPair:      -0.36,
-		wholeLine:     1.02,
-		traitCount:    0.71, -1.51, 0.05, -0.92, // the rest of [clue.features]
+		removedName: 1.67,
+		newSignature: 1.14,
+		addedName: 1.17,
+		editedName: 0.76,
+		ownerName: 1.79,
+		siblingName: 1.86,
+		definedName: -0.47,
+		onRemovedLine: 1.76,
+		onAddedLine: -0.76,
+		onNearLine: -0.31,
+		altered: 0.14,
+		vanished: 0.70,
+		fresh: 0.57,
+		compoundWord: 2.44,
+		wordPair: -0.15,
+		wholeLine: 1.23,
+		wordPart: 1.18,
+		traitCount: 0.77, -1.41, 0.05, 0.30, // the rest of [clue.features]
 	}
-	fileWeights = [...]float64{0.50, -1.21, 0.01, -0.43, 0.32, 0.69, 0.42, 3.51}
-	lineWeights = [...]float64{0.65, 0.14, 0.01, 0.12, -0.08, 0.57, -0.73, 1.50, 0.93, 0.51}
+	fileWeights = [...]float64{0.56, -1.20, -0.03, -0.00, -0.41, 0.71, 0.53, 0.75, 2.98}
+	lineWeights = [...]float64{0.62, 0.13, 0.02, 0.07, 0.07, -0.35, 0.54, -0.55, 1.14, 0.97, 0.56}
 )
 
 // decay is how much of a line's weight reaches the next.
@@ -48,10 +49,10 @@ func (c *clue) features() []float64 {
 	return append(features, math.Log1p(float64(c.changed)), math.Log1p(float64(c.lines)), math.Log1p(float64(c.files)), 1)
 }
 
-func (r *ranking) fileFeatures(f File, weight float64) []float64 {
+func (r *ranking) fileFeatures(f File, weight, named float64) []float64 {
 	const leastShare = 1e-4
 	language, folder, stem := r.nearness(f)
-	return []float64{math.Log(floor + weight), math.Log(floor + r.total), math.Log(leastShare + f.Share), math.Log(float64(f.Lines.Count())),
+	return []float64{math.Log(floor + weight), math.Log(floor + r.total), math.Log(floor + named), math.Log(leastShare + f.Share), math.Log(float64(f.Lines.Count())),
 		number(language), number(folder), number(stem), 1}
 }
 
@@ -78,12 +79,12 @@ func (*ranking) lineFacts(f File) lineFacts {
 	return facts
 }
 
-func (f lineFacts) features(line int, own, above, below, inFunction float64) []float64 {
+func (f lineFacts) features(line int, own, above, below, inFunction, named float64) []float64 {
 	text := strings.TrimSpace(f.Lines.Line(line))
 	isImport := isImport(text)
 	isComment := !isImport && (strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || text[0] == '*' || strings.HasPrefix(text, "# "))
 	beforeBlank := line == f.Lines.Count() || f.Lines.IsBlank(line+1)
-	return []float64{math.Log(floor + own), math.Log(floor + above), math.Log(floor + below), math.Log(floor + inFunction),
+	return []float64{math.Log(floor + own), math.Log(floor + above), math.Log(floor + below), math.Log(floor + inFunction), math.Log(floor + named),
 		number(f.defines[line]), number(f.ends[line]), number(isComment), number(isImport), number(len(text) <= 3), number(beforeBlank)}
 }
 

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
-	"resident/internal/format"
 	"resident/internal/parse/filetype"
 	"resident/internal/residency/impact"
 	"resident/internal/snapshot/change"
@@ -16,15 +15,18 @@ import (
 // affected is what a planner knows of a change's reach.
 type affected struct {
 	// broken are the change's, those with the fewest lines first and those with none last.
-	broken []change.Name
-	sites  []impact.Site
+	broken  []change.Name
+	changed []changedSymbol
+	sites   []impact.Site
 }
 
 // Where the ranked lines stop. Each was chosen by site recall against mean tokens.
 const (
 	// leastSite is the probability of needing an edit that an automatic budget asks of a line.
-	leastSite         = 0.004
-	affectedAllowance = 7000
+	leastSite         = 0.0006
+	affectedAllowance = 6500
+	// likelySite gets twice the context, since an edit often runs over several lines.
+	likelySite = 0.02
 	// Tests are a change's evidence rather than its sites, so they have room of their own.
 	testsPercent = 8
 )
@@ -42,6 +44,14 @@ func (p *Planner) changeAllowance() allowance {
 
 // isReportWithDiff reports whether the change is only an aside, such as a fix that a bug report proposes.
 func (p *Planner) isReportWithDiff() bool { return p.Change.Base == "" && p.Asks && !p.Intent.Brief }
+
+// isOnlyDocs reports whether a change has no code. The ranking expects some, and would reach far for nothing.
+func (p *Planner) isOnlyDocs() bool {
+	return !slices.ContainsFunc(p.Change.Files, func(f *change.File) bool {
+		role := filetype.RoleOf(f.Path)
+		return role != filetype.Docs && role != filetype.History
+	})
+}
 
 // findAffected ranks the lines that the change may affect.
 func (p *Planner) findAffected(ctx context.Context) error {
@@ -73,38 +83,19 @@ func (p *Planner) findAffected(ctx context.Context) error {
 		files[n] = impact.File{Analysed: p.files[i], Share: max(0, p.shares[i]) / cmp.Or(total, 1)}
 	}
 	var err error
-	p.sites, err = impact.Rank(ctx, p.Change, files)
+	if p.sites, err = impact.Rank(ctx, p.Change, files); err != nil {
+		return err
+	}
 	for i := range p.sites {
 		p.sites[i].File = picked[p.sites[i].File]
 	}
-	return err
+	return p.resolveChanged(ctx)
 }
 
 // fileOf returns the number of the resident file that a change lies in.
 func (p *Planner) fileOf(f *change.File) int {
 	i, _ := p.indexOf(f.Tree.Path)
 	return i
-}
-
-// admitBroken shows all the lines of each broken name or none, and counts those of as many names as fit.
-func (s *selection) admitBroken(c *Change, limit int) (whole bool) {
-	// Most lines of a plain word are about something else, so past this they are ranked instead.
-	const mostOfPlainName = 20
-	const perName = 2 * format.MentionTokens // with its two counts
-	c.Unreported = max(0, len(s.broken)-max(0, limit-s.spent)/perName)
-	s.spent += (len(s.broken) - c.Unreported) * format.MentionTokens
-	whole = c.Unreported == 0
-	for _, name := range s.broken[:len(s.broken)-c.Unreported] {
-		if s.Auto && !change.IsCompound(name.Text) && len(name.Lines) > mostOfPlainName {
-			continue
-		}
-		all := make([]fileLine, len(name.Lines))
-		for i, l := range name.Lines {
-			all[i] = fileLine{l.File, l.Number}
-		}
-		whole = s.admitLines(all, limit, "it holds "+name.Text+", which the change removed or redefined") && whole
-	}
-	return whole
 }
 
 // admitAffected admits the likeliest sites, each with enough around it to make an edit.
@@ -125,6 +116,9 @@ func (s *selection) admitSites(limit int, wanted func(impact.Site) bool) (whole 
 			continue
 		}
 		start, end := around(s.files[x.File].Lines, withArguments(s.files[x.File].Lines, x.Line))
+		if x.Probability >= likelySite {
+			start, end = around(s.files[x.File].Lines, lines.Range{Start: start, End: end})
+		}
 		// What is held counts as if it were sent, or a follow-up would reach for ever less likely lines.
 		if !s.admitWithin(x.File, start, end, limit-(s.spared-spared), x.Why) {
 			misses++

@@ -82,6 +82,8 @@ func (s *selection) admitChange(limit int) (c *Change, tight bool) {
 	s.admitTouched(share(15, touchedAllowance))
 	var affected int
 	switch { // what is left is for the intent's own question
+	case s.isOnlyDocs():
+		affected = share(15, affectedAllowance/10)
 	case s.isReportWithDiff():
 		affected = share(15, affectedAllowance/4)
 	case s.Asks:

@@ -24,6 +24,8 @@ type resolved struct {
 	lines []symbol.Line
 	// bare is set if the intent gives no owner. Every line of such a name is shown if they fit.
 	bare bool
+	// ofChange is set if a change touches it, and so admits its lines.
+	ofChange bool
 }
 
 // findSymbols resolves the names whose uses are asked for.
@@ -58,7 +60,7 @@ func (p *Planner) findSymbols(ctx context.Context) error {
 			if err != nil {
 				return err
 			}
-			p.symbols = append(p.symbols, resolved{s, result.Lines, owner == "" && (!p.Intent.Implementers || s.Kind == segment.Type)})
+			p.symbols = append(p.symbols, resolved{Symbol: s, lines: result.Lines, bare: owner == "" && (!p.Intent.Implementers || s.Kind == segment.Type)})
 		}
 	}
 	// The other lines of a common name are now known to be about something else.
@@ -99,7 +101,7 @@ func (s *selection) admitSymbols(limit int) (tight bool) {
 		for _, r := range s.symbols {
 			var lines []fileLine
 			for _, l := range r.lines {
-				if i, ok := s.indexOf(l.File.Path); ok && l.Relation == relation && l.Shown() {
+				if i, ok := s.indexOf(l.File.Path); ok && l.Relation == relation && l.Shown() && !r.ofChange {
 					lines = append(lines, fileLine{i, l.Number})
 				}
 			}

@@ -67,10 +67,15 @@ function spanView(file, span, query) {
   const form = span.form !== "tombstone" ? sightNames[span.form] : listed ? "Tombstone" : "Not shown";
   const section = sectionOf(form, sightOf(file, span), span);
   section.append(whyLine(span.why ?? []) || "");
+  const changed = (file.changed ?? []).filter((place) => place.start <= span.end && place.end >= span.start)
+    .map((place) => ({ start: Math.max(place.start, span.start), end: Math.min(place.end, span.end) }));
+  if (changed.length) section.append(el("p.why", `Changed: ${changed.map(({ start, end }) => (start === end ? start : `${start}–${end}`)).join(", ")}.`));
+  /** @type {(line: number) => string} */
+  const number = (line) => (changed.some(({ start, end }) => start <= line && line <= end) ? `+ ${line}` : `${line}`);
   section.classList.toggle("defines", [...(span.declares ?? []), ...(span.defined ?? [])].some((name) => name === query?.text));
   if (span.text) {
     const lines = span.text.replace(/\r?\n$/, "").split(/\r?\n/);
-    const gutter = span.form === "verbatim" && el("pre.gutter", lines.map((_, i) => span.start + i).join("\n"));
+    const gutter = span.form === "verbatim" && el("pre.gutter", lines.map((_, i) => number(span.start + i)).join("\n"));
     if (gutter) gutter.ariaHidden = "true";
     section.append(el("div.source", gutter, el("pre.code", ...marked(visible(lines.join("\n")), query))));
   }

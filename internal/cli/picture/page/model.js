@@ -39,6 +39,7 @@
  * @property {number} [cost]
  * @property {string[]} [notes]
  * @property {Span[]} [spans]
+ * @property {Place[]} [changed] The lines of a change, which need not be shown.
  *
  * @typedef {object} Residency
  * @property {string} title

@@ -34,7 +34,7 @@ function evidencePanel() {
   }
   if (first.length > 1) views.push(el("h2", "Read first"), paged(first, placeRow));
   if (absent) views.push(el("h2", "Words that no resident file holds"), el("p", el("code", absent.map(oneLine).join(" "))));
-  if (mentions.length) views.push(el("h2", "Names in the intent"), paged(mentions, mentionRow));
+  if (mentions.length) views.push(el("h2", changedLines ? "Names in the intent or the change" : "Names in the intent"), paged(mentions, mentionRow));
   return views;
 }
 

@@ -89,7 +89,7 @@ function neighbourOf(tiles, from, [dx, dy]) {
 /** The theme's colours, as a canvas needs them. */
 function palette() {
   const probe = byId("canvas");
-  return Object.fromEntries([...sights, "leads", "card", "ink", "soft"].map((name) => {
+  return Object.fromEntries([...sights, "leads", "changed", "card", "ink", "soft"].map((name) => {
     probe.style.color = `var(--${name})`;
     return [name, getComputedStyle(probe).color];
   }));
@@ -139,12 +139,12 @@ function paint(canvas, tiles, found) {
     pen.globalAlpha = dimmed ? 0.25 : 1;
     pen.fillStyle = colours[file.depth];
     pen.fillRect(x, y, w, h);
-    /** @type {(kind: string, above: number, tokens: number) => void} */
-    const band = (kind, above, tokens) => {
+    /** @type {(kind: string, above: number, tokens: number, width?: number) => void} */
+    const band = (kind, above, tokens, width = w) => {
       // A single line still gets a band that can be seen.
       const height = Math.min(h, Math.max(1.5, (h * tokens) / file.tokens));
       pen.fillStyle = colours[kind];
-      pen.fillRect(x, snap(y + Math.min(h - height, (h * above) / file.tokens)), w, snap(height));
+      pen.fillRect(x, snap(y + Math.min(h - height, (h * above) / file.tokens)), width, snap(height));
     };
     for (const place of tile.item.pointers) band("leads", place.above, place.tokens);
     let above = 0;
@@ -152,6 +152,8 @@ function paint(canvas, tiles, found) {
       if (sight !== file.depth) band(sight, above, tokens);
       above += tokens;
     }
+    // Only at the edge, so that the band beside it still says whether the lines are shown.
+    for (const place of file.changed ?? []) band("changed", place.above, place.tokens, Math.min(w / 3, 8));
     if (!dimmed && (found ? found.size < 200 : evidence) && w * h < 40) specks.push({ x, y, w, h });
     // A name must not cover the bands that it names.
     if (w < 40 || h < (evidence ? 40 : 18)) return;

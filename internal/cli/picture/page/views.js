@@ -169,11 +169,14 @@ function drawHeader() {
     .map(([kind, label, size]) => el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", thousands(size)))));
 }
 
+const changedLines = residency.files.flatMap((file) => file.changed ?? []).reduce((sum, place) => sum + place.end - place.start + 1, 0);
+
 /** @param {Item} item */
 function legendView(item) {
   /** @type {(kind: string, label: string, size: string) => HTMLElement} */
   const entry = (kind, label, size) => el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", size));
   const entries = sights.filter((sight) => item.seen[sight] > 0).map((sight) => entry(sight, sightNames[sight], percent(item.seen[sight], item.tokens)));
+  if (changedLines) entries.push(entry("changed", "Changed lines, in all", thousands(changedLines)));
   return item.pointers.length ? [...entries, entry("leads", pointers.title, thousands(item.pointers.length))] : entries;
 }
 
