@@ -69,12 +69,13 @@ func core(s *snapshot.Snapshot, words []string) string {
 	}
 	for len(parts) > 1 {
 		last := len(parts) - 1
-		if isKind(parts[last], parts[:last]) {
+		switch {
+		case isKind(parts[last], parts[:last]):
 			name, parts = name[:strings.LastIndex(name, parts[last])], parts[:last]
-		} else if isKind(parts[0], parts[1:]) {
+		case isKind(parts[0], parts[1:]):
 			name, parts = name[strings.Index(name, parts[0])+len(parts[0]):], parts[1:]
-		} else {
-			break
+		default:
+			parts = nil
 		}
 	}
 	return strings.Trim(name, " _-./")

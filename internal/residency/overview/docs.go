@@ -33,7 +33,7 @@ var (
 	partsTitle    = lazy(`(?i)^\W*(?:structure|layout|design|internals|packages|crates|modules|components|how it works|what's inside)\W*$`)
 	structureName = lazy(`(?i)^(?:architecture|(?:project|repo|code|directory|internal)[-_]?(?:structure|layout|architecture)|structure|design|internals|codebase|code[-_]?map)$`)
 	guideName     = lazy(`(?i)^(?:readme|contributing|contribute|hacking|develop(?:ment|ing|ers?)?(?:[-_]guide)?|build(?:ing)?|install|testing|agents|claude|copilot-instructions)$`)
-	offTopicTitle = lazy(`(?i)^who|sponsor|donat|backer|licen[cs]e|contents|^toc$|contribut|conduct|star|communit|thank|credit|acknowledg|author|badge|screenshot|translat|support|security|changelog|release|demo\b|links$|now available`)
+	offTopicTitle = lazy(`(?i)^who|sponsor|donat|backer|licen[cs]e|contents|^toc$|contribut|conduct|star|community|thank|credit|acknowledg|author|badge|screenshot|translat|support|security|changelog|release|demo\b|links$|now available`)
 )
 
 // A section is a heading and the lines up to the next. A document's first has no heading, and may be empty.

@@ -44,7 +44,7 @@ func (t *tree) entryPoints() []int {
 	}
 	for i := t.first; i < t.limit; i++ {
 		switch f := t.Resident[i]; {
-		case t.role(i) != filetype.Source || path.Base(f.Path) == "build.rs" || path.Base(f.Path) == "Setup.hs" || strings.Contains(stemOf(f.Path), "Benchmark"):
+		case t.role(i) != filetype.Source || path.Base(f.Path) == "build.rs" || path.Base(f.Path) == "Setup.hs" || isSample(f.Path) || strings.HasSuffix(f.Path, ".gemspec"):
 		case isProgram(f) && hasMain(f) && !isTooling(f.Path[len(t.folder):]):
 			mains = append(mains, i)
 		case isConventionalEntry(f, packages) && !isTooling(f.Path[len(t.folder):]):
@@ -66,6 +66,11 @@ var toolingFolders = wordset.Of(`scripts script tools extra hack tool support ci
 func isTooling(name string) bool {
 	top, _, _ := strings.Cut(name, "/")
 	return toolingFolders.Has(top) || strings.Contains(name, "/tool/") || strings.Contains(name, "/scripts/")
+}
+
+// isSample goes by a class's name, since on the JVM the folders are those of its package.
+func isSample(name string) bool {
+	return strings.HasSuffix(stemOf(name), "Benchmark") || strings.HasSuffix(stemOf(name), "Example")
 }
 
 func hasMain(f *snapshot.Analysed) bool {
@@ -91,7 +96,7 @@ func isConventionalEntry(f *snapshot.Analysed, packages map[string]string) bool 
 	if home, _, ok := strings.Cut(f.Path, "src/main/"); ok { // a JVM library's front has the library's name
 		return isProgram(f) && isCalled(packages[home], stem)
 	}
-	if name := packages[parentOf(folder)]; isCalled(name, stem) && isProgram(f) {
+	if name := packages[parentOf(folder)]; isCalled(name, stem) && f.Language == "haskell" { // as in Web/NAME.hs
 		return true
 	}
 	name, ok := packages[folder]
