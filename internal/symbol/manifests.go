@@ -152,7 +152,7 @@ func (r *Resolver) headed(name string) []*source {
 		r.headings = map[string][]*source{}
 		for _, s := range r.files {
 			if s.family == syntax.Java || s.family == syntax.CSharp {
-				for _, h := range s.derived.headings() {
+				for _, h := range s.headings() {
 					r.headings[h] = append(r.headings[h], s)
 				}
 			}

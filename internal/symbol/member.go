@@ -16,7 +16,7 @@ func (r *Resolver) member(v value, e *syntax.Expr) []referent {
 	case module:
 		found = r.inModule(v, e)
 	case namespace:
-		if found = referents(r.inNamespace(v.name, e.Name, e.Scope.File.Language.Family), nil, v); found != nil {
+		if found = referents(r.inNamespace(v.name, e.Name, e.Scope.File.Language.Family), v); found != nil {
 			return found
 		}
 		if r.headed("."+e.Name) != nil {

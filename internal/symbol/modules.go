@@ -32,7 +32,7 @@ func (r *Resolver) imported(e *syntax.Expr) values {
 func (r *Resolver) inModule(m value, e *syntax.Expr) (found []referent) {
 	family := e.Scope.File.Language.Family
 	if family == syntax.Go {
-		return referents(r.inPackage(m.name, "", e.Name).top, nil, m)
+		return referents(r.inPackage(m.name, "", e.Name).top, m)
 	}
 	if family == syntax.Rust && e.Name == "super" && len(m.files) == 1 {
 		return outside(m, r.rustParent(m.files[0]))

@@ -140,13 +140,13 @@ func (r *Resolver) inScope(s *syntax.Scope, e *syntax.Expr) []referent {
 	var found []referent
 	switch {
 	case decls != nil:
-		return referents(decls, nil, value{})
+		return referents(decls, value{})
 	case family == syntax.Go && s.Parent == nil && (e.Name == "error" || s.File.Language.Builtins.Has(e.Name)):
 		// Looking for a package's own "string" would parse all of it.
 	case family == syntax.Go && s.Parent == nil:
-		found = referents(r.inPackage(r.byPath[s.File.Path].dir, s.File.Package, e.Name).top, nil, value{})
+		found = referents(r.inPackage(r.byPath[s.File.Path].dir, s.File.Package, e.Name).top, value{})
 	case s.File.Language.BareMembers && s.IsTop() && e.Want != syntax.AFunction:
-		found = referents(r.inNamespace(namespaceOf(s), e.Name, family), nil, value{})
+		found = referents(r.inNamespace(namespaceOf(s), e.Name, family), value{})
 	}
 	if found != nil || family == syntax.JavaScript { // whose wildcards only export
 		return found
@@ -203,7 +203,7 @@ func (r *Resolver) exportedBy(s *syntax.Scope, e *syntax.Expr) []referent {
 			decls = slices.DeleteFunc(slices.Clone(decls), func(d *syntax.Decl) bool { return !d.Is(syntax.Exported) })
 		}
 		if len(decls) > 0 {
-			return referents(decls, nil, value{})
+			return referents(decls, value{})
 		}
 		return r.inWildcards(s.Wildcards, e)
 	})

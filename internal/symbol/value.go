@@ -155,13 +155,13 @@ type referent struct {
 
 var unresolved = []referent{{values: notKnown}}
 
-func referents(decls []*syntax.Decl, in *env, on value) []referent {
+func referents(decls []*syntax.Decl, on value) []referent {
 	if len(decls) == 0 {
 		return nil
 	}
 	found := make([]referent, len(decls))
 	for i, d := range decls {
-		found[i] = referent{decl: d, env: in, on: on}
+		found[i] = referent{decl: d, on: on}
 	}
 	return found
 }

@@ -46,7 +46,7 @@ var csharp = &Language{
 		"subpattern":             func(w *walk, n *node) *Expr { return w.refer(Member, nil, n.first("@identifier")) },
 		"cast_expression":        instance("type"),
 		"as_expression":          instance("right"),
-		"await_expression":       unary(Await, "*"),
+		"await_expression":       unary(Await),
 		"conditional_expression": several(Either, "consequence alternative"),
 		"parenthesized_expression postfix_unary_expression nullable_type ref_type primary_constructor_base_type": same("*"),
 		"array_type": several(Sequence, "type"),
@@ -64,7 +64,7 @@ var csharp = &Language{
 	}),
 	patterns: byType(map[string]pattern{
 		"identifier implicit_parameter": variable,
-		"parameter":                     typed("name", "type"),
+		"parameter":                     typed("name"),
 		"tuple_pattern":                 positions,
 	}),
 }

@@ -177,7 +177,7 @@ func goMethod(w *walk, n *node) *Expr {
 
 func goParameter(w *walk, n *node, b binding) {
 	b.whole = n.parent // no parameter hides a package from the next one's type
-	typed("name", "type")(w, n, b)
+	typed("name")(w, n, b)
 	if n.first("name") == nil {
 		w.newDecl(Parameter, nil, n).Type = w.read(n.first("type"))
 	}

@@ -69,7 +69,7 @@ var java = &Language{
 	}),
 	patterns: byType(map[string]pattern{
 		"identifier":       variable,
-		"formal_parameter": typed("name", "type"),
+		"formal_parameter": typed("name"),
 		"spread_parameter": variadic("@variable_declarator/name", "@type_identifier @generic_type @scoped_type_identifier"),
 	}),
 }

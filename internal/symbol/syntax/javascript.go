@@ -47,8 +47,8 @@ var javascript = &Language{
 		"new_expression":                      jsNew,
 		"subscript_expression":                index("object", "index"),
 		"generic_type":                        generic("name", "type_arguments/*"),
-		"await_expression":                    unary(Await, "*"),
-		"type_query":                          unary(TypeOf, "*"),
+		"await_expression":                    unary(Await),
+		"type_query":                          unary(TypeOf),
 		"parenthesized_expression non_null_expression type_annotation parenthesized_type readonly_type": same("*"),
 		"as_expression satisfies_expression":  jsAs,
 		"type_assertion":                      instance("@type_arguments/*"),
@@ -328,7 +328,7 @@ func jsParameter(w *walk, n *node, b binding) {
 	if f := w.scope.Function(); f != nil && name.is("rest_pattern") {
 		f.Flags |= Variadic
 	}
-	typed("pattern", "type")(w, n, b)
+	typed("pattern")(w, n, b)
 	if class := w.scope.Class(); class != nil && name.is("identifier") && (n.first("@accessibility_modifier") != nil || strings.HasSuffix(w.between(n.Start, name.Start), "readonly")) {
 		d := w.newDecl(Variable, name, n)
 		d.Type = w.read(n.first("type"))

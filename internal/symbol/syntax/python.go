@@ -35,7 +35,7 @@ var python = &Language{
 		"generic_type":                generic("*", "@type_parameter/*"),
 		"type":                        func(w *walk, n *node) *Expr { return w.readType(n.first("*")) },
 		"parenthesized_expression":    same("*"),
-		"await":                       unary(Await, "*"),
+		"await":                       unary(Await),
 		"boolean_operator union_type": several(Either, "*"),
 		"binary_operator":             pyBinary,
 		"conditional_expression": func(w *walk, n *node) *Expr {
@@ -70,8 +70,8 @@ var python = &Language{
 		"pattern_list tuple_pattern list_pattern tuple": positions,
 		"as_pattern_target":                             inner("*"),
 		"list_splat_pattern dictionary_splat_pattern":   opaque("*"),
-		"typed_parameter":                               typed("_", "type"),
-		"default_parameter typed_default_parameter":     typed("name", "type"),
+		"typed_parameter":                               typed("_"),
+		"default_parameter typed_default_parameter":     typed("name"),
 	}),
 }
 

@@ -32,7 +32,7 @@ var rust = &Language{
 		"generic_function":                         generic("function", "type_arguments/*"),
 		"generic_type generic_type_with_turbofish": rustGeneric,
 		"index_expression":                         rustIndex,
-		"try_expression":                           unary(Each, "*"),
+		"try_expression":                           unary(Each),
 		"await_expression parenthesized_expression unary_expression bracketed_type": same("*"),
 		"reference_expression":                     same("value"),
 		"reference_type pointer_type":              same("type"),
@@ -76,7 +76,7 @@ var rust = &Language{
 				variable(w, n, b)
 			}
 		},
-		"parameter": typed("pattern", "type"),
+		"parameter": typed("pattern"),
 		"ref_pattern mut_pattern reference_pattern or_pattern captured_pattern match_pattern": inner("_"),
 		"tuple_pattern":        positions,
 		"slice_pattern":        opaque("*"),
