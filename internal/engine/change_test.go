@@ -36,6 +36,7 @@ var (
 		"shop/price.py modified +4 -4", "removed: old_discount; new signature: net_price; edited: round_cents RATE; added: new_discount",
 		"Every line shown: SHOP_TAX_RATE(1) old_discount(2) net_price(2)", "sum(net_price(i)", "return old_discount(i)", "Call `old_discount`",
 		"SHOP_TAX_RATE: 20", "def rounded(amount):\n    cents = math.floor", "assert round_cents(1.005)", "Ranked, and not complete",
+		"not edited\ndeploy.yaml 2\ndocs/guide.md 3\nshop/cart.py 39 78\n",
 	}
 )
 
@@ -126,7 +127,7 @@ func TestTheVerifierChecksAChangesClaims(t *testing.T) {
 	for _, fault := range [][2]string{
 		{"", ""}, {"Change: 2 files", "Change: 1 file"}, {"of which +5 -4", "of which +5 -3"}, {"of which +5", "of which +4"},
 		{"notes.txt added +1 -0\n", ""}, {"notes.txt added", "notes.txt deleted"}, {"def net_price(item):", "def net_price():"},
-		{" old_discount(2)", ""}, {"old_discount(2)", "old_discount(1)"}, {"# docs/guide.md (excerpts)\n[1-3] verbatim\n" + market["docs/guide.md"], ""},
+		{" old_discount(2)", ""}, {"deploy.yaml 2", "deploy.yaml 1"}, {"old_discount(2)", "old_discount(1)"}, {"# docs/guide.md (excerpts)\n[1-3] verbatim\n" + market["docs/guide.md"], ""},
 	} {
 		header, body, _, _ := format.Unwrap(res.Text)
 		text := strings.Replace(header, fault[0], fault[1], 1) + format.Wrap(strings.Replace(body, fault[0], fault[1], 1))

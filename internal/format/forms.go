@@ -28,6 +28,7 @@ const (
 	ChangeHead   = "## The change: files, new lines and definitions"
 	OldLinesHead = "## Lines that it removed"
 	BrokenHead   = "## Lines that hold a name that it removed or redefined"
+	UneditedHead = "## Check first: some of those lines, which it has not edited"
 )
 
 // The notes that give a file's depth, and labels that the verifier looks for.

@@ -12,24 +12,24 @@ import (
 // docs/benchmarks.md has the method.
 var (
 	clueWeights = [...]float64{
-		removedName: 1.67,
-		newSignature: 1.14,
-		addedName: 1.17,
-		editedName: 0.76,
-		ownerName: 1.79,
-		siblingName: 1.86,
-		definedName: -0.47,
+		removedName:   1.67,
+		newSignature:  1.14,
+		addedName:     1.17,
+		editedName:    0.76,
+		ownerName:     1.79,
+		siblingName:   1.86,
+		definedName:   -0.47,
 		onRemovedLine: 1.76,
-		onAddedLine: -0.76,
-		onNearLine: -0.31,
-		altered: 0.14,
-		vanished: 0.70,
-		fresh: 0.57,
-		compoundWord: 2.44,
-		wordPair: -0.15,
-		wholeLine: 1.23,
-		wordPart: 1.18,
-		traitCount: 0.77, -1.41, 0.05, 0.30, // the rest of [clue.features]
+		onAddedLine:   -0.76,
+		onNearLine:    -0.31,
+		altered:       0.14,
+		vanished:      0.70,
+		fresh:         0.57,
+		compoundWord:  2.44,
+		wordPair:      -0.15,
+		wholeLine:     1.23,
+		wordPart:      1.18,
+		traitCount:    0.77, -1.41, 0.05, 0.30, // the rest of [clue.features]
 	}
 	fileWeights = [...]float64{0.56, -1.20, -0.03, -0.00, -0.41, 0.71, 0.53, 0.75, 2.98}
 	lineWeights = [...]float64{0.62, 0.13, 0.02, 0.07, 0.07, -0.35, 0.54, -0.55, 1.14, 0.97, 0.56}

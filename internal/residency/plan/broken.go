@@ -76,6 +76,7 @@ func (s *selection) admitBroken(c *Change, limit int) (whole bool) {
 	for _, name := range s.broken[:len(s.broken)-c.Unreported] {
 		if change.IsCompound(name.Text) || len(name.Lines) <= fewOfPlainName {
 			admit(name)
+			s.pointAtUnedited(c, name, limit)
 		} else if !s.Auto {
 			common = append(common, name)
 		}
@@ -85,6 +86,28 @@ func (s *selection) admitBroken(c *Change, limit int) (whole bool) {
 		admit(name)
 	}
 	return whole
+}
+
+// pointAtUnedited lists all of a name's lines that the change has not reached, or none.
+// They are its likeliest faults, and would be hard to find among the ranked lines.
+func (s *selection) pointAtUnedited(c *Change, name change.Name, limit int) {
+	const most, perLine = 40, 3 // lines, and tokens
+	unedited := slices.DeleteFunc(slices.Clone(name.Lines), func(l change.Line) bool { return c.Edits(s.files[l.File].Path, l.Number) })
+	cost := len(unedited) * perLine
+	for i, l := range unedited {
+		if c.Unedited[s.files[l.File].Path] == nil && (i == 0 || unedited[i-1].File != l.File) {
+			cost += s.pathTokens(l.File)
+		}
+	}
+	if len(unedited) > most || s.spent+cost > limit {
+		return
+	}
+	s.spent += cost
+	for _, l := range unedited {
+		if path := s.files[l.File].Path; !slices.Contains(c.Unedited[path], l.Number) {
+			c.Unedited[path] = append(c.Unedited[path], l.Number)
+		}
+	}
 }
 
 // admitChangedSymbols shows each symbol's lines of one relation all or not at all, the surest relation first.

@@ -25,6 +25,8 @@ type Change struct {
 	// Uses reports on the broken names, less Unreported others.
 	Uses       []Mention
 	Unreported int
+	// Unedited has, by path, the lines of the rarer broken names that are outside the change.
+	Unedited map[string][]int
 }
 
 // OldLines are what a hunk removed, before a line of the tree.
@@ -64,7 +66,7 @@ func (s *selection) admitChange(limit int) (c *Change, tight bool) {
 	if s.Change == nil {
 		return nil, false
 	}
-	c = &Change{Change: s.Change}
+	c = &Change{Change: s.Change, Unedited: map[string][]int{}}
 	s.spent += changeHeaderTokens
 	if s.Coverage == CoverAtoms {
 		limit = max(limit, s.spent+leastChangeTokens)

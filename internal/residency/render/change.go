@@ -29,6 +29,7 @@ func changeBlocks(c *plan.Change) []format.Block {
 		{Head: format.ChangeHead, Items: files},
 		{Head: format.OldLinesHead, Items: old},
 		{Head: format.BrokenHead, Items: mentions(c.Uses)},
+		{Head: format.UneditedHead, Items: lineNumbers(c.Unedited)},
 	}, func(b format.Block) bool { return len(b.Items) == 0 })
 }
 

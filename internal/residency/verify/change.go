@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
+	"resident/internal/base/search"
 	"resident/internal/format"
 	"resident/internal/residency/held"
 	"resident/internal/snapshot"
@@ -74,7 +75,7 @@ func (found Result) Change(s *snapshot.Snapshot, c *change.Change) error {
 			return fmt.Errorf("the header counts %s of the change where there are %d", claim[i+1], n)
 		}
 	}
-	return errors.Join(r.checkChangedFiles(c), r.checkBroken(c), r.checkNames(format.BrokenHead, s, found.Shown))
+	return errors.Join(r.checkChangedFiles(c), r.checkBroken(c), r.checkUnedited(s, c), r.checkNames(format.BrokenHead, s, found.Shown))
 }
 
 func (r *reading) checkChangedFiles(c *change.Change) error {
@@ -95,6 +96,22 @@ func (r *reading) checkChangedFiles(c *change.Change) error {
 		counts[path] += n
 	}
 	return checkCounts(paths, counts)
+}
+
+// checkUnedited expects each line that is pointed at to hold a broken name, outside the change.
+func (r *reading) checkUnedited(s *snapshot.Snapshot, c *change.Change) error {
+	for _, entry := range r.sections[format.UneditedHead] {
+		path, numbers := nextPath(entry)
+		f := s.Find(path)
+		for number := range strings.FieldsSeq(numbers) {
+			line, _ := strconv.Atoi(number)
+			holds := func(name change.Name) bool { return search.Word(name.Text).Index(f.Lines.Line(line)) >= 0 }
+			if f == nil || line < 1 || line > f.Lines.Count() || c.Edits(path, line) || !slices.ContainsFunc(c.Broken, holds) {
+				return fmt.Errorf("%s: line %s is said to hold a removed or redefined name unedited, but does not", path, number)
+			}
+		}
+	}
+	return nil
 }
 
 // checkBroken expects every broken name to be listed, or else counted in the header.

@@ -49,7 +49,7 @@ func (c *Change) findBroken(ctx context.Context, s *snapshot.Snapshot) error {
 	seen := map[string]bool{}
 	for _, f := range c.Files {
 		for _, n := range f.broken() {
-			if !seen[n.Text] && !strings.ContainsAny(n.Text, " \t\r\n(:") { // which a list of names could not spell
+			if !seen[n.Text] && !strings.ContainsAny(n.Text, " \t\r\n(") { // which a list of names could not spell
 				seen[n.Text], names = true, append(names, n)
 			}
 		}

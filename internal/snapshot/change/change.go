@@ -82,6 +82,15 @@ func (f *File) InTree(h Hunk) lines.Range {
 	return h.Now
 }
 
+// Edits reports whether a line of the tree is one of the change's.
+func (c *Change) Edits(path string, line int) bool {
+	i, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+	return found && c.Files[i].Tree != nil && slices.ContainsFunc(c.Files[i].Hunks, func(h Hunk) bool {
+		r := c.Files[i].InTree(h)
+		return r.Start <= line && line <= r.End
+	})
+}
+
 // Counts returns how many lines were added and removed.
 func (f *File) Counts() (added, removed int) {
 	for _, h := range f.Hunks {

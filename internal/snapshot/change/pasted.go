@@ -68,13 +68,14 @@ func ParseDiff(intent string) *Diff {
 		case p != nil && p.fragments != nil && (line == "" || strings.ContainsAny(line[:1], " +-")):
 			p.fragments[len(p.fragments)-1].add(cmp.Or(line, " "))
 		default:
-			p = nil
-			if !strings.HasPrefix(line, "```diff") && !strings.HasPrefix(line, "```patch") {
+			opensDiff := i+1 < len(all) && (strings.HasPrefix(all[i+1], "diff --git ") || strings.HasPrefix(all[i+1], "--- "))
+			if !strings.HasPrefix(line, "```") || p == nil && !opensDiff { // its fence goes with it
 				rest.WriteString(line + "\n")
 			}
+			p = nil
 		}
 	}
-	d.Rest = strings.TrimSuffix(strings.TrimSpace(rest.String()), "```")
+	d.Rest = strings.TrimSpace(rest.String())
 	return d
 }
 
@@ -143,7 +144,7 @@ func (p *patch) file(s *snapshot.Snapshot) *File {
 		was, now = append(was, x.was...), append(now, x.now...)
 	}
 	f.Was.Lines, f.Now.Lines = join(was), join(now)
-	if f.Status != Deleted {
+	if f.Status != Deleted && p.fragments != nil {
 		f.Note = "its lines were not found in the tree"
 	}
 	return f
