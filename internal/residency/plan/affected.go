@@ -45,11 +45,11 @@ func (p *Planner) changeAllowance() allowance {
 // isReportWithDiff reports whether the change is only an aside, such as a fix that a bug report proposes.
 func (p *Planner) isReportWithDiff() bool { return p.Change.Base == "" && p.Asks && !p.Intent.Brief }
 
-// isOnlyDocs reports whether a change has no code. The ranking expects some, and would reach far for nothing.
-func (p *Planner) isOnlyDocs() bool {
+// hasNoCode reports whether a change is only to docs and config. The ranking expects some, and would reach far for nothing.
+func (p *Planner) hasNoCode() bool {
 	return !slices.ContainsFunc(p.Change.Files, func(f *change.File) bool {
 		role := filetype.RoleOf(f.Path)
-		return role != filetype.Docs && role != filetype.History
+		return role != filetype.Docs && role != filetype.History && role != filetype.Config
 	})
 }
 

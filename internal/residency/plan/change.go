@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -51,8 +52,10 @@ const (
 	brokenAllowance = 6000
 	hunksAllowance  = 2000
 	// Each further file adds this much for its hunks, so that a branch of a few files is still shown whole.
-	hunksPerFile     = 500
-	touchedAllowance = 500
+	hunksPerFile = 500
+	// Past this a change is better read in parts, by its list.
+	mostHunksAllowance = 10_000
+	touchedAllowance   = 500
 )
 
 // leastChangeTokens is a change's best evidence: the ledger is refused rather than leave it less.
@@ -80,12 +83,12 @@ func (s *selection) admitChange(limit int) (c *Change, tight bool) {
 	}
 	whole := s.summariseChange(c, share(summariesPercent, math.MaxInt))
 	whole = s.admitBroken(c, share(brokenPercent, brokenAllowance)) && whole
-	whole = s.admitHunks(c, share(hunksPercent, hunksAllowance+hunksPerFile*(len(c.Files)-1))) && whole
+	whole = s.admitHunks(c, share(hunksPercent, min(hunksAllowance+hunksPerFile*(len(c.Files)-1), mostHunksAllowance))) && whole
 	s.admitTouched(share(15, touchedAllowance))
 	var affected int
 	switch { // what is left is for the intent's own question
-	case s.isOnlyDocs():
-		affected = share(15, affectedAllowance/10)
+	case s.hasNoCode():
+		affected = share(15, affectedAllowance/8)
 	case s.isReportWithDiff():
 		affected = share(15, affectedAllowance/4)
 	case s.Asks:
@@ -136,7 +139,8 @@ func (s *selection) summariseChange(c *Change, limit int) (whole bool) {
 	return false
 }
 
-// admitHunks shows whole hunks, old side and new, smallest first so that one large file does not crowd out the rest.
+// admitHunks shows whole hunks, old side and new, those of the source
+// first, and the smallest first so that one large hunk does not crowd out the rest.
 func (s *selection) admitHunks(c *Change, limit int) (whole bool) {
 	type piece struct {
 		file, start, end int
@@ -166,7 +170,9 @@ func (s *selection) admitHunks(c *Change, limit int) (whole bool) {
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return size(pieces[a]) - size(pieces[b]) })
+	slices.SortStableFunc(order, func(a, b int) int {
+		return cmp.Or(cmp.Compare(s.files[pieces[a].file].Index.Role, s.files[pieces[b].file].Index.Role), size(pieces[a])-size(pieces[b]))
+	})
 	admitted := make([]bool, len(pieces))
 	for _, i := range order {
 		x := pieces[i]
