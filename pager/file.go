@@ -101,7 +101,9 @@ func (f *File) resolveSymbol(symbol string, definitions []segment.Definition) ([
 	var pages []Page
 	for _, d := range definitions {
 		inside := len(pages) > 0 && d.End <= pages[len(pages)-1].End // a constructor shares its class's name
-		if !inside && (d.Name == symbol || strings.HasSuffix(memberMarks.Replace("."+d.Parent+"."+d.Name), want)) {
+		// A symbol may give fewer owners than the definition knows, or more.
+		known := memberMarks.Replace("." + d.Parent + "." + d.Name)
+		if !inside && (d.Name == symbol || strings.HasSuffix(known, want) || d.Parent != "" && strings.HasSuffix(want, known)) {
 			pages = append(pages, f.page(d.Start, d.End))
 		}
 	}

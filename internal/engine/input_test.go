@@ -11,6 +11,7 @@ import (
 
 	"resident/internal/source/walk"
 	"resident/judge"
+	"resident/pager"
 )
 
 func TestBadInputNamesTheCauseAndTheNextStep(t *testing.T) {
@@ -202,4 +203,16 @@ func TestAnIntentPutsRelevantFilesFirst(t *testing.T) {
 	if z := strings.Index(text, "# z.py"); z < 0 || z > strings.Index(text, "# a.py") {
 		t.Errorf("got:\n%s", text)
 	}
+}
+
+func TestAReleasedRefToAnotherLanguagesNotebookStillPages(t *testing.T) {
+	files := tree{"n.ipynb": `{"metadata":{"kernelspec":{"language":"R"}},"cells":[{"cell_type":"markdown","source":"Hi"},{"cell_type":"code","source":"x <- 1"}]}`}
+	const released = "# %% cell 1 [markdown]\nHi\n# %% cell 2\nx <- 1\n"
+	says(t, page(t, files.open(t), "", pager.NewFile("n.ipynb", released).Mint(1, 4).String()), released, "!stale")
+}
+
+func TestARefMayGiveEveryOwner(t *testing.T) {
+	e := tree{"a.py": "class Shop:\n    class Billing:\n        def refund(self): pass\n"}.open(t)
+	says(t, page(t, e, "", "a.py#Shop.Billing.refund"), "[3-3] verbatim")
+	says(t, page(t, e, "", "a.py#Shop.Other.refund"), "no such definition")
 }

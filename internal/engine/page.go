@@ -13,6 +13,7 @@ import (
 	"resident/internal/base/prose"
 	"resident/internal/format"
 	"resident/internal/snapshot"
+	"resident/internal/source/view"
 	"resident/internal/source/walk"
 	"resident/pager"
 	"resident/segment"
@@ -228,6 +229,9 @@ func (p *paging) page(ctx context.Context, text string) (format.Block, error) {
 		definitions = outline.Definitions
 	}
 	pages, err := f.Pager().Resolve(ref, definitions)
+	if errors.Is(err, pager.ErrStale) && slices.Contains(f.Altered, view.NotebookCells) {
+		pages, err = pager.NewFile(f.Path, view.WithoutCellLanguages(f.Text)).Resolve(ref, nil)
+	}
 	if errors.Is(err, pager.ErrStale) {
 		// The ref may be of another root's file of that name, and its hash will tell.
 		for _, c := range e.candidates(at, ref.Path) {
