@@ -17,22 +17,27 @@ import (
 // while calls run, since nothing grows between them.
 type bound struct {
 	limit int64
-	// before is what the process had when the cache was made.
-	before memory.Usage
+	// What the process had when the cache was made does not count.
+	heapBefore   memory.HeapUsage
+	mappedBefore int64
 
 	mu    sync.Mutex
 	calls []int64 // the clock at the start of each call under way, in order
 	stop  chan struct{}
 
-	enforcing sync.Mutex
-	// floor is the heap that was left after the last collection that the bound forced.
-	floor int64
+	// releasing is held while the watcher uses the disk, which may be closed after the last call.
+	releasing sync.Mutex
+	// collecting is held by the one who collects, and guards floor: the heap that the last collection left.
+	collecting sync.Mutex
+	floor      int64
 }
 
-// Reading a tree takes up to a gigabyte a second, so the bound is passed by some 20 MB at most.
+// In this time the heap grows by some 20 MB at most.
 const measureEvery = 20 * time.Millisecond
 
-func (b *bound) init(limit int64) { b.limit, b.before = limit, memory.Measure() }
+func (b *bound) init(limit int64) {
+	b.limit, b.heapBefore, b.mappedBefore = limit, memory.Heap(), memory.Mapped()
+}
 
 // enter notes the start of a call, and returns the clock and what notes its end.
 func (c *Cache) enter() (now int64, done func()) {
@@ -42,21 +47,22 @@ func (c *Cache) enter() (now int64, done func()) {
 	now = c.clock.Add(1)
 	if b.calls = append(b.calls, now); len(b.calls) == 1 {
 		b.stop = make(chan struct{})
-		go c.watch(b.stop)
+		// Apart, since pages are mapped all through a collection.
+		go watch(b.stop, c.releasePages)
+		go watch(b.stop, c.collect)
 	}
 	return now, func() {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		if b.calls = slices.DeleteFunc(b.calls, func(start int64) bool { return start == now }); len(b.calls) == 0 {
-			// The watcher may be at work, and must be done before the disk can be closed.
-			b.enforcing.Lock()
-			defer b.enforcing.Unlock()
+			b.releasing.Lock()
+			defer b.releasing.Unlock()
 			close(b.stop)
 		}
 	}
 }
 
-func (c *Cache) watch(stop <-chan struct{}) {
+func watch(stop <-chan struct{}, enforce func(stop <-chan struct{})) {
 	ticker := time.NewTicker(measureEvery)
 	defer ticker.Stop()
 	for {
@@ -64,58 +70,64 @@ func (c *Cache) watch(stop <-chan struct{}) {
 		case <-stop:
 			return
 		case <-ticker.C:
-			c.tick(stop)
+			enforce(stop)
 		}
 	}
 }
 
-func (c *Cache) tick(stop <-chan struct{}) {
+// releasePages gives up mapped pages, which are the quickest to get again, while the process is over its limit.
+func (c *Cache) releasePages(stop <-chan struct{}) {
 	b := &c.bound
-	b.mu.Lock()
-	oldest := c.clock.Load()
-	if len(b.calls) > 0 {
-		oldest = b.calls[0]
-	}
-	b.mu.Unlock()
-	b.enforcing.Lock()
-	defer b.enforcing.Unlock()
+	b.releasing.Lock()
+	defer b.releasing.Unlock()
+	disk := c.disk.Load()
 	select {
 	case <-stop:
+		return
 	default:
-		c.enforce(oldest)
+	}
+	for _, shelf := range []store.Shelf{store.Seldom, store.Often} {
+		heap, mapped := memory.Heap().Held-b.heapBefore.Held, memory.Mapped()-b.mappedBefore
+		// A few pages are left alone, or else a call on a full heap could make no progress.
+		if disk == nil || heap+mapped <= b.limit || mapped <= b.limit/8 {
+			return
+		}
+		disk.Release(shelf)
 	}
 }
 
-// enforce frees memory, starting with what is quickest to get again. Files that
-// were used since the clock read inUse are held by calls, and stay.
-func (c *Cache) enforce(inUse int64) {
+// collect holds the heap to three quarters of the limit. If it cannot be brought
+// under that, it may grow by a quarter between collections, which would otherwise never end.
+func (c *Cache) collect(<-chan struct{}) {
 	b := &c.bound
-	now := memory.Measure()
-	heap, live := now.Heap-b.before.Heap, now.Live-b.before.Live
-
-	// What is mapped comes back a page at a time, at about a millisecond a megabyte.
-	for _, shelf := range []store.Shelf{store.Seldom, store.Often} {
-		mapped := now.Mapped - b.before.Mapped
-		if disk := c.disk.Load(); disk != nil && heap+mapped > b.limit && mapped > b.limit/8 {
-			disk.Release(shelf)
-			now = memory.Measure()
-		}
-	}
-
-	// The heap may have three quarters of the limit. If it cannot be brought under
-	// that, it may grow by a quarter between collections, which would otherwise never end.
+	b.collecting.Lock()
+	defer b.collecting.Unlock()
+	now := memory.Heap()
+	heap := now.Held - b.heapBefore.Held
 	b.floor = min(b.floor, heap)
 	if heap <= max(b.limit/4*3, b.floor/4*5) {
 		return
 	}
-	if excess := live - b.limit/2; excess > 0 {
-		c.shed(excess, inUse)
+	if excess := now.Live - b.heapBefore.Live - b.limit/2; excess > 0 {
+		c.shed(excess, c.oldestCall())
 	}
 	debug.FreeOSMemory()
-	b.floor = memory.Measure().Heap - b.before.Heap
+	b.floor = memory.Heap().Held - b.heapBefore.Held
+}
+
+// oldestCall returns the clock at the start of the oldest call under way, or 0.
+func (c *Cache) oldestCall() int64 {
+	b := &c.bound
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if len(b.calls) == 0 {
+		return 0
+	}
+	return b.calls[0]
 }
 
 // shed lightens every file, and evicts about so many bytes of those used longest ago.
+// Files that were used since the clock read inUse are held by calls, and stay.
 func (c *Cache) shed(bytes, inUse int64) {
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -129,7 +129,12 @@ func detached(o *analysis.Outline) *analysis.Outline {
 type Analysed struct {
 	*File
 	analysis.Analysis
+	// tokens is here so that adding up a tree does not bring every file's tables into memory.
+	tokens int
 }
+
+// Tokens returns the size of the whole file.
+func (f *Analysed) Tokens() int { return f.tokens }
 
 // Analyse prepares the file for a build. It fails only when ctx is done.
 func (f *File) Analyse(ctx context.Context) (*Analysed, error) {
@@ -145,7 +150,7 @@ func (f *File) Analyse(ctx context.Context) (*Analysed, error) {
 		}
 		// Every ranking reads these, and a long one would otherwise be on disk.
 		a.Index.Path, a.Index.Dir = f.Path, path.Dir(f.Path)
-		return &Analysed{f, *a}, nil
+		return &Analysed{f, *a, a.Tokens()}, nil
 	})
 }
 
