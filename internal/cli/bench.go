@@ -125,12 +125,13 @@ func (b *benchFlags) load(cmd *cobra.Command, mode, of string) (tasks []task.Tas
 			wanted = "edits two to five source files which share a compound name"
 			tasks, err = task.Unfinished(cmd.Context(), of, engine.ReviewIntent, b.unfinished)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			return nil, nil, fmt.Errorf("%w; --%s needs the top folder of a git clone", err, mode)
-		} else if len(tasks) == 0 {
+		case len(tasks) == 0:
 			return nil, nil, fmt.Errorf("the history of %s has no commit that %s; "+
 				"fetch more of it if the clone is shallow, or write tasks for --tasks", of, wanted)
-		} else if len(tasks) < b.fromGit+b.unfinished {
+		case len(tasks) < b.fromGit+b.unfinished:
 			fmt.Fprintf(cmd.ErrOrStderr(), "The history gives only %s.\n", prose.Count(len(tasks), "task"))
 		}
 		return tasks, func(string) (string, error) { return of, nil }, nil

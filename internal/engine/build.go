@@ -29,7 +29,7 @@ func (p Progress) stage(name string) func(done, total int) {
 	return func(done, total int) { p(name, done, total) }
 }
 
-// A BuildRequest asks for a residency. Only Intent is required.
+// A BuildRequest asks for a residency. It needs an Intent or a Base, and nothing else.
 type BuildRequest struct {
 	Intent string
 	// Words are guesses at what the code calls the things in the intent.

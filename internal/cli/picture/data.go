@@ -3,6 +3,7 @@ package picture
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"resident/internal/engine"
 	"resident/internal/format"
@@ -104,6 +105,9 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, First: []place{}, Leads: []place{}, Unfit: []place{},
 	}
 	byPath := map[string]plan.File{}
+	if r.Plan.Change != nil && (d.Headline == "" || !strings.HasPrefix(strings.TrimSpace(req.Intent), d.Headline)) {
+		d.Headline = "What the change affects" // the title is then of the change's names
+	}
 	changed := changedLines(r.Plan.Change)
 	for _, f := range r.Plan.Files {
 		byPath[f.Path] = f

@@ -154,7 +154,11 @@ func TestPictureSavedInTheTreeIsSkipped(t *testing.T) {
 
 func TestChangedLinesAreThoseOfTheDiff(t *testing.T) {
 	diff := "--- a/net/retry.py\n+++ b/net/retry.py\n@@ -1,2 +1,2 @@\n def retry_delay(attempt):\n-    return 1\n+" + strings.SplitAfter(retrySource, "\n")[1]
-	for _, f := range dataOf(t, smallTree(), engine.BuildRequest{Intent: diff}).Files {
+	d := dataOf(t, smallTree(), engine.BuildRequest{Intent: diff})
+	if d.Headline != "What the change affects" {
+		t.Errorf("the headline is %q", d.Headline)
+	}
+	for _, f := range d.Files {
 		var want []place
 		if f.Path == "net/retry.py" {
 			above := tokens.Count("def retry_delay(attempt):\n")

@@ -244,7 +244,7 @@ func (c *Change) Text(limit int) string {
 	for i, f := range files {
 		end := text.Len() + (limit-text.Len())/(len(files)-i)
 		for _, h := range f.Hunks {
-			for line := range strings.Lines(f.Was.text(h.Was) + "\n" + f.Now.text(h.Now) + "\n") {
+			for line := range strings.Lines(f.OldText(h) + "\n" + f.Now.text(h.Now) + "\n") {
 				if text.Len()+len(line) <= end && strings.TrimSpace(line) != "" {
 					text.WriteString("\t" + line)
 				}
