@@ -49,7 +49,8 @@ func (p *Planner) isReportWithDiff() bool { return p.Change.Base == "" && p.Asks
 func (p *Planner) hasNoCode() bool {
 	return !slices.ContainsFunc(p.Change.Files, func(f *change.File) bool {
 		role := filetype.RoleOf(f.Path)
-		return role != filetype.Docs && role != filetype.History && role != filetype.Config
+		isRead := f.Hunks != nil || f.From != "" // as a lock file is not
+		return isRead && role != filetype.Docs && role != filetype.History && role != filetype.Config
 	})
 }
 
