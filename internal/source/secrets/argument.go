@@ -6,14 +6,31 @@ import "strings"
 var accounts = []string{"root", "admin", "sa", "postgres", "user", "username"}
 
 // afterAccount masks the second string of `"root", "…"`, given the first and its comma.
-func (s *scan) afterAccount(_, at int) {
+func (s *scan) afterAccount(quote, at int) {
 	start, end := s.stringAt(s.pastBlanks(at))
 	if s.at(end+1) == ',' && strings.Contains(s.text[start:end], "@") && isUnmistakable(s.text[start:end]) { // an email address
 		start, end = s.stringAt(s.pastBlanks(end + len(`",`)))
 	}
 	value := s.text[start:end]
-	if s.syntax != config && !isHex(value) && !isUUID(value) && s.pastLabel(end+1) == 0 { // those are the account's id
-		s.offer(related, nearby, start, end)
+	isLabel := strings.EqualFold(s.ahead(quote+1, len("user")), "user") // then a user's name or id may follow
+	if s.syntax != config && !isUUID(value) && s.pastLabel(end+1) == 0 && (!isLabel || !isHex(value)) {
+		s.offer(credential, choose(isLabel, nearby, mention), start, end)
+	}
+}
+
+// These functions of common libraries take a secret, and do not say so in their names.
+var (
+	secretFirstCalls = []string{"cookieparser(", "cookiestore(", "cookie.newstore(", "fernet(", "serializer(", "aes.new(", "newcipher(",
+		"signedstring(", "signwith(", "bcrypt.hash(", "hashsync("}
+	secretLaterCalls = []string{"createcipheriv(", "createdecipheriv(", "aes.encrypt(", "aes.decrypt(", "jwt.sign(", "jwt.verify(",
+		"jwt.encode(", "jwt.decode(", "keystore.load(", "x509certificate2(", "wifi.begin(", "create_user(", "create_superuser(",
+		"usermanager.createasync(", "simple_bind_s(", "newdialer(", "new pdo(", "new mysqli(", "dbi->connect("}
+)
+
+// inCall returns a search of a call's arguments, given its name and bracket. The first is in place p.
+func inCall(p place) func(s *scan, start, end int) {
+	return func(s *scan, start, end int) {
+		s.expression(name{start: start, end: end - 1, kind: credential}, link{call, end - 1}, p)
 	}
 }
 

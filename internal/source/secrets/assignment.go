@@ -29,6 +29,12 @@ func (s *scan) assignment(start, end int) {
 	if n.kind = s.kindOf(text); n.kind == plain || text == "PASS" && s.at(n.end) == ':' { // a test's result
 		return
 	}
+	if strings.HasSuffix(s.text[:n.start], "checksum/") { // Helm's annotation
+		return
+	}
+	if n.kind == opaque && strings.EqualFold(text, "key") && keyOwners.Has(s.headingOf(n.start)) {
+		n.kind = credential
+	}
 	if s.at(n.start-1) == '/' && isName(s.at(n.start-2)) { // the end of a path, a route or a package
 		n.kind = min(n.kind, credential)
 	}
@@ -39,7 +45,7 @@ func (s *scan) assignment(start, end int) {
 	if s.at(n.after) == '\\' && isQuote(s.at(n.after+1)) {
 		n.after++
 	}
-	if quote := s.at(n.after); isQuote(quote) && s.at(s.back(n.start, maxName, isKeyByte)-1) == quote {
+	if quote := s.at(n.after); isQuote(quote) && s.at(s.keyStart(n.start)-1) == quote {
 		n.quoted, n.after = true, n.after+1
 	} else {
 		n.after = n.end
@@ -54,6 +60,31 @@ func (s *scan) assignment(start, end int) {
 		s.inMarkup(n)
 		s.onLaterLines(n)
 	}
+}
+
+// headingOf returns the last word of the line before i if that opens a section: "jwt" of `"Jwt": {`.
+func (s *scan) headingOf(i int) string {
+	before := s.lineBefore(i)
+	if strings.Trim(before, " \t\"'") != "" {
+		return ""
+	}
+	heading := strings.TrimSpace(s.lineBefore(max(0, i-len(before)-1)))
+	if heading == "" || strings.IndexByte("{:[]", heading[len(heading)-1]) < 0 {
+		return ""
+	}
+	words := splitWords(heading)
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
+
+// keyStart returns the start of the key that ends in the name at i, with the short flag of "-p, --password".
+func (s *scan) keyStart(i int) int {
+	if s.at(i) == '-' && s.at(i-len("-p, ")) == '-' && strings.HasSuffix(s.text[:i], ", ") {
+		return i - len("-p, ")
+	}
+	return s.back(i, maxPadding, isKeyByte)
 }
 
 // isKeyByte covers what may precede a name in a quoted key: "Db:Password", "#password".
@@ -72,127 +103,6 @@ func (s *scan) kindOf(name string) kind {
 		s.kinds[name] = k
 	}
 	return k
-}
-
-// A link is what joins a name to its value.
-type link struct {
-	form  form
-	value int // where the value starts
-}
-
-type form int
-
-const (
-	unlinked  form = iota
-	tight          // name=value
-	spaced         // name = value, name: value, name: Type = value, name == value
-	blank          // name value
-	expansion      // ${name:-value}
-	fallback       // name ?? value
-	call           // name(value)
-	sibling        // "name", value
-	block          // "name" { default = value }
-)
-
-func (s *scan) linkAfter(n name) link {
-	// What the name stands in may close first: cfg["password"], getenv("PW"), password[].
-	i := s.forward(n.after, 3, func(c byte) bool { return c == ']' || c == ')' && n.quoted })
-	next := s.pastBlanks(s.pastEmphasis(i))
-	c, c2 := s.at(next), s.at(next+1)
-	switch {
-	case (c == ':' || c == '-') && next == n.end && strings.HasSuffix(s.text[:n.start], "${"):
-		return link{expansion, n.start - len("${")}
-	case c == '=' && next == n.end && !strings.ContainsRune("=> \t", rune(c2)),
-		c == '=' && next == n.end && s.syntax != code && noise(s.text[next:s.forward(next, maxPadding, isWordByte)]) >= issuedNoise:
-		return link{tight, next + 1}
-	case c == '=', c2 == '=' && strings.IndexByte(":?!", c) >= 0, c == '<' && c2 == '-':
-		return link{spaced, s.pastBlanks(s.forward(next+1, 2, func(c byte) bool { return c == '=' || c == '>' || c == '-' && c2 == '-' }))}
-	case n.quoted && (s.ahead(next, 3) == "-> " || s.ahead(next, 3) == "to "): // a pair in Scala or Kotlin
-		return link{fallback, next + 3}
-	case s.syntax == code && s.ahead(next, 3) == "by ": // Kotlin's delegate
-		return link{fallback, next + 3}
-	case s.at(n.start-1) == ':' && s.ahead(n.end, 3) == ") {": // RSpec's let(:password) { "…" }
-		return link{block, n.end + len(") ")}
-	case c == '?' && c2 == ':' && next == n.end: // an optional field
-		return s.colonLink(n, next+1)
-	case s.fallbackAt(next) > 0, c == '|' && s.syntax != code, c == '.' && next == i && i > n.after:
-		return link{fallback, next}
-	case c == ':' && c2 != ':':
-		return s.colonLink(n, next)
-	case (c == '(' || c == '{' && isQuote(c2)) && next == n.end:
-		return link{call, next}
-	case n.quoted && i == n.after && c == '{':
-		return link{block, next}
-	case n.quoted && i == n.after && (c == ',' || isLineEnd(c) || isLetter(c) && s.pastLabel(s.forward(next, maxPadding, isName)) > 0), c == ',' && (s.at(n.start-1) == ':' || s.at(n.start-1) == '{' || s.ahead(next, len(", value:")) == ", value:"),
-		c == ',' && s.syntax == code && n.kind > related && isQuote(s.at(s.pastBlanks(next+1))): // strcpy(password, "…")
-		return link{sibling, next}
-	case n.quoted && i == n.after && isQuote(c) && next > i:
-		return link{blank, next}
-	case n.quoted:
-		return link{}
-	}
-	if at := s.pastType(next, 2); at > 0 && s.syntax != config { // Visual Basic's "As String" is the longest
-		return link{spaced, at}
-	}
-	if next > n.end && !isLineEnd(c) {
-		return link{blank, next}
-	}
-	return link{}
-}
-
-func (s *scan) colonLink(n name, colon int) link {
-	value := s.pastBlanks(s.pastEmphasis(colon + 1))
-	before := strings.TrimRight(s.lineBefore(n.start), "\"'` ")
-	switch {
-	case colon > n.after && strings.HasSuffix(before, "?"): // a ? "password" : "text"
-		return link{}
-	case s.hasTargets && before == "":
-		return link{}
-	case n.quoted:
-		return link{spaced, value}
-	}
-	if at := s.pastType(value, maxTypeWords); at > 0 && s.syntax != config {
-		return link{spaced, at}
-	}
-	if value == colon+1 && !isQuote(s.at(value)) && !isLineEnd(s.at(value)) {
-		return link{blank, value} // password:reset is a name, but pass:x8Kq2vLw is OpenSSL's form
-	}
-	return link{spaced, value}
-}
-
-// pastEmphasis passes the end of Markdown's **Password:**.
-func (s *scan) pastEmphasis(i int) int {
-	if s.syntax == prose && s.ahead(i, 2) == "**" {
-		return i + 2
-	}
-	return i
-}
-
-// maxTypeWords allows for "&'static str" and "str | bytes | None".
-const maxTypeWords = 5
-
-// pastType returns where the value starts if a type and "=" stand at i, and 0 otherwise.
-func (s *scan) pastType(i, words int) int {
-	const maxType = 80
-	depth := 0
-	for start := i; i < start+maxType && words >= 0; i++ {
-		switch c := s.at(i); {
-		case strings.IndexByte("[<({", c) >= 0:
-			depth++
-		case strings.IndexByte("]>)}", c) >= 0:
-			depth--
-		case c == '\n', depth < 0:
-			return 0
-		case depth > 0:
-		case c == '=' && s.at(i+1) != '=' && s.at(i+1) != '>' && (isBlank(s.at(i-1)) || s.at(i-1) == ']' || s.at(i+1) == '"'):
-			return s.pastBlanks(i + 1)
-		case c == ' ':
-			words--
-		case !isName(c) && strings.IndexByte("|?!&*:", c) < 0 && (c != '\'' || s.at(i-1) != '&'):
-			return 0
-		}
-	}
-	return 0
 }
 
 // follow masks what the link leads to.
@@ -239,7 +149,7 @@ func (s *scan) placeOf(n name, l link) place {
 	}
 	switch l.form {
 	case tight, spaced:
-		return sure
+		return choose(strings.HasSuffix(strings.ToLower(text), "login"), nearby, sure) // more often a user's name
 	case call:
 		if isSetter(text) {
 			return literal

@@ -13,7 +13,13 @@ func (s *scan) bareValue(n name, l link, p place) bool {
 		}
 		return s.offer(n.kind, p, start, end)
 	}
+	if from, to := s.bracketedString(start); from < to {
+		return s.offer(n.kind, p, from, to)
+	}
 	if s.syntax == config && p == setting && s.startsEntry(n, l) {
+		if s.restOfLine(start) == `\` { // continued on the next line
+			start = s.pastSpace(start + 1)
+		}
 		start, end := s.entryValue(start, l.form)
 		return s.offer(n.kind, p, start, end)
 	}
@@ -23,7 +29,7 @@ func (s *scan) bareValue(n name, l link, p place) bool {
 	end := s.wordEnd(start)
 	value := s.text[start:end]
 	switch {
-	case len(value) < 3, n.kind <= credential && !all(value, isToken): // a token has no brackets; code has
+	case len(value) < 3, n.kind == opaque && !all(value, isToken), n.kind == credential && strings.ContainsAny(value, "()[]{}<>$"): // a token has no brackets; code has
 		return false
 	case s.syntax == code && n.within == 0:
 		// A variable, unless it is in a comment or in a string of several lines.
@@ -40,6 +46,17 @@ func (s *scan) bareValue(n name, l link, p place) bool {
 		p = max(p, mention)
 	}
 	return s.offer(n.kind, p, start, end)
+}
+
+// bracketedString returns the content of Perl's q{…} or Ruby's %q(…) at i.
+func (s *scan) bracketedString(i int) (start, end int) {
+	for _, form := range []string{"q{}", "q()", "qq{}", "qq()", "%q{}", "%q()"} {
+		if open, closing := form[:len(form)-1], form[len(form)-1:]; s.syntax == code && s.ahead(i, len(open)) == open {
+			start = i + len(open)
+			return start, start + max(0, strings.Index(s.restOfLine(start), closing))
+		}
+	}
+	return i, i
 }
 
 // maybeInText reports whether a comment has begun on the name's line, or the name begins it as a variable's would.
@@ -69,7 +86,7 @@ func (s *scan) entryValue(i int, f form) (start, end int) {
 	}
 	rest, _, _ = strings.Cut(rest, " #")
 	rest = strings.TrimRight(rest, " \t,")
-	if anchor, value, ok := strings.Cut(rest, " "); ok && strings.HasPrefix(anchor, "&") && f == spaced {
+	if anchor, value, ok := strings.Cut(rest, " "); ok && (strings.HasPrefix(anchor, "&") || anchor == "!!str" || anchor == "!unsafe") && f == spaced {
 		i, rest = i+len(anchor)+1, value
 	}
 	if rest != "" && (isQuote(rest[0]) || strings.IndexByte("{[", rest[0]) >= 0 && strings.ContainsAny(rest, `"' `)) {
@@ -147,6 +164,9 @@ func (s *scan) onLaterLines(n name) {
 	default:
 		return
 	}
+	if rest == "" && strings.EqualFold(lead, "name") && !strings.Contains(before, "-") {
+		s.valueAbove(n, column)
+	}
 	at := n.after
 	for range maxLines {
 		at = s.nextLine(at)
@@ -170,6 +190,15 @@ func (s *scan) onLaterLines(n name) {
 	}
 }
 
+// valueAbove offers the value of a list item that gives it before its name, which is in that column.
+func (s *scan) valueAbove(n name, column int) {
+	end := max(0, n.start-len(s.lineBefore(n.start))-1)
+	above := s.lineBefore(end)
+	if at := strings.Index(above, "- value: "); at >= 0 && at+len("- ") == column {
+		s.offerScalar(n.kind, setting, end-len(above)+at+len("- value: "))
+	}
+}
+
 func (s *scan) offerScalar(k kind, p place, i int) {
 	start, end := s.stringAt(i)
 	if start == i {
@@ -187,14 +216,15 @@ func (s *scan) inMarkup(n name) {
 	switch {
 	case n.kind == opaque: // a property list's <key>
 		return
-	case opensTag && !n.quoted && (s.at(i) == '>' || s.at(i) == ' '), n.quoted && s.at(i) == '>' && s.syntax == config:
+	case opensTag && !n.quoted && (s.at(i) == '>' || s.at(i) == ' '),
+		n.quoted && (s.at(i) == '>' || s.at(i) == ' ' && strings.HasSuffix(s.text[:n.start-1], " name=")) && s.syntax == config:
 	case strings.HasPrefix(s.text[i:], "</") && s.at(n.start-1) == '>':
 	default:
 		return
 	}
 	isOwn := s.at(i) != '<'
 	i = min(i+indexAnyOrEnd(s.ahead(i, maxTag), ">")+1, len(s.text))
-	next := s.forward(i, 2*maxPadding, func(c byte) bool { return c <= ' ' })
+	next := s.pastSpace(i)
 	for _, tag := range []string{"<value>", "<string>", "<param-value>", "<![CDATA["} {
 		if strings.HasPrefix(s.text[next:], tag) {
 			next, isOwn = next+len(tag), true

@@ -20,8 +20,8 @@ var least = [...][places]shape{
 	//          setting   literal   mention   nearby  listing
 	plain:      {never, never, never, never, never},
 	opaque:     {issued, issued, issued, issued, never},
-	credential: {random, random, random, random, issued},
-	related:    {mixed, mixed, random, random, random},
+	credential: {composed, composed, composed, random, issued},
+	related:    {mixed, mixed, composed, composed, random},
 	ambiguous:  {numbered, numbered, mixed, mixed, random},
 	password:   {weak, wordy, numbered, mixed, mixed},
 	salt:       {weak, wordy, numbered, mixed, mixed},
@@ -34,7 +34,7 @@ func (k kind) holds(value string, p place) bool {
 		return true
 	}
 	need := least[k][p]
-	if need == never || need >= random && noise(value) < randomNoise && !isUUID(value) {
+	if need == never || need >= composed && noise(value) < randomNoise && !isUUID(value) && !isComposed(value) {
 		return false // most values, quickly
 	}
 	return shapeOf(value) >= need
@@ -43,6 +43,9 @@ func (k kind) holds(value string, p place) bool {
 // offer masks text[start:end] if it is a secret, and reports whether it was.
 func (s *scan) offer(k kind, p place, start, end int) bool {
 	if s.isListing {
+		if isLockFile(s.name) && isHex(s.text[start:end]) && s.at(start-1) != '=' { // a checksum, unless in a URL's query
+			return false
+		}
 		p = listing
 	}
 	if from, to := fallbackIn(s.text[start:end]); from < to {

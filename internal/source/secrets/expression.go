@@ -8,9 +8,11 @@ import (
 
 var (
 	// These label the value of the name that they stand beside: default="…".
-	valueLabels = wordset.Of(`default defaultvalue default_value defaultto fallback with value val initial secretstring secret_string`)
+	valueLabels = wordset.Of(`default defaultvalue default_value envdefault parametervalue defaultto fallback with value val initial secretstring secret_string`)
 	// The string after one of these is what an expression falls back on.
 	fallbackWords = wordset.Of(`or orelse getorelse unwrap_or default d defaultto coalesce`)
+	// These make a value of the string that they are given, where other calls look one up by it.
+	wrapperWords = wordset.Of(`secretstr secret sensitive some of from new string str byte bytes getbytes encode ref usestate mutablestateof`)
 )
 
 // An expression is the reading of the strings that follow a link. It knows only what
@@ -34,7 +36,8 @@ const unowned = 1 << 10
 func (s *scan) expression(n name, l link, p place) {
 	const maxReach = 320 // a declaration of four or five lines
 	e := expression{scan: s, kind: n.kind, link: l.form, next: p, owned: unowned, last: '='}
-	e.plural = strings.HasSuffix(strings.ToLower(s.text[n.start:n.end]), "passwords")
+	lower := strings.ToLower(s.text[n.start:n.end])
+	e.plural = strings.HasSuffix(lower, "passwords") || l.form == call && strings.HasSuffix(lower, "basicauth")
 	if l.form == spaced && s.at(s.back(l.value, maxPadding, isBlank)-1) == ':' {
 		e.last = ':' // a block may follow
 	}
@@ -91,6 +94,9 @@ func (e *expression) step(i int) int {
 		if e.last != '"' || e.siblings < 2 {
 			e.next = nearby
 		}
+		if e.depth == 1 && e.kind == credential { // login(user, password), auth=(user, password)
+			e.next = min(e.next, mention)
+		}
 	case c == '>' && e.link == sibling && e.at(i-1) != '=' && e.at(i-1) != '-': // the end of a tag
 		return 0
 	case c > ' ':
@@ -102,6 +108,8 @@ func (e *expression) step(i int) int {
 func (e *expression) open(i int) {
 	e.depth++
 	switch c := e.text[i]; {
+	case c == '{' && (e.link == fallback && e.depth == 1 || e.plural && e.link == call): // by lazy { … }, or a map of users
+		e.next = nearby
 	case c == '[' && isAlnum(e.last), c == '{' && e.openingQuote(e.pastBlanks(i+1)) == 0:
 		e.owned = min(e.owned, e.depth) // a subscript, or the body of a function or an object
 	case c != '(':
@@ -126,6 +134,8 @@ func (e *expression) word(i int) int {
 	e.next = nearby
 	if e.at(end) == '(' && fallbackWords.Has(strings.ToLower(e.text[i:end])) {
 		e.next = literal
+	} else if e.at(end) == '(' && wrapperWords.Has(strings.ToLower(e.text[i:end])) {
+		e.next = mention
 	}
 	return end
 }
@@ -157,7 +167,7 @@ func (e *expression) string(i int) int {
 // label notes whose value starts at i.
 func (e *expression) label(text string, i int) int {
 	switch {
-	case e.plural && e.depth == 1:
+	case e.plural && (e.depth == 1 || e.link == call):
 	case !valueLabels.Has(strings.ToLower(text)), e.kind == opaque && e.depth == 0:
 		if e.depth > 0 {
 			e.owned = min(e.owned, e.depth)
@@ -194,15 +204,21 @@ func (s *scan) pastLabel(i int) int {
 
 // lineBreak goes on where the statement does.
 func (e *expression) lineBreak(i int) int {
-	next := e.forward(i, 2*maxPadding, func(c byte) bool { return c <= ' ' })
+	if e.link == sibling && e.depth == 1 && e.owned == 1 { // HCL ends an entry with its line
+		e.owned = unowned
+	}
+	next := e.pastSpace(i)
 	word := e.text[next:e.forward(next, maxPadding, isLetter)]
+	if strings.HasPrefix(e.text[next+len(word):], ":value=") { // after an XML namespace
+		word = "value"
+	}
 	switch {
 	case e.link == sibling && e.depth == 1:
-		if e.last != ',' && !valueLabels.Has(word) {
+		if e.last != ',' && !valueLabels.Has(word) && word != "type" && word != "description" {
 			return 0
 		}
 	case e.depth > 0:
-	case e.syntax == code && (strings.IndexByte(`=+|?\`, e.last) >= 0 || strings.IndexByte(".?|+", e.at(next)) >= 0):
+	case e.syntax == code && (strings.IndexByte(`=+|?\`, e.last) >= 0 || strings.IndexByte(".?|+", e.at(next)) >= 0 || e.ahead(next, 2) == ": "):
 	case e.last == ':' && isQuote(e.at(next)) && e.at(next+1) != e.at(next) && e.syntax == code: // not a docstring
 	default:
 		return 0

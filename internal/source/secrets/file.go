@@ -137,6 +137,12 @@ func isListing(name string) bool {
 		slices.ContainsFunc(strings.Split(path.Dir(name), "/"), translationFolders.Has) || isLocale(stem)
 }
 
+// isLockFile reports whether a file gives packages their checksums.
+func isLockFile(name string) bool {
+	ext := path.Ext(name)
+	return ext == ".lock" || ext == ".lockfile" || ext == ".sum"
+}
+
 // hasTargets reports whether "name:" at the start of a line begins a rule.
 func hasTargets(name string) bool {
 	base := strings.ToLower(path.Base(name))

@@ -23,23 +23,28 @@ var (
 	keyFileExtensions = wordset.Of(`.crt .cer .pem .key .pub .gpg .asc .enc .der .secret .txt .jwk .svg`)
 
 	version = anyOf(
-		`^(?:npm:)?[~^<>=!]*v?\d+(?:\.(?:\d+|[x*])){1,3}(?:[-+.]?[A-Za-z]+[.\d]*|[-+][\d.a-f-]+|=\w+)?(?:,[<>=!]+[\d.]+)*$`,
+		`^(?:npm:)?[~^<>=!]*v?\d+(?:\.(?:\d+|[x*]))+(?:[-+.]?[A-Za-z]+[.\d]*|[-+][\d.a-f-]+|=\w+)?(?:,[<>=!]+[\d.]+)*$`,
 		`^[~^]\d+$`,
-		`^(?:workspace|catalog):`,
+		`^(?:workspace|catalog|github|gitlab|jsr|npm):`,
 	)
 	address = anyOf(
 		`^[a-z][a-z0-9+.-]*[a-z3]://(?:[\w${%<\[/*]|$)`, // a URL, whose password urlPassword takes
 		`^magnet:`,
+		`^id=[a-z][\w-]+(?:,|$)`, // Docker's --secret
+		`^(?:[a-z]+:)?[A-Za-z][a-z]{2,}=[\w.:/-]+;[A-Za-z ]{3,}=`,          // a connection string, whose password has its own name
 		`^[\w.+-]+@(?:[a-z0-9-]+\.)+[a-z]{2,}$`,                            // an email address
 		`^0x(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{1,8})$`,                         // an Ethereum address, or a machine word
 		`^(?:\.\.?|~)/[a-z.@][\w./@-]*$`,                                   // a relative path
 		`^(?:[\w.-]+/){2,}[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?:/|$)`, // a path with an id in it
 	)
 	variable = lazyRegexp(`^\$(?:[A-Z_][A-Z0-9]*_[A-Z0-9_]+|env:\w+)$`)
+	format   = lazyRegexp(`^(?:%[-\d.]*l?[svqdxXu][:=_/-]?)+$`)
 	selector = lazyRegexp(`^[\w #.-]*\[[a-z-]{2,}[*^$]?=\\?["']?[\w-]+\\?["']?\]$`)
 	pattern  = anyOf( // the marks of a regular expression
 		`\(\?[=!]\.[*{]`,
 		`\(\?P<\w+>`,
+		`^\[\^?\\+[dws].*\][+*]?$`,
+		`\w\|regex:`,
 		`\\[dws][*+].*\\[dws]`,
 		`\[[^\]]*(?:[aA]-[zZfF]|0-9)[^\]]*\](?:[-+*?)$\[\\(/]|\{\d|$)`,
 		`(?:\\[dwsSW]|^\^?\.)(?:\{\d+,?\d*\}|[+*]\$?$)`,
@@ -58,6 +63,8 @@ var (
 		`(?:[#.@:*&!?]|\*\.)[a-z_][A-Za-z_/.:-]*\d?`,                                               // a selector, a symbol, an alias, a resource
 		`\$[A-Za-z_][A-Za-z_.]*\d?|\$[A-Z0-9]+`,                                                    // a variable
 		`[a-z][\w.-]+(?:/[a-z][\w.-]*){2,}`,                                                        // a relative path
+		`[a-z_]+(?:\.[a-z_]+)+:[a-z_]+`,                                                            // an entry point
+		`#[\da-f]{6}`,                                                                              // a colour
 		`--?[a-z][a-z-]*=?`,                                                                        // a flag
 		`[\w.:#$>-]*[a-z](?:\(.*\)|\[.*\])[;,]?`,                                                   // a call, a subscript, a selector by attribute
 		`[a-z_]+(?::[\w,]+)?(?:\|[a-z_]+(?::[\w,]+)?)+`,                                            // rules of validation
@@ -81,7 +88,9 @@ func isUnmistakable(value string) bool {
 		return true
 	case strings.HasPrefix(value, "{{ ") && strings.HasSuffix(value, "}}"), strings.HasPrefix(value, "<%= "):
 		return true
-	case !strings.ContainsAny(value, ".:^~$[\\/") && !hasPrefix("0x"):
+	case hasPrefix("%") && format().MatchString(value):
+		return true
+	case !strings.ContainsAny(value, ".:^~$[\\/") && !hasPrefix("0x") && !hasPrefix("id="):
 		return false // spares most values the expressions
 	}
 	return isFileName(value) || version().MatchString(value) || address().MatchString(value) || variable().MatchString(value) ||
@@ -112,7 +121,10 @@ func isUUID(value string) bool {
 
 // isWrapped reports whether all of value is in the brackets of a template: ${A}, <a>, %A%.
 func isWrapped(value string) bool {
-	for _, pair := range [][2]string{{"${", "}"}, {"$(", ")"}, {"{{", "}}"}, {"#{", "}"}, {"<%", "%>"}, {"%(", ")s"}, {"__", "__"}} {
+	if len(value) < len("<>") {
+		return false
+	}
+	for _, pair := range [][2]string{{"${", "}"}, {"$(", ")"}, {"{{", "}}"}, {"#{", "}"}, {"#{", "}#"}, {"<path:", ">"}, {"<%", "%>"}, {"%(", ")s"}, {"__", "__"}} {
 		if strings.HasPrefix(value, pair[0]) && strings.HasSuffix(value, pair[1]) {
 			return true
 		}

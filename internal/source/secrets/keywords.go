@@ -35,6 +35,22 @@ func loadKeywords() []*keyword {
 	get("set password for ").find = (*scan).sqlSetPassword
 	get("identified with ").find = (*scan).sqlPassword
 	get("identified by ").find = (*scan).sqlPassword
+	get("insert into ").find = (*scan).sqlInsert
+	for _, text := range secretFirstCalls {
+		get(text).find = inCall(mention)
+	}
+	for _, text := range secretLaterCalls {
+		get(text).find = inCall(nearby)
+	}
+	for _, text := range []string{"oracle:thin:", "sqlplus ", "expdp ", "impdp "} {
+		get(text).find = (*scan).oraclePassword
+	}
+	for _, text := range passwordLastCommands {
+		get(text).find = (*scan).lastArgument
+	}
+	for _, text := range stdinFlags {
+		get(text).find = (*scan).echoedPassword
+	}
 	for name, c := range passwordFlags {
 		get(name + " ").find = c.find
 		get(`"` + name + `",`).find = c.findInList

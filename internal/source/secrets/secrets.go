@@ -61,6 +61,7 @@ type scan struct {
 	kinds             map[string]kind
 	ruleDone          map[*rule]int
 	nameDone, keyDone int
+	insertDone        int
 	longRun           run
 }
 

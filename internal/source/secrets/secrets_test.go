@@ -138,6 +138,8 @@ func TestPasswordsOfAnyForm(t *testing.T) {
 	check(t, "a.py", `password = "§"`, "correct-horse-"+"battery")
 	check(t, "a.py", `password = "§"`, `ab\"`+"c9!x")
 	check(t, "a.txt", "amqp://app:§@host/vhost", "p@ss#"+"w0rd")
+	check(t, "a.txt", "redis://:§@cache:6379/0", "k"+draw(alnum, 15)+"/"+draw(alnum, 15))
+	check(t, "a.go", `"root:§@tcp(db:3306)/shop"`, draw(alnum, 15)+"/"+draw(alnum, 15))
 }
 
 func TestOrdinaryTextIsLeftAlone(t *testing.T) {
@@ -304,7 +306,8 @@ func BenchmarkSetUp(b *testing.B) {
 
 // BenchmarkDenseKeywords shows that ten times the text takes ten times as long.
 func BenchmarkDenseKeywords(b *testing.B) {
-	for _, unit := range []string{"key", "ey1", "password=", `password="`, "password: |\n ", "curl -u -H ", "a://b:", "key=a1b2c3d4e5 ", "BEGIN PRIVATE KEY ", `"password",(`, "pw:\n ", "<pw>", "${pw:"} {
+	for _, unit := range []string{"key", "ey1", "password=", `password="`, "password: |\n ", "curl -u -H ", "a://b:", "key=a1b2c3d4e5 ", "BEGIN PRIVATE KEY ", `"password",(`, "pw:\n ", "<pw>", "${pw:",
+		"insert into t(pw)values(", "pw(){", "sqlplus a/", "jwt.sign(", "echo --password-stdin"} {
 		for _, size := range []int{100_000, 1_000_000} {
 			text := strings.Repeat(unit, size/len(unit))
 			b.Run(fmt.Sprintf("%q/%d", unit, size), func(b *testing.B) {

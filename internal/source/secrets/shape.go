@@ -12,10 +12,11 @@ type shape int
 
 const (
 	harmless shape = iota // a placeholder, a reference, a sentence, or a known form such as a version
-	weak                  // a short word, a label, a variable's name, or password123
+	weak                  // a short word, a label, a name of two words, or password123
 	wordy                 // swordfish, correct-horse-battery, tls-cert-v2
 	numbered              // hunter2, 841972
-	mixed                 // letters with signs, or with digits strewn through them
+	mixed                 // letters with signs, with digits strewn through them, or with a year
+	composed              // as people meet a sign-up form's rules: Falcon2019, dr4gon!x
 	random                // ten or more bytes that nobody would write
 	issued                // as long and as random as a machine's key
 	never                 // more than any value has
@@ -29,12 +30,12 @@ var (
 		confirmed credentials nullable sometimes min max prompt ask env file inherit auto read write wrong invalid todo tbd something whatever
 		mypassword mysecret mypass testpass testpassword testuser newpassword oldpassword yourpassword
 		salt username boolean bool varchar hashed encrypted filtered omitted unset ignore always never oauth
-		input textarea textbox textfield standard anonymous`)
+		accesskey secretkey files compat input textarea textbox textfield standard anonymous`)
 	// A value that starts with one of these is a placeholder, whatever words follow.
 	placeholderPrefixes = wordset.Of(`your example dummy fake sample placeholder redacted masked xxx xxxx xxxxx insert`)
 	// The names of algorithms and encodings stand near secrets, and are not readable.
 	technicalWords = wordset.Of(`sha md pbkdf hmac bcrypt scrypt argon id i d aes gcm cbc ctr rsa hs rs es ps ed secp r k x
-		chacha xchacha poly utf mb le be base url hex ascii latin pkcs scram ssha crypt des ecdsa plain plaintext with and`)
+		chacha xchacha poly utf mb le be base url hex ascii latin pkcs scram ssha crypt des ecdsa curve windows plain plaintext with and`)
 	// A phrase with one of these is a sentence or a command, not a passphrase.
 	sentenceWords = wordset.Of(`a an the to of for in is are be must not and or with your this that it from by if as at
 		de la le el du des un una en il di da der die das und ist echo run npm npx node make python go`)
@@ -61,7 +62,7 @@ func shapeOf(value string) shape {
 		return phraseShape(value)
 	}
 	words := splitWords(value)
-	if level < issuedNoise && isMostlyWords(value, words) {
+	if level < issuedNoise && isMostlyWords(value, words) || level < randomNoise && slices.ContainsFunc(nameParts(value), isWord) {
 		level = min(level, someNoise-1) // a long name gathers noise where its words meet
 	}
 	switch {
@@ -71,11 +72,12 @@ func shapeOf(value string) shape {
 		return random
 	case level >= issuedNoise && len(value) >= minIssued:
 		return issued
-	case isWrapped(value), len(words) > 0 && placeholderPrefixes.Has(words[0]) && !hasStrewnCapitals(value):
+	case isWrapped(value), slices.ContainsFunc(nameParts(value), placeholderWords.Has),
+		len(words) > 0 && placeholderPrefixes.Has(words[0]) && !hasStrewnCapitals(value):
 		return harmless
 	case level >= randomNoise && len(value) >= minRandom:
 		return random
-	case isTemplate(value), isBracketed(value, words), level < someNoise && isNotation(value, words):
+	case isTemplate(value), isVariableName(value), isBracketed(value, words), level < someNoise && isNotation(value, words):
 		return harmless
 	}
 	return writtenShape(value, words, level)
@@ -84,7 +86,7 @@ func shapeOf(value string) shape {
 // writtenShape classifies a value that a person may have made up.
 func writtenShape(value string, words []string, level int) shape {
 	const minPassword, minWord = 6, 8 // the least that sign-up forms take, with digits and without
-	digits := strings.ContainsAny(value, "0123456789")
+	digits := strings.ContainsAny(value, digitBytes)
 	signs := strings.ContainsAny(value, "!@#$%^&*+=~?")
 	switch {
 	case len(words) == 0 && !digits && isASCII(value), len(value) <= 3 && !all(value, isLetter):
@@ -93,7 +95,10 @@ func writtenShape(value string, words []string, level int) shape {
 		return harmless
 	case len(value) < minPassword, isStockPassword(words, value):
 		return weak
-	case len(words) > 0 && (level >= someNoise || signs && (digits || !isExclamation(value))):
+	case isComposed(value):
+		return composed
+	case len(words) > 0 && (level >= someNoise || signs && (digits || !isExclamation(value))),
+		isWordAndNumber(value), digits && isJoinedWithCapitals(value, words):
 		return mixed
 	case digits && !strings.ContainsAny(value, "-_./:"):
 		return numbered
@@ -102,7 +107,7 @@ func writtenShape(value string, words []string, level int) shape {
 	case digits:
 		return wordy
 	}
-	isLabel := len(words) == 1 && isUpper(value[0]) && level < someNoise || !isASCII(value)
+	isLabel := (len(words) == 1 && isUpper(value[0]) || len(words) == 2 && all(value, isLetter)) && level < someNoise || !isASCII(value)
 	// A passphrase has three words or more, and no short ones; "mdi-lock-outline" is a name.
 	isJoined := strings.Contains(value, "-") && !hasStrewnCapitals(value) &&
 		(len(words) < 3 || slices.ContainsFunc(words, func(word string) bool { return len(word) < 4 }))
@@ -144,7 +149,7 @@ func isTechnical(value string, words []string) bool {
 
 // isStockPassword matches what tests and manuals write: password123, secret1, 123456.
 func isStockPassword(words []string, value string) bool {
-	stem := strings.TrimRight(value, "0123456789")
+	stem := strings.TrimRight(value, digitBytes)
 	counting, digits := "1234567890", value[len(stem):]
 	return digits != "" && (len(digits) == 1 || strings.HasPrefix(counting, digits)) &&
 		(stem == "" || len(words) == 1 && len(words[0]) == len(stem) && placeholderWords.Has(words[0]))
@@ -153,7 +158,7 @@ func isStockPassword(words []string, value string) bool {
 // isVersionedName matches a name in lower case with one digit at its end: login-form-v2.
 func isVersionedName(value string, words []string) bool {
 	stem := value[:len(value)-1]
-	return len(words) > 1 && stem == strings.ToLower(stem) && !strings.ContainsAny(stem, "0123456789")
+	return len(words) > 1 && stem == strings.ToLower(stem) && !strings.ContainsAny(stem, digitBytes)
 }
 
 func isPasswordLabel(value string, words []string) bool {

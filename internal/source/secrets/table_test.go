@@ -59,6 +59,12 @@ func (g generator) uuid() string {
 	return fmt.Sprintf("%s-%s-%s-%s-%s", g.hex(4), g.hex(2), g.hex(2), g.hex(2), g.hex(6))
 }
 
+// chosen returns a password as a person makes one up for a sign-up form.
+func (g generator) chosen() string {
+	words := []string{"Harbour", "Autumn", "Gr4nite", "BlueHeron", "Lantern"}
+	return fmt.Sprint(words[g.IntN(len(words))], []string{"", "_", "@"}[g.IntN(3)], 1960+g.IntN(70), []string{"", "!"}[g.IntN(2)])
+}
+
 // fill puts a new value in place of each of a table's signs.
 func (g generator) fill(text string) string {
 	key := g.text(alnum, 24+g.IntN(24))
@@ -66,7 +72,7 @@ func (g generator) fill(text string) string {
 		key = g.hex(16 + g.IntN(17))
 	}
 	return strings.NewReplacer("§", g.text(alnum+"!@#$%^&*-_+=?", 10+g.IntN(15)), "¶", g.text(alnum, 12+g.IntN(13)),
-		"∆", key, "◊", g.uuid()).Replace(text)
+		"∆", key, "◊", g.uuid(), "†", g.chosen()).Replace(text)
 }
 
 // A secret counts only if all of it is masked, and nothing else. A short random password
@@ -75,7 +81,7 @@ func TestTableOfSecrets(t *testing.T) {
 	const draws = 40
 	g, rows, missed := newGenerator(), readTable(t, "secrets.txt"), 0
 	for _, r := range rows {
-		want := strings.NewReplacer("§", Marker, "¶", Marker, "∆", Marker, "◊", Marker).Replace(r.text)
+		want := strings.NewReplacer("§", Marker, "¶", Marker, "∆", Marker, "◊", Marker, "†", Marker).Replace(r.text)
 		name, isKnownMiss := strings.CutPrefix(r.name, "?")
 		var wrong []string
 		for range draws {

@@ -78,6 +78,11 @@ func (s *scan) nextLine(i int) int {
 
 func (s *scan) pastBlanks(i int) int { return s.forward(i, maxPadding, isBlank) }
 
+// pastSpace also passes line breaks.
+func (s *scan) pastSpace(i int) int {
+	return s.forward(i, 2*maxPadding, func(c byte) bool { return c <= ' ' })
+}
+
 func indexOrEnd(text, part string) int {
 	if i := strings.Index(text, part); i >= 0 {
 		return i

@@ -16,9 +16,16 @@ func (s *scan) urlPassword(_, start int) {
 		return
 	}
 	// People leave #, ? and @ unescaped in passwords, so only the path ends the search.
-	authority = authority[:indexAnyOrEnd(authority, "/ \t\r\n\"'`<>\\")]
+	whole := authority[:indexAnyOrEnd(authority, " \t\r\n\"'`<>\\")]
+	authority = whole[:indexOrEnd(whole, "/")]
 	at := strings.LastIndexByte(authority, '@')
-	if at < 0 {
+	if at < 0 { // unless the slash is one of base64's, pasted in
+		info, _, ok := strings.Cut(whole, "@")
+		user, value, _ := strings.Cut(info, ":")
+		port := value[:indexOrEnd(value, "/")]
+		if ok && all(user, isName) && all(value, isBase64) && (port == "" || !all(port, isDigit)) && credential.holds(value, listing) {
+			s.add(start+len(info)-len(value), start+len(info))
+		}
 		return
 	}
 	user, value, ok := strings.Cut(authority[:at], ":")
@@ -26,7 +33,7 @@ func (s *scan) urlPassword(_, start int) {
 	switch {
 	case !ok && credential.holds(user, listing): // a token in place of the user
 		s.add(start, start+at)
-	case port != value && strings.Trim(port, "0123456789") == "", strings.ContainsAny(user, "?#["):
+	case port != value && strings.Trim(port, digitBytes) == "", strings.ContainsAny(user, "?#["):
 		// host:port?mail=a@b has no password.
 	case strings.HasPrefix(value, "${") && strings.HasSuffix(value, "}"):
 		s.offer(password, mention, start+at-len(value), start+at)
@@ -38,9 +45,28 @@ func (s *scan) urlPassword(_, start int) {
 // dsnPassword masks the password in Go's MySQL form, user:password@tcp(host), given the "@tcp(".
 func (s *scan) dsnPassword(at, _ int) {
 	before := s.lineBefore(at)
-	user, value, _ := strings.Cut(before[strings.LastIndexAny(before, " \t\"'`=/")+1:], ":")
+	dsn := before[strings.LastIndexAny(before, " \t\"'`")+1:]
+	if _, rest, ok := strings.Cut(dsn, "://"); ok {
+		dsn = rest
+	}
+	user, value, _ := strings.Cut(dsn, ":")
+	user = user[strings.LastIndexAny(user, "=/")+1:]
 	if isURLPassword(user, value) {
 		s.add(at-len(value), at)
+	}
+}
+
+// oraclePassword masks the password in user/password@host, given what precedes it.
+func (s *scan) oraclePassword(_, at int) {
+	if s.at(at) == '-' { // a flag, such as sqlplus -s
+		at = s.nextArgument(s.argumentEnd(at))
+	}
+	logon := s.text[at:s.forward(at, maxContext, isWordByte)]
+	if host := strings.LastIndexByte(logon, '@'); host >= 0 {
+		logon = logon[:host]
+	}
+	if user, value, _ := strings.Cut(logon, "/"); isURLPassword(user, value) {
+		s.add(at+len(logon)-len(value), at+len(logon))
 	}
 }
 
@@ -52,7 +78,7 @@ func isURLPassword(user, value string) bool {
 		return false
 	}
 	words := splitWords(value)
-	if strings.ContainsAny(value, "0123456789") {
+	if strings.ContainsAny(value, digitBytes) {
 		return !isStockPassword(words, value) || len(words) > 0 && user != "user" && user != "username"
 	}
 	// Without digits: not user:pass or user:p@ssword, and not a class in a pattern for URLs.
@@ -80,27 +106,4 @@ func (s *scan) authorization(_, start int) {
 	if credential.holds(value, mention) {
 		s.add(start, end)
 	}
-}
-
-// sqlSetPassword masks the literal in SET PASSWORD FOR account = '…'.
-func (s *scan) sqlSetPassword(_, at int) {
-	if i := strings.Index(s.restOfLine(at), "= "); i >= 0 {
-		start, end := s.stringAt(at + i + len("= "))
-		s.offer(password, literal, start, end)
-	}
-}
-
-// sqlPassword masks the literal after IDENTIFIED BY, or IDENTIFIED WITH plugin BY.
-func (s *scan) sqlPassword(keyword, at int) {
-	// In lower case it is also English, which puts no quote or account just before it.
-	if !isUpper(s.at(keyword)) && !isQuote(s.at(keyword-2)) && !strings.Contains(s.lineBefore(keyword), " user ") {
-		return
-	}
-	if plugin := s.forward(at, maxPadding, isName); strings.EqualFold(s.ahead(plugin, len(" by ")), " by ") {
-		at = plugin + len(" by ")
-	} else if !strings.EqualFold(s.text[at-len("by "):at], "by ") {
-		return
-	}
-	start, end := s.stringAt(at)
-	s.offer(password, setting, start, end)
 }
