@@ -24,13 +24,15 @@ var (
 		"signedstring(", "signwith(", "bcrypt.hash(", "hashsync("}
 	secretLaterCalls = []string{"createcipheriv(", "createdecipheriv(", "aes.encrypt(", "aes.decrypt(", "jwt.sign(", "jwt.verify(",
 		"jwt.encode(", "jwt.decode(", "keystore.load(", "x509certificate2(", "wifi.begin(", "create_user(", "create_superuser(",
-		"usermanager.createasync(", "simple_bind_s(", "newdialer(", "new pdo(", "new mysqli(", "dbi->connect("}
+		"usermanager.createasync(", "simple_bind_s(", "newdialer(", "sql.newinstance(", "new pdo(", "new mysqli(", ">connect(", ".connect(",
+		`bind("cn=`, `bind('cn=`, `bind("uid=`, `bind('uid=`}
 )
 
-// inCall returns a search of a call's arguments, given its name and bracket. The first is in place p.
+// inCall returns a search of a call's arguments, given text that holds its bracket. The first is in place p.
 func inCall(p place) func(s *scan, start, end int) {
 	return func(s *scan, start, end int) {
-		s.expression(name{start: start, end: end - 1, kind: credential}, link{call, end - 1}, p)
+		open := start + strings.IndexByte(s.text[start:end], '(')
+		s.expression(name{start: start, end: open, kind: credential}, link{call, open}, p)
 	}
 }
 

@@ -211,13 +211,15 @@ func (s *scan) offerScalar(k kind, p place, i int) {
 // or of the element after it: <key>Password</key><string>….
 func (s *scan) inMarkup(n name) {
 	const maxTag = 80
-	i := n.after
+	i, p := n.after, setting
 	opensTag := s.at(s.back(n.start, maxPadding, func(c byte) bool { return isName(c) || c == ':' })-1) == '<'
 	switch {
 	case n.kind == opaque: // a property list's <key>
 		return
-	case opensTag && !n.quoted && (s.at(i) == '>' || s.at(i) == ' '),
-		n.quoted && (s.at(i) == '>' || s.at(i) == ' ' && strings.HasSuffix(s.text[:n.start-1], " name=")) && s.syntax == config:
+	case opensTag && !n.quoted && (s.at(i) == '>' || s.at(i) == ' '):
+	case n.quoted && s.at(i) == '>' && s.syntax == config:
+	case n.quoted && (s.at(i) == '>' || s.at(i) == ' ') && strings.HasSuffix(s.text[:n.start-1], " name="):
+		p = nearby // also a form's field, or a schema's
 	case strings.HasPrefix(s.text[i:], "</") && s.at(n.start-1) == '>':
 	default:
 		return
@@ -234,6 +236,6 @@ func (s *scan) inMarkup(n name) {
 	size := min(indexOrEnd(text, "</"), indexOrEnd(text, "]]>"))
 	closes := size < len(text) || strings.HasPrefix(strings.TrimSpace(s.ahead(next+size, maxPadding)), "</")
 	if isOwn && closes && !strings.HasPrefix(text, "<") {
-		s.offer(n.kind, setting, next, next+len(strings.TrimRight(text[:size], " \t")))
+		s.offer(n.kind, p, next, next+len(strings.TrimRight(text[:size], " \t")))
 	}
 }

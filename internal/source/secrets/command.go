@@ -46,6 +46,10 @@ var passwordFlags = map[string]passwordFlag{
 	"ssh-keygen":          {flag: "-N", reach: 12},
 	"gh secret set":       {flag: "--body", reach: 6},
 	"keyvault secret set": {flag: "--value", reach: 8},
+	"ldapdelete":          {flag: "-w", reach: 16},
+	"ldapwhoami":          {flag: "-w", reach: 16},
+	"create-keychain":     {flag: "-p", reach: 1},
+	"unlock-keychain":     {flag: "-p", reach: 1},
 	"sshpass":             {flag: "-p", reach: 1}, // later flags are those of the command that it runs
 }
 
@@ -64,13 +68,8 @@ func (c passwordFlag) find(s *scan, name, at int) {
 		start := at + len(c.flag)
 		if start == end && !c.joined {
 			start = s.nextArgument(end)
-			end = s.argumentEnd(start)
 		}
-		if start < end && isQuote(s.text[start]) {
-			start, end = s.stringAt(start)
-		} else {
-			end = start + indexAnyOrEnd(s.text[start:end], "\"'`") // the command may itself be in quotes
-		}
+		start, end = s.argument(start)
 		if c.afterUser != "" {
 			start = min(end, start+indexOrEnd(s.text[start:end], c.afterUser)+1)
 		}
@@ -103,6 +102,30 @@ func (c passwordFlag) findInList(s *scan, _, at int) {
 	}
 }
 
+// afterUserFlag offers the password in any command's `-u user:password` and `-u user -p password`.
+// The same forms give a group, a port and a database, so the value must look like one.
+func (s *scan) afterUserFlag(_, at int) {
+	start, end := s.argument(at)
+	if user, value, ok := strings.Cut(s.text[start:end], ":"); ok && all(user, isName) && !strings.HasPrefix(value, "/") {
+		s.offer(ambiguous, mention, end-len(value), end)
+	}
+	if before := s.lineBefore(at); strings.Contains(before, "mysql") || strings.Contains(before, "mariadb") {
+		return // their -p alone asks for the password
+	}
+	if next := s.nextArgument(s.argumentEnd(at)); s.ahead(next, len("-p ")) == "-p " {
+		start, end = s.argument(s.nextArgument(next + len("-p")))
+		s.offer(ambiguous, mention, start, end)
+	}
+}
+
+// argument returns the argument at i without its quotes, or those of a string that holds the command.
+func (s *scan) argument(i int) (start, end int) {
+	if isQuote(s.at(i)) {
+		return s.stringAt(i)
+	}
+	return i, i + indexAnyOrEnd(s.text[i:s.argumentEnd(i)], "\"'`")
+}
+
 // chpasswd masks the password in `echo user:password | chpasswd`, given the last word.
 func (s *scan) chpasswd(name, _ int) {
 	before := s.lineBefore(name)
@@ -127,10 +150,7 @@ func (s *scan) echoedPassword(flag, _ int) {
 	if s.ahead(at, len("-n ")) == "-n " {
 		at += len("-n ")
 	}
-	start, end := s.stringAt(at)
-	if start == at {
-		end = s.argumentEnd(at)
-	}
+	start, end := s.argument(at)
 	s.offer(password, mention, start, end)
 }
 
@@ -142,7 +162,7 @@ func (s *scan) htpasswd(name, at int) {
 }
 
 // passwordLastCommands take a user's name and then a password.
-var passwordLastCommands = []string{"rabbitmqctl add_user ", "rabbitmqctl change_password ", "mosquitto_passwd -b ", "mc alias set "}
+var passwordLastCommands = []string{"rabbitmqctl add_user ", "rabbitmqctl change_password ", "mosquitto_passwd -b ", "mc alias set ", "sentinel auth-pass "}
 
 // lastArgument masks the last of the arguments after the one at at.
 func (s *scan) lastArgument(_, at int) {

@@ -38,6 +38,7 @@ var (
 		`^(?:[\w.-]+/){2,}[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?:/|$)`, // a path with an id in it
 	)
 	variable = lazyRegexp(`^\$(?:[A-Z_][A-Z0-9]*_[A-Z0-9_]+|env:\w+)$`)
+	option   = lazyRegexp(`^--[a-z][a-z-]{2,}=\d+$`)
 	format   = lazyRegexp(`^(?:%[-\d.]*l?[svqdxXu][:=_/-]?)+$`)
 	selector = lazyRegexp(`^[\w #.-]*\[[a-z-]{2,}[*^$]?=\\?["']?[\w-]+\\?["']?\]$`)
 	pattern  = anyOf( // the marks of a regular expression
@@ -45,6 +46,7 @@ var (
 		`\(\?P<\w+>`,
 		`^\[\^?\\+[dws].*\][+*]?$`,
 		`\w\|regex:`,
+		`^\^.*\]\{\d+,?\d*\}\$$`,
 		`\\[dws][*+].*\\[dws]`,
 		`\[[^\]]*(?:[aA]-[zZfF]|0-9)[^\]]*\](?:[-+*?)$\[\\(/]|\{\d|$)`,
 		`(?:\\[dwsSW]|^\^?\.)(?:\{\d+,?\d*\}|[+*]\$?$)`,
@@ -88,7 +90,7 @@ func isUnmistakable(value string) bool {
 		return true
 	case strings.HasPrefix(value, "{{ ") && strings.HasSuffix(value, "}}"), strings.HasPrefix(value, "<%= "):
 		return true
-	case hasPrefix("%") && format().MatchString(value):
+	case hasPrefix("%") && format().MatchString(value), hasPrefix("--") && option().MatchString(value):
 		return true
 	case !strings.ContainsAny(value, ".:^~$[\\/") && !hasPrefix("0x") && !hasPrefix("id="):
 		return false // spares most values the expressions
@@ -130,7 +132,7 @@ func isWrapped(value string) bool {
 		}
 	}
 	ends, inner := value[:1]+value[len(value)-1:], value[1:len(value)-1]
-	return slices.Contains([]string{"<>", "{}", "[]", "%%", "@@", "()", "**"}, ends) && noise(inner) < someNoise &&
+	return slices.Contains([]string{"<>", "{}", "[]", "%%", "@@", "()", "**"}, ends) && (noise(inner) < someNoise || nameParts(inner) != nil) &&
 		all(inner, func(c byte) bool { return isName(c) || strings.IndexByte(":/,()", c) >= 0 })
 }
 

@@ -40,7 +40,7 @@ func loadKeywords() []*keyword {
 		get(text).find = inCall(mention)
 	}
 	for _, text := range secretLaterCalls {
-		get(text).find = inCall(nearby)
+		get(text).find = inCall(listing)
 	}
 	for _, text := range []string{"oracle:thin:", "sqlplus ", "expdp ", "impdp "} {
 		get(text).find = (*scan).oraclePassword
@@ -55,6 +55,8 @@ func loadKeywords() []*keyword {
 		get(name + " ").find = c.find
 		get(`"` + name + `",`).find = c.findInList
 	}
+	get(" -u ").find = (*scan).afterUserFlag
+	get(" --user ").find = (*scan).afterUserFlag
 	get("chpasswd").find = (*scan).chpasswd
 	get("htpasswd -").find = (*scan).htpasswd
 	for _, account := range accounts {

@@ -49,6 +49,10 @@ func (s *scan) linkAfter(n name) link {
 		return s.colonLink(n, next)
 	case c == '(' && (c2 == ')' || s.ahead(next, len("(self)")) == "(self)") && s.syntax == code && s.returnedAt(next) > 0:
 		return link{spaced, s.returnedAt(next)}
+	case c == '(' && isQuote(c2) && strings.HasSuffix(s.text[:n.start], "#define "):
+		return link{spaced, next + 1}
+	case c == ',' && s.syntax == code && !n.quoted && s.firstOfSeveral(n, next) > 0:
+		return link{spaced, s.firstOfSeveral(n, next)}
 	case c == '{' && c2 == ' ' && isQuote(s.at(next+2)) && s.syntax == code && !n.quoted: // Ruby's password { "…" }
 		return link{block, next}
 	case s.at(n.start) == '-' && c == ',' && next == n.end && s.syntax == config: // YAML's [--password, …]
@@ -67,7 +71,7 @@ func (s *scan) linkAfter(n name) link {
 	case n.quoted:
 		return link{}
 	}
-	if at := s.pastType(next, 2); at > 0 && s.syntax != config && s.at(n.start-1) != '<' { // Visual Basic's "As String" is the longest
+	if at := s.pastType(next, 2); at > 0 && s.syntax != config && s.at(n.start-1) != '<' && s.at(n.start) != '-' { // Visual Basic's "As String" is the longest
 		return link{spaced, at}
 	}
 	if next > n.end && !isLineEnd(c) {
@@ -94,6 +98,16 @@ func (s *scan) colonLink(n name, colon int) link {
 		return link{blank, value} // password:reset is a name, but pass:x8Kq2vLw is OpenSSL's form
 	}
 	return link{spaced, value}
+}
+
+// firstOfSeveral returns where the first string of `password, user = "…", "…"` starts, given the first comma, or 0.
+func (s *scan) firstOfSeveral(n name, comma int) int {
+	operator := s.forward(comma, maxPadding, func(c byte) bool { return isName(c) || c == ',' || c == ' ' || c == ':' })
+	if s.ahead(operator-1, len(" = ")) != " = " && s.ahead(operator-1, len(":= ")) != ":= " {
+		return 0
+	}
+	lead, value := strings.TrimSpace(s.lineBefore(n.start)), operator+len("= ")
+	return choose((lead == "" || lead == "const" || lead == "var" || lead == "local") && isQuote(s.at(value)), value, 0)
 }
 
 // returnedAt returns where a string starts if it is the first thing in the body of the function

@@ -30,7 +30,7 @@ var (
 		confirmed credentials nullable sometimes min max prompt ask env file inherit auto read write wrong invalid todo tbd something whatever
 		mypassword mysecret mypass testpass testpassword testuser newpassword oldpassword yourpassword
 		salt username boolean bool varchar hashed encrypted filtered omitted unset ignore always never oauth
-		accesskey secretkey files compat input textarea textbox textfield standard anonymous`)
+		auth tls cert certs creds accesskey secretkey files compat input textarea textbox textfield standard anonymous`)
 	// A value that starts with one of these is a placeholder, whatever words follow.
 	placeholderPrefixes = wordset.Of(`your example dummy fake sample placeholder redacted masked xxx xxxx xxxxx insert`)
 	// The names of algorithms and encodings stand near secrets, and are not readable.
