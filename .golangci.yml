@@ -14,6 +14,9 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    misspell:
+      ignore-rules:
+        - mosquitto # the MQTT broker
     errcheck:
       exclude-functions:
         - fmt.Fprint
