@@ -14,7 +14,7 @@ const digitBytes = "0123456789"
 func isComposed(value string) bool {
 	const minRun = 4 // of letters and digits; a formula's are shorter
 	switch {
-	case strings.ContainsAny(value, " \\"):
+	case strings.ContainsAny(value, " \\"), strings.Contains(value, "://"):
 		return false
 	case !strings.ContainsAny(value, "!@#$%^&*"):
 		return isWordAndNumber(value) && value != strings.ToLower(value)

@@ -12,7 +12,7 @@ type shape int
 
 const (
 	harmless shape = iota // a placeholder, a reference, a sentence, or a known form such as a version
-	weak                  // a short word, a label, a name of two words, or password123
+	weak                  // a short word, a label, a name such as tooShort, or password123
 	wordy                 // swordfish, correct-horse-battery, tls-cert-v2
 	numbered              // hunter2, 841972
 	mixed                 // letters with signs, with digits strewn through them, or with a year
@@ -107,7 +107,7 @@ func writtenShape(value string, words []string, level int) shape {
 	case digits:
 		return wordy
 	}
-	isLabel := (len(words) == 1 && isUpper(value[0]) || len(words) == 2 && all(value, isLetter)) && level < someNoise || !isASCII(value)
+	isLabel := (len(words) == 1 && isUpper(value[0]) || len(words) == 2 && isLower(value[0]) && all(value, isLetter)) && level < someNoise || !isASCII(value)
 	// A passphrase has three words or more, and no short ones; "mdi-lock-outline" is a name.
 	isJoined := strings.Contains(value, "-") && !hasStrewnCapitals(value) &&
 		(len(words) < 3 || slices.ContainsFunc(words, func(word string) bool { return len(word) < 4 }))
