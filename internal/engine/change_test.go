@@ -54,6 +54,16 @@ func TestAChangeBringsWhatItAffects(t *testing.T) {
 	says(t, r.answer(BuildRequest{Base: "HEAD", Intent: "and who calls `weather`?", Budget: AutoBudget}), append(affected, "weather(1)")...)
 }
 
+func TestRemovedLinesThatAreHeldCountAsShownWhenTheirHunkNoLongerFits(t *testing.T) {
+	r := newRepo(t, tree{"a.py": "stale = 1\n", "b.py": "other = 1\n"})
+	r.edit(tree{"a.py": "fresh = 2\n"})
+	req := BuildRequest{Base: "HEAD", Budget: 1500, Coverage: "graded"}
+	first := build(t, open(t, Config{Roots: []string{r.dir}}), req)
+	says(t, first.Text, "stale = 1")
+	r.edit(tree{"a.py": strings.Repeat("fresh = compute(1, 2, 3)\n", 2000)})
+	says(t, r.answer(after(first, req)), "-1 are shown", "!stale = 1")
+}
+
 func TestAPastedDiffIsAChange(t *testing.T) {
 	r := newRepo(t, market)
 	r.edit(halfDone)

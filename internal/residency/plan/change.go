@@ -150,16 +150,22 @@ func (s *selection) admitHunks(c *Change, limit int) (whole bool) {
 	var pieces []piece
 	for _, f := range c.Files {
 		for _, h := range f.Hunks {
+			old := ""
+			if c.Base != "" { // an agent has the diff that it pasted
+				old = f.OldText(h)
+			}
+			// Held lines count whether or not their hunk is shown again.
+			if old != "" && s.Held.HasOld(held.OldKey(f.Path, old)) {
+				c.OldShown += lines.Of(old).Count()
+				old = ""
+			}
 			if f.Tree == nil {
-				break
+				continue
 			}
 			at := f.InTree(h)
-			x := piece{file: s.fileOf(f), old: OldLines{Path: f.Path, Before: at.Start}}
+			x := piece{file: s.fileOf(f), old: OldLines{Path: f.Path, Before: at.Start, Text: old}}
 			x.start, x.end = around(f.Tree.Lines, at)
-			if c.Base != "" { // an agent has the diff that it pasted
-				x.old.Text = f.OldText(h)
-			}
-			if x.old.Text != "" && !s.Held.HasOld(held.OldKey(f.Path, x.old.Text)) {
+			if old != "" {
 				x.oldTokens = tokens.Count(x.old.Text) + s.pathTokens(x.file) + format.VerbatimTokens
 			}
 			pieces = append(pieces, x)
@@ -184,8 +190,6 @@ func (s *selection) admitHunks(c *Change, limit int) (whole bool) {
 	for i, x := range pieces {
 		if admitted[i] && x.old.Text != "" {
 			c.OldShown += lines.Of(x.old.Text).Count()
-		}
-		if admitted[i] && x.oldTokens > 0 {
 			c.Old = append(c.Old, x.old)
 		}
 	}
