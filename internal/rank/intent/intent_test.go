@@ -94,6 +94,8 @@ func TestLookups(t *testing.T) {
 		"where is `DefaultConfig` defined?":                     OfDefinition,
 		"where is flush defined":                                OfDefinition,
 		"Find the definition of Client.send":                    OfDefinition,
+		"Where is H declared?":                                  OfDefinition,
+		"who calls `t`?":                                        OfUses,
 		"MAX_SIZE":                                              OfDefinition,
 		"show me the class RetryPolicy":                         OfDefinition,
 		"where does the error 'it doesn't fit here' come from?": OfDefinition,

@@ -56,9 +56,12 @@ func (in *Intent) findNames() []Name {
 	pieces := map[string]bool{} // "Content" of "Content-Type", and "exist" of "exist?"
 	add := func(text string, sure bool, emphasis Emphasis) {
 		text = strings.TrimLeft(strings.TrimSuffix(text, "()"), "$@.")
-		if len(text) < 2 || !identifier().MatchString(text) {
+		// One letter is a name only where the question is about it, as in "where is H defined".
+		isLetter := len(text) == 1
+		if isLetter && emphasis != Asked || !identifier().MatchString(text) {
 			return
 		}
+		sure = sure && !isLetter
 		if i, ok := index[text]; ok {
 			names[i].Sure, names[i].Emphasis = names[i].Sure || sure, max(names[i].Emphasis, emphasis)
 			return
