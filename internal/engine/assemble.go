@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"slices"
 	"sync"
 
 	"resident/internal/format"
+	"resident/internal/rank/intent"
 	"resident/internal/residency/held"
 	"resident/internal/residency/plan"
 	"resident/internal/residency/render"
@@ -31,6 +33,9 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 	if err != nil {
 		return nil, err
 	}
+	if goal.Auto && j.Since != "" {
+		r = j.shrinkFollowUp(ctx, req, goal, r)
+	}
 	found, err := verify.Residency(ctx, r.Text, r.Snapshot, j.planner.Held)
 	if err == nil {
 		err = found.Change(r.Snapshot, j.planner.Change)
@@ -51,6 +56,18 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 		return c
 	})
 	return r, nil
+}
+
+// shrinkFollowUp plans an automatic follow-up again if a change or an analogy has made it too
+// large. It stays as it is if it shows the uses that were asked for, or its coverage needs the room.
+func (j *Judged) shrinkFollowUp(ctx context.Context, req BuildRequest, goal plan.Goal, r *Residency) *Residency {
+	isAsked := func(n intent.Name) bool { return n.Emphasis == intent.Asked }
+	if r.Tokens <= plan.FollowUpTokens || slices.ContainsFunc(j.planner.Intent.Names, isAsked) {
+		return r
+	}
+	req.Budget = plan.FollowUpTokens
+	smaller, _ := j.choose(ctx, req, goal) // a refusal leaves r, and the caller sees a cancellation
+	return cmp.Or(smaller, r)
 }
 
 // choose returns the residency that the request's coverage allows, or the refusal.

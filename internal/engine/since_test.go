@@ -120,3 +120,22 @@ func TestAConversationWithEditsLacksNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAutomaticFollowUpKeepsToItsSize(t *testing.T) {
+	files := tree{"kiln.py": "def fire_kiln():\n    return 1\n"}
+	for i := range 40 {
+		var text strings.Builder
+		for j := range 12 {
+			fmt.Fprintf(&text, "def step_%d_%d(job):\n    return rabbitmq_send(job, %d, 'queue %d')\n\n", i, j, j, i)
+		}
+		files[fmt.Sprintf("jobs/job%d.py", i)] = text.String()
+	}
+	e := files.ranked(t)
+	first := build(t, e, auto("where is fire_kiln defined"))
+	analogy := build(t, e, after(first, auto("Add a sender like the RabbitMQ one")))
+	if analogy.Tokens > 6000 {
+		t.Errorf("an analogy takes %d tokens", analogy.Tokens)
+	}
+	says(t, analogy.Text, "in the text or path of 40 files, all below", "!On no line")
+	says(t, build(t, e, after(first, auto("rename rabbitmq_send to post"))).Text, "Every line shown: rabbitmq_send(480)")
+}

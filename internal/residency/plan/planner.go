@@ -139,6 +139,12 @@ func New(ctx context.Context, in Input) (*Planner, error) {
 	}
 	var err error
 	p.exemplars, err = analogy.Find(ctx, in.Snapshot, in.Intent)
+	// "On no line" would deny a model that the tree spells in other ways.
+	p.mentions = slices.DeleteFunc(p.mentions, func(m mention) bool {
+		return len(m.lines)+m.inSkipped == 0 && slices.ContainsFunc(p.exemplars, func(e analogy.Exemplar) bool {
+			return e.Name == m.name && len(e.Holders) > 0
+		})
+	})
 	return p, err
 }
 
