@@ -90,7 +90,7 @@ func (r *Resolver) hasMembersOf(t, iface *syntax.Decl) answer {
 		}
 		for _, name := range slices.Sorted(maps.Keys(v.decl.Members.Names)) {
 			want := v.decl.Members.Names[name][0]
-			if want.Is(syntax.Optional) || name == syntax.CallSignature {
+			if want.Is(syntax.Optional) || name == syntax.CallSignature || name == syntax.ConstructSignature || name == "prototype" {
 				continue
 			}
 			switch found := r.inherited(value{form: object, decl: t}, &syntax.Expr{Op: syntax.Member, Name: name, Scope: t.Scope}); {

@@ -307,6 +307,8 @@ func foreignMember(v value, e *syntax.Expr) values {
 		return values{{form: foreignName, name: e.Name, from: v.name}}
 	case isGo && isStandardPackage(v.from) && !goGeneric.Has(v.from):
 		return values{{form: foreignName, from: v.from}}
+	case isPlatformObject(v) && platformFields[e.Name] != "":
+		return values{{form: foreignObject, name: platformFields[e.Name]}}
 	case !isGo && v.form == foreignName:
 		return values{{form: foreignName, name: e.Name, from: v.name}}
 	}

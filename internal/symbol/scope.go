@@ -71,6 +71,9 @@ func (r *Resolver) lookup(e *syntax.Expr) []referent {
 	if doubt != nil {
 		return doubt
 	}
+	if globals := r.globals(e); globals != nil {
+		return globals
+	}
 	return []referent{{values: r.undeclared(e)}}
 }
 

@@ -82,6 +82,10 @@ func (r *Resolver) named(e *syntax.Expr, args []values, in *env) (all values) {
 			r.follow(d, func() { found = r.typeOf(d.Type, in.bind(d.TypeParams, args)) })
 		case d.Kind == syntax.Namespace:
 			continue // it is merged with a type
+		case d.Type != nil && familyOf(d) == syntax.JavaScript:
+			r.follow(d, func() {
+				found = r.typeOf(d.Type, f.env).orUnknown().flatMap(func(class value) values { return r.constructed(class, args) })
+			})
 		case d.Type == nil && len(d.Values) == 1 && isName(d.Values[0].Value):
 			r.follow(d, func() { found = r.named(d.Values[0].Value, args, in) })
 		case d.Type == nil && len(d.Values) == 1 && d.Kind != syntax.Function:
@@ -219,6 +223,8 @@ func (r *Resolver) referentValue(f referent, e *syntax.Expr) values {
 	switch {
 	case d == nil:
 		return f.values
+	case d.Is(syntax.Getter) && familyOf(d) == syntax.JavaScript && len(d.Params) == 1: // a setter
+		return r.typeOf(d.Params[0].Type, f.env)
 	case d.Is(syntax.Getter):
 		return r.returns(d, f.env)
 	case d.Kind == syntax.Namespace && languageOf(d).BareMembers:
@@ -290,7 +296,7 @@ func (r *Resolver) part(v value, e *syntax.Expr) values {
 	switch {
 	case e.Op == syntax.Await && v.form == future:
 		return v.arg(0)
-	case e.Op == syntax.Await && v.form != foreignObject:
+	case e.Op == syntax.Await && (v.form != foreignObject || isPlatformObject(v)):
 		return values{v}
 	case e.Op == syntax.Index && v.form == declared:
 		v.args = r.typesOf(e.Args, nil)

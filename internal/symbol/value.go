@@ -180,6 +180,7 @@ type memory struct {
 	subtyped memo[*syntax.Decl, []*syntax.Decl]
 	packaged memo[packageName, packageDecls]
 	exported memo[scopedName, []referent]
+	global   memo[string, []*syntax.Decl]
 	conforms memo[[2]*syntax.Decl, answer]
 	// following holds the aliases and types that a lookup is within, to stop cycles.
 	following map[*syntax.Decl]bool

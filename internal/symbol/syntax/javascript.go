@@ -14,6 +14,9 @@ const DefaultExport = "default"
 // CallSignature is the member that says how a value of a TypeScript type is called.
 const CallSignature = "()"
 
+// ConstructSignature is the member that says what "new" makes of a value of a TypeScript type.
+const ConstructSignature = "new()"
+
 var javascript = &Language{
 	Family: JavaScript, Dynamic: true, Structural: true,
 	Sequences: wordset.Of("Array ReadonlyArray Set ReadonlySet Iterable IterableIterator AsyncIterable Generator"),
@@ -76,18 +79,15 @@ var javascript = &Language{
 		"enum_declaration":       class{kind: Class, name: "name", body: "body", fields: "body/name body/@enum_assignment/name"}.read,
 		"type_alias_declaration": jsTypeAlias,
 		"internal_module":        namespace("name"),
-		"public_field_definition property_signature field_definition":                                                             jsMember("name property", variables{typ: "type", value: "value"}),
-		"method_definition method_signature abstract_method_signature":                                                            jsMethod,
-		"function_declaration generator_function_declaration function_signature arrow_function function_type construct_signature": jsFunction.read,
-		"call_signature": func(w *walk, n *node) *Expr {
-			d := w.newDecl(Function, nil, n)
-			d.Name = CallSignature
-			w.scope.add(d)
-			return jsFunction.fill(w, n, d, nil)
-		},
-		"function_expression generator_function":                func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsFunction.read) },
-		"return_statement":                                      returns,
-		"variable_declarator":                                   jsVariable,
+		"public_field_definition property_signature field_definition":                                         jsMember("name property", variables{typ: "type", value: "value"}),
+		"method_definition method_signature abstract_method_signature":                                        jsMethod,
+		"function_declaration generator_function_declaration function_signature arrow_function function_type": jsFunction.read,
+		"call_signature":                         jsSignature(CallSignature, "return_type"),
+		"construct_signature":                    jsSignature(ConstructSignature, "type"),
+		"ambient_declaration":                    jsAmbient,
+		"function_expression generator_function": func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsFunction.read) },
+		"return_statement":                       returns,
+		"variable_declarator":                    jsVariable,
 		"assignment_expression augmented_assignment_expression": jsAssign,
 		"statement_block switch_body":                           block,
 		"while_statement do_statement":                          repeats,

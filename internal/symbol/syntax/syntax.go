@@ -22,6 +22,8 @@ type File struct {
 	Impls    []*Decl
 	// Derived lists the types that have bases.
 	Derived []*Decl
+	// Globals are what a TypeScript file declares for every other.
+	Globals []*Decl
 	// Loops are where a later assignment can reach an earlier use.
 	Loops []Span
 

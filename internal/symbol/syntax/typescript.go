@@ -5,6 +5,35 @@ import (
 	"strings"
 )
 
+// jsSignature reads a member that has no name of its own. result is the field of its result type.
+func jsSignature(name, result string) rule {
+	return func(w *walk, n *node) *Expr {
+		d := w.newDecl(Function, nil, n)
+		d.Name = name
+		w.scope.add(d)
+		f := jsFunction
+		f.result = result
+		return f.fill(w, n, d, nil)
+	}
+}
+
+// jsAmbient records what a "declare global" block gives to every file.
+func jsAmbient(w *walk, n *node) *Expr {
+	body := n.first("@statement_block")
+	if body == nil {
+		return nil
+	}
+	first := len(w.file.Decls)
+	w.read(body)
+	for _, d := range w.file.Decls[first:] {
+		// A "var" has left the block for the scope around it.
+		if d.Scope == w.scope || d.Scope.Parent == w.scope && d.Scope.Owner == nil {
+			w.file.Globals = append(w.file.Globals, d)
+		}
+	}
+	return nil
+}
+
 // variance matches the "in" and "out" of a type parameter, which the grammar does not know.
 var variance = regexp.MustCompile(`[<,]\s*(in out|in|out) [A-Z]`)
 
