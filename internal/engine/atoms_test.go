@@ -133,3 +133,10 @@ func TestAFloodIsCutOnlyWhenAskedToBeBrief(t *testing.T) {
 		}
 	}
 }
+
+func TestASymbolsFileMayHoldANumberSign(t *testing.T) {
+	e := tree{"C#/a b#c.js": "class Pot {\n  #fire() {}\n  glaze() { this.#fire() }\n}\n"}.open(t)
+	for _, query := range []string{"C#/a b#c.js#Pot.glaze", "C#/a b#c.js#Pot.#fire", "C#/a b#c.js##fire", "Pot.#fire"} {
+		wantParts(t, atomsText(t, e, AtomsRequest{Query: query, Match: "symbol"}), "By relation: 1 definition")
+	}
+}

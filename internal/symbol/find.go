@@ -25,9 +25,12 @@ var spellings = strings.NewReplacer("::", ".", "->", ".", ".prototype.", ".", "(
 
 func parseQuery(text string) (q query) {
 	text = strings.TrimSpace(text)
-	// In "A.#b" the mark is part of a private name.
-	if file, rest, ok := strings.Cut(text, "#"); ok && file != "" && !strings.HasSuffix(file, ".") {
-		q.file, text = path.Clean(file), rest
+	// The last mark ends the file, which may be "C#/a.cs". In "A.#b" and "a.js##b" it is part of a private name.
+	for i := len(text) - 1; i > 0; i-- {
+		if text[i] == '#' && text[i-1] != '.' && text[i-1] != '#' {
+			q.file, text = path.Clean(text[:i]), text[i+1:]
+			break
+		}
 	}
 	parts := strings.Split(spellings.Replace(text), ".")
 	q.qualifiers, q.name = parts[:len(parts)-1], parts[len(parts)-1]
