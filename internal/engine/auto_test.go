@@ -89,9 +89,9 @@ func TestLeadsAreHiddenDefinitionsThatThePayloadNames(t *testing.T) {
 
 func TestWordsGuideTheRankingAndAreNotMentions(t *testing.T) {
 	e := depot().ranked(t)
-	says(t, build(t, e, auto("where do we throttle visitors")).Text, format.AbsentHead+"\n- throttle visitors\n", "`words`", "!class RateLimiter")
-	says(t, build(t, e, auto("where do we throttle visitors", "rate", "limiter", "leaky_bucket")).Text,
-		"def allow(self, client)", "- throttle visitors\n", "!"+format.MentionsHead, "!leaky_bucket")
+	says(t, build(t, e, auto("where do we hinder guests")).Text, format.AbsentHead+"\n- hinder guests\n", "`words`", "!class RateLimiter")
+	says(t, build(t, e, auto("where do we hinder guests", "rate", "limiter", "leaky_bucket")).Text,
+		"def allow(self, client)", "- hinder guests\n", "!"+format.MentionsHead, "!leaky_bucket")
 	// Another ending, case or place will do.
 	says(t, build(t, e, auto("how are parcels cancelled in the SHOP")).Text, "!"+format.AbsentHead, "!weak")
 }

@@ -19,7 +19,10 @@ func (e *Features) describe() {
 		}
 	}
 	wanted := e.query.wanted
+	hasNames := slices.ContainsFunc(e.query.terms, func(t queryTerm) bool { return t.named && t.title > 0 && t.guess == 0 })
 	e.eachFile(func(_ int, f *file) {
+		f.row.hasGuesses, f.row.testsWanted, f.row.hasNames = flag(len(e.query.Words) > 0), flag(wanted[filetype.Test]), flag(hasNames)
+		f.row.titleLength = min(1, float32(len(e.query.Title))/200)
 		f.row.isTest, f.row.isDocs, f.row.isConfig = flag(f.Role == filetype.Test), flag(f.Role == filetype.Docs), flag(f.Role == filetype.Config)
 		f.row.isExample, f.row.isHistory = flag(f.Role == filetype.Example), flag(f.Role == filetype.History)
 		f.row.roleWanted = flag(wanted[f.Role])
@@ -27,6 +30,7 @@ func (e *Features) describe() {
 		f.row.briefIntent = flag(e.query.Brief)
 		f.row.size = log1p(float32(f.Bytes)/1000) / 5
 		f.row.stemFrequency = 1 - e.rarityOf(f.Stem.Key)
+		f.row.isAside = flag(slices.ContainsFunc(f.Folders, func(t terms.Term) bool { return slices.Contains(asides, t) }))
 		f.row.depth = log1p(float32(len(f.Folders))) / 2
 		f.row.mainLanguage = min(1, 3*bytesByExt[f.Ext]/sourceBytes)
 		for j := range f.Segments {
@@ -35,6 +39,9 @@ func (e *Features) describe() {
 		}
 	})
 }
+
+// asides name the folders whose code is seldom the product's own.
+var asides = nameOf("deps_extern_external_contrib_scripts_tools_hack_bench_fuzz").Parts
 
 // Keys ignore underscores, so these cover __init__ and __construct too.
 var constructors = []terms.Term{
@@ -46,11 +53,14 @@ func (e *Features) describeSegment(f *file, index int) {
 	row.isFunction = flag(u.Kind == segment.Function)
 	row.isType = flag(u.Kind == segment.Type)
 	row.isConstructor = flag(u.Kind == segment.Function && (u.Title.Key == u.Parent.Key || slices.Contains(constructors, u.Title.Key)))
+	row.isMethod = flag(u.Parent.Key != 0)
+	f.row.functions += row.isFunction * float32(u.Bytes) / float32(max(1, f.Bytes))
 	row.isFirst = flag(index == 0)
 	row.size = log1p(float32(u.Bytes)/100) / 4
 	if u.Title.Key != 0 {
 		row.nameFrequency = 1 - e.rarityOf(u.Title.Key)
 	}
+	codeBefore := false
 	for i := u.First; i < u.Limit; i++ {
 		p, row := &f.Passages[i], &f.passageRows[i]
 		row.size = log1p(float32(p.Bytes)/100) / 3
@@ -59,6 +69,13 @@ func (e *Features) describeSegment(f *file, index int) {
 		row.branches = 2 * p.Branches
 		row.comments = p.Comments
 		row.imports = min(1, 3*p.Imports)
+		row.statements, row.items, row.raises = p.Statements, p.Items, min(1, 5*p.Raises)
+		codeLines := (p.Statements + p.Branches) * float32(p.End-p.Start+1)
+		const signatureLines = 1.5
+		row.firstCode = flag(!codeBefore && codeLines > signatureLines)
+		codeBefore = codeBefore || codeLines > signatureLines
+		row.code = log1p(codeLines) / 3
+		row.tiny = 150 / float32(150+p.Bytes)
 		row.position = float32(i) / float32(len(f.Passages))
 		f.row.branches += 3 * p.Branches * float32(p.Bytes) / float32(f.Bytes)
 	}

@@ -24,6 +24,7 @@ type Features struct {
 	// rarities holds rarityOf for each number of holders.
 	rarities []float32
 	segments int
+	topics   *topics
 }
 
 // A file is a File with its features.
@@ -60,6 +61,7 @@ func extract(q *query, files []File) *Features {
 	}
 	e.count()
 	e.matchWords()
+	e.matchTopics()
 	e.matchNames()
 	e.matchPlaces()
 	e.describe()
@@ -81,6 +83,18 @@ func (e *Features) Row(file, passage int) (row [FeatureCount]float32) {
 	copy(row[firstOfSegment:], values(&f.segmentRows[f.Passages[passage].Segment]))
 	copy(row[firstOfPassage:], values(&f.passageRows[passage]))
 	return row
+}
+
+// Promise returns a rough score for a passage that owes nothing to any model.
+func (e *Features) Promise(file, passage int) float32 {
+	f := &e.files[file]
+	segment := f.Passages[passage].Segment
+	row := &f.segmentRows[segment]
+	score := f.firstPass[segment] + 0.2*(f.row.best+f.passageRows[passage].words+row.called+row.calledByTests+row.neighbour)
+	if !e.isWanted(f) && f.Role != filetype.Source {
+		score /= 2
+	}
+	return score
 }
 
 // counts tallies terms in a table without keys. A collision adds a little

@@ -8,6 +8,7 @@ import (
 // A feature is one thing known about a passage, scaled to about 0 to 1. Each is
 // a field of one of the three rows below, and the model takes them in this order.
 // "Title" is the intent's first line, and a "share" is weighted by rarity.
+// "Guesses" are the caller's words, and topics.go says what a "topic" is.
 
 // A fileRow is what all passages of a file have in common.
 type fileRow struct {
@@ -37,16 +38,25 @@ type fileRow struct {
 	depth          float32
 	mainLanguage   float32
 
-	isTest, isDocs, isConfig, isExample, isHistory float32
-	roleWanted, otherRoleWanted, briefIntent       float32
+	functions   float32 // the share of it that they fill
+	topics      float32 // the share of the intent's topics that it holds
+	pathTopics  float32
+	stemTopical float32 // the share of its name that is of any topic
+
+	isTest, isDocs, isConfig, isExample, isHistory, isAside float32
+	roleWanted, otherRoleWanted                             float32
+
+	// These describe the intent, so that the model can weigh the rest to suit it.
+	briefIntent, titleLength, hasNames, hasGuesses, testsWanted float32
 }
 
-// fileBM25 scores the intent's words, the title's, and whole names.
-type fileBM25 struct{ words, title, names float32 }
+// fileBM25 scores the intent's words, the title's, whole names, and the guesses.
+type fileBM25 struct{ words, title, names, guesses float32 }
 
 // A segmentRow is what all passages of a segment have in common.
 type segmentRow struct {
 	segmentBM25
+	segmentTopics
 	titleCoverage   float32 // the share of the title that it holds
 	rarestTerm      float32
 	rank            float32
@@ -56,6 +66,8 @@ type segmentRow struct {
 	nameWords       float32
 	nameWeight      float32
 	nameInTitle     float32
+	nameGuessed     float32
+	nameTopical     float32 // the share of its name that is of any topic
 	nameNamed       float32
 	nameMentioned   float32
 	nameQualified   float32
@@ -67,6 +79,7 @@ type segmentRow struct {
 	frameLine       float32
 	frameInner      float32 // how near its frame is to where the error was raised
 	phrase          float32 // it shares runs of words with the intent, as an error message does
+	pairs           float32 // words that are neighbours in the title are so here
 	called          float32 // the best source segments use its name
 	calledInFile    float32
 	calledByTests   float32
@@ -76,9 +89,12 @@ type segmentRow struct {
 	namesake        float32 // one of the best segments has the same name
 	neighbour       float32
 	siblingBest     float32 // the best first-pass score in its class
+	classHead       float32 // and that of the opening of its class
+	classTopics     float32
+	classSize       float32
 	nameFrequency   float32 // how many files hold its name
 
-	isFunction, isType, isConstructor, isFirst, size float32
+	isFunction, isMethod, isType, isConstructor, isFirst, size float32
 }
 
 type segmentBM25 struct {
@@ -86,23 +102,41 @@ type segmentBM25 struct {
 	lead                       float32 // the words that open the intent
 	spans                      float32 // the words in its code spans
 	vocabulary                 float32 // the words that the tree's definitions use
+	guesses                    float32
+}
+
+// segmentTopics are shares of the intent's topics.
+type segmentTopics struct {
+	topics, nameTopics float32
+	addressTopics      float32 // in its path, its class's name and its own
+	denseTopics        float32 // in those and its text, for its size
 }
 
 type passageRow struct {
 	passageBM25
-	share    float32 // of its segment's best
-	phrase   float32
-	line     float32 // the intent points at its lines
-	calls    float32
-	size     float32
-	first    float32
-	last     float32
-	position float32 // in its file
+	passageTopics
+	share     float32 // of its segment's best
+	phrase    float32
+	pairs     float32
+	line      float32 // the intent points at its lines
+	calls     float32
+	size      float32
+	tiny      float32
+	code      float32 // how many of its lines do something
+	firstCode float32 // the body starts here, after any docstring
+	first     float32
+	last      float32
+	position  float32 // in its file
 
-	branches, comments, imports float32
+	branches, comments, imports, statements, items, raises float32
 }
 
-type passageBM25 struct{ words, title float32 }
+type passageBM25 struct{ words, title, guesses float32 }
+
+type passageTopics struct {
+	topics        float32
+	contextTopics float32 // with those of its segment's address
+}
 
 // Where each row starts among a passage's features, and how many there are.
 const (

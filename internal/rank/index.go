@@ -1,6 +1,8 @@
 package rank
 
 import (
+	"cmp"
+	"iter"
 	"slices"
 	"strings"
 
@@ -65,6 +67,21 @@ func (c *Content) definedIn(u *IndexedSegment) []IndexedName {
 	return c.Names[u.Defined.First:u.Defined.Limit]
 }
 
+// classes yields the runs of segments that belong to one type. A free function is a run of its own.
+func (c *Content) classes() iter.Seq[Span] {
+	class := func(j int32) terms.Term { return cmp.Or(c.Segments[j].Parent.Key, c.Segments[j].Title.Key) }
+	return func(yield func(Span) bool) {
+		for run := (Span{}); int(run.First) < len(c.Segments); run.First = run.Limit {
+			for int(run.Limit) < len(c.Segments) && class(run.Limit) == class(run.First) {
+				run.Limit++
+			}
+			if !yield(run) {
+				return
+			}
+		}
+	}
+}
+
 func (c *Content) addName(s string) IndexedName {
 	n, first := nameOf(s), len(c.Parts)
 	c.Parts = append(c.Parts, n.Parts...)
@@ -126,9 +143,15 @@ func (c *Content) indexText(segments []segment.Segment) {
 	var table terms.Table
 	entries := make([]entry, 0, c.Bytes/12)
 	var latest []int32 // each term's newest entry
+	var comments []Span
 	for i := range c.Passages {
 		p := &c.Passages[i]
-		text := segments[p.Segment].Text[p.Offset-c.Passages[c.Segments[p.Segment].First].Offset:][:p.Bytes]
+		offset := p.Offset - c.Passages[c.Segments[p.Segment].First].Offset
+		if offset == 0 {
+			comments = commentsIn(segments[p.Segment].Text)
+		}
+		text := segments[p.Segment].Text[offset:][:p.Bytes]
+		p.describeLines(text, offset, comments)
 		add := func(term terms.Term) {
 			n := table.Add(term)
 			if n == len(latest) {

@@ -33,7 +33,8 @@ func (e *Features) order() []ranked {
 		for j := range f.segmentRows {
 			row := &f.segmentRows[j]
 			score := row.words + 0.5*row.title + 0.4*row.names + 0.3*row.nameWeight +
-				0.4*row.nameMentioned + 0.5*row.frameFunction + 0.3*row.frameLine + 0.4*row.phrase
+				0.4*row.nameMentioned + 0.5*row.frameFunction + 0.3*row.frameLine + 0.4*row.phrase +
+				(0.2+0.4*f.row.briefIntent)*(row.denseTopics+0.5*row.addressTopics)*flag(row.topics+row.nameTopics > 0)
 			if score > 0 {
 				f.firstPass[j] = (score + ofFile) / 3
 				order = append(order, ranked{int32(i), int32(j), f.firstPass[j]})
@@ -66,8 +67,9 @@ func (e *Features) matchPhrases(order []ranked) {
 		f, segment := &e.files[best[n].file], best[n].segment
 		for i := f.Segments[segment].First; i < f.Segments[segment].Limit; i++ {
 			var seen terms.Table
-			sum := float32(0)
+			sum, paired := float32(0), uint64(0)
 			scanPhrases(f.textOf(i), func(phrase terms.Term, words [3]terms.Term) {
+				paired |= e.topics.paired(words)
 				if e.query.phrases.Find(phrase) >= 0 && seen.Find(phrase) < 0 {
 					seen.Add(phrase)
 					sum += e.rarityOf(words[0]) + e.rarityOf(words[1]) + e.rarityOf(words[2])
@@ -75,6 +77,8 @@ func (e *Features) matchPhrases(order []ranked) {
 			})
 			f.passageRows[i].phrase = log1p(sum) / 2
 			raise(&f.segmentRows[segment].phrase, log1p(sum)/2)
+			f.passageRows[i].pairs = 2 * e.topics.share(topicSet{same: paired})
+			raise(&f.segmentRows[segment].pairs, f.passageRows[i].pairs)
 		}
 	})
 }
@@ -148,14 +152,11 @@ func (e *Features) followLinks(order []ranked) {
 
 // scoreNeighbours tells each segment how its neighbours and its class scored.
 func (f *file) scoreNeighbours() {
-	class := func(j int) terms.Term { return cmp.Or(f.Segments[j].Parent.Key, f.Segments[j].Title.Key) }
-	for start, end := 0, 0; start < len(f.Segments); start = end {
-		for end < len(f.Segments) && class(end) == class(start) {
-			end++
-		}
-		best := slices.Max(f.firstPass[start:end])
-		for j := start; j < end; j++ {
-			f.segmentRows[j].siblingBest = best
+	for class := range f.classes() {
+		best, size := slices.Max(f.firstPass[class.First:class.Limit]), log1p(float32(class.Limit-class.First-1))/4
+		for j := class.First; j < class.Limit; j++ {
+			row := &f.segmentRows[j]
+			row.siblingBest, row.classHead, row.classSize = best, f.firstPass[class.First], size
 			if j > 0 {
 				raise(&f.segmentRows[j].neighbour, f.firstPass[j-1])
 				raise(&f.segmentRows[j-1].neighbour, f.firstPass[j])

@@ -53,12 +53,26 @@ func ParseModel(data []byte) (*Model, error) {
 
 // Feed adds to a layer the features in values, the first of which is number first.
 func (m *Model) Feed(layer *Layer, first int, values []float32) {
-	for i, x := range values {
-		if x != 0 {
-			weights := &m.Input[first+i]
+	// Adding four features at a time spares most of the loads and stores.
+	var x [4]float32
+	var w [4]*Layer
+	n := 0
+	for i, value := range values {
+		if value == 0 {
+			continue
+		}
+		x[n], w[n] = value, &m.Input[first+i]
+		if n++; n == len(x) {
+			x0, x1, x2, x3, w0, w1, w2, w3 := x[0], x[1], x[2], x[3], w[0], w[1], w[2], w[3]
 			for h := range layer {
-				layer[h] += x * weights[h]
+				layer[h] += x0*w0[h] + x1*w1[h] + x2*w2[h] + x3*w3[h]
 			}
+			n = 0
+		}
+	}
+	for i := range n {
+		for h := range layer {
+			layer[h] += x[i] * w[i][h]
 		}
 	}
 }

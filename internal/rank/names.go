@@ -54,6 +54,7 @@ func (e *Features) matchSegmentNames(f *file, u *IndexedSegment, row *segmentRow
 
 	t, unique := e.mention(u.Title.Key), e.uniqueness(u.Title.Key)
 	row.nameInTitle = t.title * unique
+	row.nameGuessed = t.guess * unique
 	row.nameNamed = flag(t.named) * unique
 	row.nameMentioned = t.weight() / 3 * unique
 	for _, owner := range [...]terms.Term{u.Parent.Key, f.Stem.Key} {

@@ -20,8 +20,8 @@ type IndexedPassage struct {
 	Start, End    int32 // lines
 	Offset, Bytes int32 // its place in the file's text
 	Length        int32 // in terms
-	// Shares of its lines that branch, that are comments, and that import.
-	Branches, Comments, Imports float32
+	// Shares of its lines that branch, are comments, import, call or assign, are items of a list, and raise an error.
+	Branches, Comments, Imports, Statements, Items, Raises float32
 }
 
 // What cutting before a line costs, in bytes of distance from the ideal size.
@@ -77,21 +77,34 @@ func appendPassage(passages []IndexedPassage, segment, start, end int, text stri
 	if n := len(passages); n > 0 {
 		p.Offset = passages[n-1].Offset + passages[n-1].Bytes
 	}
-	share := 1 / float32(end-start+1)
+	return append(passages, p)
+}
+
+// describeLines counts the sorts of line in a passage's text, which stands at offset in a segment with these comments.
+func (p *IndexedPassage) describeLines(text string, offset int32, comments []Span) {
+	share := 1 / float32(p.End-p.Start+1)
 	for line := range strings.Lines(text) {
-		line = strings.TrimLeft(line, " \t}")
-		if line == "" {
+		isComment := covers(&comments, offset)
+		offset += int32(len(line))
+		if isComment {
+			p.Comments += share
 			continue
 		}
+		line = strings.TrimSpace(strings.TrimLeft(line, " \t}"))
 		word, _, _ := strings.Cut(line[:min(len(line), len("require_relative "))], " ")
 		switch word {
 		case "if", "elif", "elsif", "else", "elseif", "unless", "for", "while", "case", "when", "match", "switch", "return":
 			p.Branches += share
-		case "#", "//", "///", "*", "/*", "--", ">>>", "//!":
-			p.Comments += share
 		case "import", "from", "use", "using", "#include", "require", "require_relative", "package":
 			p.Imports += share
+		case "raise", "throw":
+			p.Raises += share
+		default:
+			if strings.ContainsAny(line, "(=") {
+				p.Statements += share
+			} else if strings.HasSuffix(line, ",") || strings.HasSuffix(line, `"`) {
+				p.Items += share
+			}
 		}
 	}
-	return append(passages, p)
 }

@@ -29,6 +29,8 @@ type queryTerm struct {
 	title, prose, code float32
 	// lead and span are set for the words that open the prose, and those in its code spans.
 	lead, span float32
+	// guess is set for the words that the caller guessed, which count as the title's too.
+	guess float32
 	// key is set for a whole name, and named if the intent writes it as code.
 	key, named bool
 }
@@ -44,7 +46,7 @@ func newQuery(in *intent.Intent, files []File) *query {
 	const leadBytes = 500
 	q.read(q.Prose[:min(len(q.Prose), leadBytes)], func(t *queryTerm) { t.lead = 1 })
 	for _, word := range q.Words {
-		q.read(word, func(t *queryTerm) { t.title, t.lead, t.prose = 1, 1, t.prose+1 })
+		q.read(word, func(t *queryTerm) { t.guess, t.title, t.lead, t.prose = 1, 1, 1, t.prose+1 })
 	}
 	for _, span := range q.Spans() {
 		q.read(span, func(t *queryTerm) { t.span = 1 })
@@ -134,7 +136,9 @@ var stopWords = sync.OnceValue(func() *terms.Table {
 		please possible pr probably problem quite rather really reproduce same say see seem seems she should so some
 		something steps still such sure than thank thanks that the their them then there these they thing think this
 		those though to too tried try trying up us use used using ve very via want was way we well were what when
-		where whether which while who why will with without won work working works would www yes yet you your`,
+		where whether which while who why will with without won work working works would www yes yet you your
+		anyone automatically becomes codebase decide decided decides ever everything gives goes itself makes mechanism
+		nobody purpose somebody someone somewhere specifically tell versus whose within`,
 		func(w *terms.Word) { table.Add(w.Key) })
 	return &table
 })

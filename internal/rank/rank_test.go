@@ -14,6 +14,8 @@ func TestWants(t *testing.T) {
 	body := "\n" + strings.Repeat("More detail. ", 40)
 	for intent, want := range map[string]filetype.Role{
 		"which tests cover redirects?":              filetype.Test,
+		"where is the test class for anchors":       filetype.Test,
+		"what does the config class hold":           filetype.Source,
 		"what do the docs say about proxies":        filetype.Docs,
 		"where is the CI matrix":                    filetype.Config,
 		"why is the header dropped":                 filetype.Source,

@@ -21,7 +21,7 @@ var cues = map[filetype.Role]wordset.Set{
 var (
 	// "Outside the tests" asks for anything but them.
 	negations = wordset.Of(`outside except excluding ignoring besides apart`)
-	// "Config reload" and "test runner" are parts of the product.
+	// "Config reload" and "test runner" are parts of the product, though a "test class" is not.
 	machinery = wordset.Of(`reload reloads reloading loader loading parser parsing struct class object validation injection runner resolver resolution generator`)
 )
 
@@ -37,7 +37,8 @@ func wantedRoles(in *intent.Intent) (wanted [filetype.History + 1]bool) {
 		if !in.Brief && i == lead {
 			break
 		}
-		if slices.ContainsFunc(words[max(0, i-negated):i], negations.Has) || i+1 < len(words) && machinery.Has(words[i+1]) {
+		isMachinery := i+1 < len(words) && machinery.Has(words[i+1]) && word+" "+words[i+1] != "test class"
+		if isMachinery || slices.ContainsFunc(words[max(0, i-negated):i], negations.Has) {
 			continue
 		}
 		for role, cue := range cues {

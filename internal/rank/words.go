@@ -97,6 +97,7 @@ func (e *Features) matchWords() {
 				row.lead += (words + names/2) * t.lead * score
 				row.spans += (words + names) * t.span * score
 				row.vocabulary += vocabulary * weight * score
+				row.guesses += (words + names) * t.guess * score
 				row.titleCoverage += words * t.title * rarity / titleRarity
 				raise(&row.rarestTerm, flag(t.named)*rarity/rarest)
 			}
@@ -104,11 +105,13 @@ func (e *Features) matchWords() {
 				row, score := &f.passageRows[p.passage()], rarity*saturation(p.count(), float32(f.Passages[p.passage()].Length), perSegment)
 				row.words += (words + names) * weight * score
 				row.title += (words + names) * t.title * score
+				row.guesses += (words + names) * t.guess * score
 			}
 			score := fileRarity[h.inTable] * saturation(total, float32(f.Length), perFile)
 			f.row.coverage += words * t.title * rarity / titleRarity
 			f.row.words += words * weight * score
 			f.row.title += (words + names/2) * t.title * score
+			f.row.guesses += (words + names) * t.guess * score
 			f.row.names += names * weight * score
 		}
 	})

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log"
+	"math"
 	"math/rand/v2"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"resident/internal/engine"
 	"resident/internal/parse/filetype"
 	"resident/internal/rank"
+	"resident/internal/rank/intent"
 	"resident/internal/rank/train"
 	"resident/internal/snapshot"
 	"resident/internal/source/walk"
@@ -19,6 +21,27 @@ import (
 // A commit's author already knows where the fault is, so its message is an
 // easier intent than a report, and counts for less.
 const historyWeight = 0.2
+
+// A weighted is a task, and how much it counts in training.
+type weighted struct {
+	task.Task
+	weight float32
+}
+
+// weigh keeps a repository with many tasks from teaching the model its own habits.
+// Beyond a few, its tasks together count as the square root of their number.
+func weigh(tasks []task.Task, weight float32) []weighted {
+	const few = 10
+	counts := map[string]float64{}
+	for _, x := range tasks {
+		counts[x.Repo]++
+	}
+	all := make([]weighted, len(tasks))
+	for i, x := range tasks {
+		all[i] = weighted{x, weight * float32(min(1, math.Sqrt(few/counts[x.Repo])))}
+	}
+	return all
+}
 
 // pick takes a repository's fixes, and some commits about its tests, docs and
 // config, from which the model learns when those are wanted.
@@ -50,10 +73,10 @@ func (t *tuner) examples(ctx context.Context) (map[string][]train.Example, error
 		if s.engine, err = engine.New(engine.Config{}); err != nil {
 			return nil, err
 		}
-		if err := errors.Join(s.sample(ctx, tasks, 1), s.sample(ctx, history, historyWeight)); err != nil {
+		if err := errors.Join(s.sample(ctx, tasks), s.sample(ctx, weigh(history, historyWeight))); err != nil {
 			return nil, err
 		}
-		log.Printf("%s: %d tasks", repo, len(s.examples))
+		log.Printf("%s: %d examples", repo, len(s.examples))
 		byRepo[repo] = s.examples
 	}
 	return byRepo, nil
@@ -67,7 +90,8 @@ type sampler struct {
 	examples []train.Example
 }
 
-func (s *sampler) sample(ctx context.Context, tasks []task.Task, weight float32) error {
+// sample makes two examples of a task that has words: one with them, and one without.
+func (s *sampler) sample(ctx context.Context, tasks []weighted) error {
 	for _, x := range tasks {
 		commit, err := walk.OpenCommit(ctx, s.clone, x.Commit)
 		if err != nil {
@@ -77,8 +101,13 @@ func (s *sampler) sample(ctx context.Context, tasks []task.Task, weight float32)
 		if err := errors.Join(err, commit.Close()); err != nil {
 			return err
 		}
-		if targets := targets(x.Sites, tree.Resident); len(targets) > 0 {
-			s.examples = append(s.examples, train.Sample(rank.Extract(tree.Intent, tree.Indexed()), targets, weight, s.random))
+		files, targets := tree.Indexed(), targets(x.Sites, tree.Resident)
+		if len(targets) == 0 {
+			continue
+		}
+		s.examples = append(s.examples, train.Sample(intent.Parse(x.Intent), files, targets, x.weight, s.random))
+		if len(x.Words) > 0 {
+			s.examples = append(s.examples, train.Sample(intent.Parse(x.Intent, x.Words...), files, targets, x.weight, s.random))
 		}
 	}
 	return nil

@@ -1,10 +1,11 @@
 // Tune trains the embedded judge's model, and measures it on repositories that
 // were left out of its training.
 //
-//	go run ./internal/bench/tune -tasks FILE -repos DIR -models DIR
+//	go run ./internal/bench/tune -repos DIR -models DIR -held-out OWNER/NAME,... TASKS.jsonl...
 //
-// It writes all.json, which ships as internal/rank/model.json, and one model
-// for each fold of the repositories. Models that are there already are reused.
+// It writes model.json, which ships as internal/rank/model.json. With -folds it
+// also writes a model without each fold of the training repositories, and measures
+// that fold with it. Models that are there already are reused.
 package main
 
 import (
@@ -28,70 +29,100 @@ import (
 	"resident/internal/rank/train"
 )
 
-const folds = 4
-
 type tuner struct {
-	repos, models string
-	history       int
-	tasks         map[string][]task.Task // by repository
-	foldOf        map[string]int
+	repos, models  string
+	history, folds int
+	config         bench.Config
+	// tasks are those to train on, by repository. The held-out ones are only measured.
+	tasks   map[string][]weighted
+	heldOut []task.Task
 }
 
 func main() {
 	var t tuner
-	tasks := flag.String("tasks", "", "the task file")
-	settings := flag.String("settings", `[{"coverage":"atoms","budget_share":0.25},{"coverage":"graded","budget":32000}]`, "what to measure, as JSON")
+	settings := flag.String("settings", `[{"coverage":"atoms","budget_share":0.25},{"coverage":"graded","budget":6000}]`, "what to measure, as JSON")
+	heldOut := flag.String("held-out", "", "repositories that are measured but never trained on, with commas between")
 	flag.StringVar(&t.repos, "repos", "", "the folder of the tasks' clones")
 	flag.StringVar(&t.models, "models", "", "the folder for the models and the bench log")
-	flag.IntVar(&t.history, "history", 100, "how many of each repository's commits to train on too")
+	flag.IntVar(&t.history, "history", 20, "how many of each repository's commits to train on too")
+	flag.IntVar(&t.folds, "folds", 0, "cross-validate over the training repositories, in this many folds")
 	flag.Parse()
-	if *tasks == "" || t.repos == "" || t.models == "" {
+	if flag.NArg() == 0 || t.repos == "" || t.models == "" || t.folds < 0 || t.folds == 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
-	if err := t.run(context.Background(), *tasks, *settings); err != nil {
+	if err := json.Unmarshal([]byte(*settings), &t.config.Settings); err != nil {
+		log.Fatalf("read -settings: %v", err)
+	}
+	if err := t.read(flag.Args(), strings.FieldsFunc(*heldOut, func(r rune) bool { return r == ',' })); err != nil {
+		log.Fatal(err)
+	}
+	if err := t.run(context.Background()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (t *tuner) run(ctx context.Context, taskFile, settings string) error {
-	var config bench.Config
-	if err := json.Unmarshal([]byte(settings), &config.Settings); err != nil {
-		return fmt.Errorf("read -settings: %w", err)
+// read reads the task files, and sets some repositories aside.
+func (t *tuner) read(files, heldOut []string) error {
+	t.tasks = map[string][]weighted{}
+	for _, file := range files {
+		tasks, err := task.Read(file)
+		if err != nil {
+			return err
+		}
+		for _, x := range weigh(tasks, 1) {
+			if slices.Contains(heldOut, x.Repo) {
+				t.heldOut = append(t.heldOut, x.Task)
+			} else {
+				t.tasks[x.Repo] = append(t.tasks[x.Repo], x)
+			}
+		}
 	}
-	tasks, err := task.Read(taskFile)
-	if err != nil {
-		return err
+	for _, repo := range heldOut { // a misspelt one would be trained on
+		if !slices.ContainsFunc(t.heldOut, func(x task.Task) bool { return x.Repo == repo }) {
+			return fmt.Errorf("-held-out names %s, which has no task", repo)
+		}
 	}
-	t.deal(tasks)
+	return nil
+}
+
+func (t *tuner) run(ctx context.Context) error {
 	if err := os.MkdirAll(t.models, 0o750); err != nil {
 		return err
 	}
 	examples := sync.OnceValues(func() (map[string][]train.Example, error) { return t.examples(ctx) })
-	if _, err := t.model("all", -1, examples); err != nil {
-		return err
-	}
-	b, err := bench.New(config, filepath.Base(taskFile)+", each repository left out of training")
-	if err != nil {
-		return err
-	}
 	benchLog, err := bench.OpenLog(filepath.Join(t.models, "bench.jsonl"))
 	if err != nil {
 		return err
 	}
 	var records []*bench.Record
-	for fold := range folds {
-		model, err := t.model(fmt.Sprint("fold", fold), fold, examples)
+	trial := func(name, of string, without []string, tasks []task.Task) error {
+		model, err := t.model(name, without, examples)
 		if err != nil {
 			return err
 		}
-		left := slices.DeleteFunc(slices.Clone(tasks), func(x task.Task) bool { return t.foldOf[x.Repo] != fold })
+		b, err := bench.New(t.config, of)
+		if err != nil {
+			return err
+		}
 		b.Ranker.Model = model
-		done, err := b.Tasks(ctx, benchLog, left, func(repo string) (string, error) { return task.Clone(t.repos, repo) })
-		if err != nil {
+		done, err := b.Tasks(ctx, benchLog, tasks, func(repo string) (string, error) { return task.Clone(t.repos, repo) })
+		records = append(records, done.Records...)
+		return err
+	}
+	if err := trial("model", "the held-out repositories", nil, t.heldOut); err != nil {
+		return err
+	}
+	for n, fold := range t.deal() {
+		var tasks []task.Task
+		for _, repo := range fold {
+			for _, x := range t.tasks[repo] {
+				tasks = append(tasks, x.Task)
+			}
+		}
+		if err := trial(fmt.Sprintf("fold%dof%d", n+1, t.folds), "each fold, left out of training", fold, tasks); err != nil {
 			return err
 		}
-		records = append(records, done.Records...)
 	}
 	for _, report := range bench.Reports(records) {
 		fmt.Print(report.Text())
@@ -100,20 +131,21 @@ func (t *tuner) run(ctx context.Context, taskFile, settings string) error {
 }
 
 // deal puts the repositories in folds, the largest first, so that the folds are about even.
-func (t *tuner) deal(tasks []task.Task) {
-	t.tasks, t.foldOf = map[string][]task.Task{}, map[string]int{}
-	for _, x := range tasks {
-		t.tasks[x.Repo] = append(t.tasks[x.Repo], x)
+func (t *tuner) deal() [][]string {
+	if t.folds == 0 {
+		return nil
 	}
 	repos := slices.Sorted(maps.Keys(t.tasks))
 	slices.SortStableFunc(repos, func(a, b string) int { return len(t.tasks[b]) - len(t.tasks[a]) })
+	folds := make([][]string, t.folds)
 	for i, repo := range repos {
-		t.foldOf[repo] = i % folds
+		folds[i%t.folds] = append(folds[i%t.folds], repo)
 	}
+	return folds
 }
 
-// model reads a model, or else trains it on every fold but one and writes it.
-func (t *tuner) model(name string, without int, examples func() (map[string][]train.Example, error)) (*rank.Model, error) {
+// model reads a model, or else trains it without some repositories and writes it.
+func (t *tuner) model(name string, without []string, examples func() (map[string][]train.Example, error)) (*rank.Model, error) {
 	path := filepath.Join(t.models, name+".json")
 	if data, err := os.ReadFile(path); err == nil {
 		return rank.ParseModel(data)
@@ -126,11 +158,11 @@ func (t *tuner) model(name string, without int, examples func() (map[string][]tr
 	}
 	var chosen []train.Example
 	for _, repo := range slices.Sorted(maps.Keys(byRepo)) {
-		if t.foldOf[repo] != without {
+		if !slices.Contains(without, repo) {
 			chosen = append(chosen, byRepo[repo]...)
 		}
 	}
-	log.Printf("training %s on %d tasks", name, len(chosen))
+	log.Printf("training %s on %d examples", name, len(chosen))
 	model := train.Fit(chosen, 1)
 	data, err := json.Marshal(model)
 	if err != nil {

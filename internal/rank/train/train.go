@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"resident/internal/rank"
+	"resident/internal/rank/intent"
 )
 
 // An Example is a sample of one task's passages.
@@ -30,30 +31,31 @@ type Row struct {
 }
 
 // A task has thousands of passages. These many stand for those without a site:
-// the best by the present model, and a random draw from the rest that favours the better.
+// the most promising, and a random draw from the rest that favours the better.
 const (
-	hardRows  = 60
-	drawnRows = 140
+	hardRows  = 100
+	drawnRows = 250
 )
 
-// Sample makes an example from a task's features. targets holds the share of
+// Sample makes an example from a task. targets holds the share of
 // the sites in each passage, by file and passage.
-func Sample(e *rank.Features, targets map[[2]int]float32, weight float32, random *rand.Rand) Example {
+func Sample(in *intent.Intent, files []rank.File, targets map[[2]int]float32, weight float32, random *rand.Rand) Example {
 	type scored struct {
 		at    [2]int
-		share float64
+		share float32
 	}
+	e := rank.Extract(in, files)
 	example := Example{Weight: weight}
 	add := func(at [2]int, offset float64) {
 		example.Rows = append(example.Rows, Row{e.Row(at[0], at[1]), targets[at], float32(offset)})
 	}
 	var rest []scored
-	for i, shares := range e.Probabilities(rank.Trained()) {
-		for j, share := range shares {
+	for i, f := range files {
+		for j := range f.Passages {
 			if at := [2]int{i, j}; targets[at] > 0 {
 				add(at, 0)
 			} else {
-				rest = append(rest, scored{at, share})
+				rest = append(rest, scored{at, e.Promise(i, j)})
 			}
 		}
 	}
@@ -73,9 +75,9 @@ func Sample(e *rank.Features, targets map[[2]int]float32, weight float32, random
 const (
 	epochs    = 16
 	firstRate = 0.01
-	decay     = 0.1
+	decay     = 0.2
 	batchSize = 8
-	dropout   = 0.15
+	dropout   = 0.2
 )
 
 // Fit trains a model. The same examples and seed give the same model.
@@ -155,6 +157,10 @@ func accumulate(m, gradient *rank.Model, example Example, random *rand.Rand) {
 	}
 	for i := range example.Rows {
 		delta := example.Weight * (float32(chances[i]/total) - example.Rows[i].Target)
+		const negligible = 2e-4 // as most rows are, once the model has learnt a little
+		if max(delta, -delta) < negligible*example.Weight {
+			continue
+		}
 		var deltas rank.Layer
 		deltas[rank.Hidden] = delta
 		for h, weight := range m.Output {

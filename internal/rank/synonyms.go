@@ -1,0 +1,47 @@
+package rank
+
+import (
+	_ "embed"
+	"strings"
+	"sync"
+
+	"resident/internal/rank/terms"
+)
+
+//go:embed synonyms.txt
+var synonymTable string
+
+// synonyms maps a word, or the pair of a phrase's words, to what code may call it.
+var synonyms = sync.OnceValue(func() map[terms.Term][]terms.Term {
+	table := map[terms.Term][]terms.Term{}
+	for line := range strings.Lines(synonymTable) {
+		if strings.HasPrefix(line, "#") {
+			continue
+		}
+		_, inCode, isOneWay := strings.Cut(line, ":")
+		if !isOneWay {
+			inCode = line
+		}
+		var group []terms.Term
+		terms.Scan(inCode, func(w *terms.Word) { group = append(group, w.Parts[0]) })
+		terms.Scan(line, func(w *terms.Word) {
+			from := w.Parts[0]
+			if len(w.Parts) == 2 {
+				from = terms.Pair(from, w.Parts[1])
+			}
+			table[from] = append(table[from], group...)
+		})
+	}
+	return table
+})
+
+// shortForms returns what code may shorten a word to, as "directory" to "dir".
+func shortForms(word string) []terms.Term {
+	const shortest, longest, saved = 3, 6, 3 // letters
+	word = strings.TrimSuffix(word, "s") // or "headers" would give "head"
+	var forms []terms.Term
+	for n := shortest; n <= min(longest, len(word)-saved); n++ {
+		forms = append(forms, nameOf(word[:n]).Parts...)
+	}
+	return forms
+}
