@@ -38,7 +38,7 @@ var synonyms = sync.OnceValue(func() map[terms.Term][]terms.Term {
 // shortForms returns what code may shorten a word to, as "directory" to "dir".
 func shortForms(word string) []terms.Term {
 	const shortest, longest, saved = 3, 6, 3 // letters
-	word = strings.TrimSuffix(word, "s") // or "headers" would give "head"
+	word = strings.TrimSuffix(word, "s")     // or "headers" would give "head"
 	var forms []terms.Term
 	for n := shortest; n <= min(longest, len(word)-saved); n++ {
 		forms = append(forms, nameOf(word[:n]).Parts...)

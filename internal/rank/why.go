@@ -2,11 +2,12 @@ package rank
 
 // isCallee reports whether one of the first few matches uses a segment by a
 // name that is its alone. A sure match takes nearly all the probability, but
-// cannot be understood without these.
+// cannot be understood without these. No match is sure if the tree lacks most
+// of the intent's words.
 func (e *Features) isCallee(f *file, segment int) bool {
 	const floor = 0.5 // what one use by any of the best three segments gives
 	row := &f.segmentRows[segment]
-	return e.isWanted(f) && max(row.called, row.calledByTests) >= floor
+	return e.known >= 0.5 && e.isWanted(f) && max(row.called, row.calledByTests) >= floor
 }
 
 // why names the strongest tie between a segment and the intent, or returns ""
