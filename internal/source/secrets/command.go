@@ -34,8 +34,8 @@ var passwordFlags = map[string]passwordFlag{
 	"cf login":            {flag: "-p", reach: 8},
 	"registry login":      {flag: "-p", reach: 8},
 	"cqlsh":               {flag: "-p", reach: 16},
-	"mosquitto_pub":       {flag: "-P", reach: 16}, //nolint:misspell // the broker's name
-	"mosquitto_sub":       {flag: "-P", reach: 16}, //nolint:misspell // the broker's name
+	"mosquitto_pub":       {flag: "-P", reach: 16},
+	"mosquitto_sub":       {flag: "-P", reach: 16},
 	"ipmitool":            {flag: "-P", reach: 16},
 	"zip":                 {flag: "-P", reach: 4},
 	"unzip":               {flag: "-P", reach: 4},
@@ -163,7 +163,7 @@ func (s *scan) htpasswd(name, at int) {
 
 // passwordLastCommands take a user's name and then a password.
 var passwordLastCommands = []string{"rabbitmqctl add_user ", "rabbitmqctl change_password ", "mc alias set ", "sentinel auth-pass ",
-	"mosquitto_passwd -b "} //nolint:misspell // the broker's name
+	"mosquitto_passwd -b "}
 
 // lastArgument masks the last of the arguments after the one at at.
 func (s *scan) lastArgument(_, at int) {
