@@ -18,6 +18,14 @@ func (s *scan) afterAccount(quote, at int) {
 	}
 }
 
+// inAccountPair masks the password in "admin:…", given the quote, the account and the colon.
+func (s *scan) inAccountPair(quote, at int) {
+	if _, end := s.stringAt(quote); end > at && all(s.text[at:end], isWordByte) && !strings.Contains(s.text[at:end], "(") &&
+		!strings.EqualFold(s.ahead(quote+1, len("user")), "user") {
+		s.offer(credential, mention, at, end)
+	}
+}
+
 // These functions of common libraries take a secret, and do not say so in their names.
 var (
 	secretFirstCalls = []string{"cookieparser(", "cookiestore(", "cookie.newstore(", "fernet(", "serializer(", "aes.new(", "newcipher(",
@@ -36,21 +44,51 @@ func inCall(p place) func(s *scan, start, end int) {
 	}
 }
 
-// comparedBefore offers the string in `"…" == password` and `"…".equals(password)`.
-func (s *scan) comparedBefore(n name) {
-	if c := s.at(n.start - 2); c != '=' && c != 's' { // most names, quickly
+// onSameLine offers the strings on a name's line that nothing else labels, in whatever order a language
+// puts them: `"…" == password`, `setValue("…", forHeader: "X-Api-Key")`.
+func (s *scan) onSameLine(n name) {
+	if n.start < s.lineDone {
 		return
 	}
-	before := s.lineBefore(n.start)
-	for _, operator := range []string{".equals(", " == ", " === ", " != ", " !== "} {
-		rest, ok := strings.CutSuffix(before, operator)
-		if !ok || rest == "" || !isQuote(rest[len(rest)-1]) {
+	before, rest := s.lineBefore(n.start), s.ahead(n.start, maxContext)
+	size := indexOrEnd(rest, "\n")
+	s.lineDone = n.start + size
+	if len(before) == maxContext || size == maxContext { // minified: the line is many statements
+		return
+	}
+	if n.kind < password && !n.quoted && enclosingQuote(before) != 0 { // a word of a message
+		return
+	}
+	for i := n.start - len(before); i < s.lineDone; i++ {
+		if !isQuote(s.at(i)) {
 			continue
 		}
-		end := len(rest) - 1
-		if open := strings.LastIndexByte(rest[:end], rest[end]); open >= 0 {
-			line := n.start - len(before)
-			s.offer(n.kind, mention, line+open+1, line+end)
+		start, end := s.stringAt(i)
+		lead, value := s.at(s.back(i, maxPadding, isBlank)-1), s.text[start:end]
+		isLabelled := strings.IndexByte(":=>[", lead) >= 0 || s.pastLabel(end+1) > 0
+		if !isLabelled && (end < n.start || start > n.start) && isBareKey(value) {
+			s.offer(credential, choose(n.kind >= ambiguous, mention, listing), start, end)
 		}
+		i = end
+	}
+}
+
+// isBareKey rules out what stands unlabelled in calls more often than secrets do: text, patterns, ids and routes.
+func isBareKey(value string) bool {
+	return all(value, isWordByte) && !strings.ContainsAny(value, `([{\`) && !isUUID(value) && !strings.HasPrefix(value, "/")
+}
+
+// An annotation that gives a default, and what may stand between it and its field's name.
+var defaultAnnotation = lazyRegexp(`(?i)[@\[][^\n]*default_?(?:value)?\s*[=(]\s*"([^"\n]+)"[^\n]*?[)\]]\s+(?:[\w<>?]+ +)*$`)
+
+// annotatedBefore offers the string in `@DefaultValue("…") String password` and `#[arg(default_value = "…")] password`.
+func (s *scan) annotatedBefore(n name) {
+	from := max(0, n.start-maxContext)
+	before := s.text[from:n.start]
+	if !isBlank(s.at(n.start-1)) && !isLineEnd(s.at(n.start-1)) || !strings.Contains(before, "efault") {
+		return
+	}
+	if m := defaultAnnotation().FindStringSubmatchIndex(before); m != nil {
+		s.offer(n.kind, mention, from+m[2], from+m[3])
 	}
 }

@@ -53,8 +53,11 @@ func (s *scan) assignment(start, end int) {
 	if l := s.linkAfter(n); l.form != unlinked {
 		s.follow(n, l)
 	}
-	if n.kind > opaque {
-		s.comparedBefore(n)
+	if s.syntax == code && (n.kind >= ambiguous || n.kind == credential && n.quoted) {
+		s.onSameLine(n)
+	}
+	if n.kind > related && s.syntax == code {
+		s.annotatedBefore(n)
 	}
 	if s.syntax != code {
 		s.inMarkup(n)
@@ -62,13 +65,13 @@ func (s *scan) assignment(start, end int) {
 	}
 }
 
-// headingOf returns the last word of the line before i if that opens a section: "jwt" of `"Jwt": {`.
+// headingOf returns the last word before i if that opens a section: "jwt" of `"Jwt": {`.
 func (s *scan) headingOf(i int) string {
 	before := s.lineBefore(i)
-	if strings.Trim(before, " \t\"'") != "" {
-		return ""
+	heading := strings.Trim(before, " \t\"'")
+	if heading == "" {
+		heading = strings.TrimSpace(s.lineBefore(max(0, i-len(before)-1)))
 	}
-	heading := strings.TrimSpace(s.lineBefore(max(0, i-len(before)-1)))
 	if heading == "" || strings.IndexByte("{:[]", heading[len(heading)-1]) < 0 {
 		return ""
 	}
@@ -126,6 +129,9 @@ func (s *scan) follow(n name, l link) {
 	if n.within != 0 && s.at(l.value) == n.within && s.at(l.value+1) != n.within && !isAlnum(s.at(l.value+1)) {
 		return // the quote closes the string: "password=" + value
 	}
+	if s.isBoundAttribute(n) {
+		return
+	}
 	p := s.placeOf(n, l)
 	if l.form <= blank && s.openingQuote(l.value) == 0 && s.bareValue(n, l, p) {
 		return
@@ -139,6 +145,12 @@ func (s *scan) follow(n name, l link) {
 	default:
 		s.expression(n, l, p)
 	}
+}
+
+// isBoundAttribute matches a template's :password="form.pw" and [password]="pw", whose quotes hold code.
+func (s *scan) isBoundAttribute(n name) bool {
+	opens := s.at(n.start-1) == ':' && s.ahead(n.end, 2) == `="` || s.at(n.start-1) == '[' && s.ahead(n.end, 3) == `]="`
+	return opens && s.at(n.start-2) <= ' '
 }
 
 // placeOf returns the place of a value that directly follows the link.

@@ -28,6 +28,9 @@ func (s *scan) bareValue(n name, l link, p place) bool {
 	}
 	end := s.wordEnd(start)
 	value := s.text[start:end]
+	if len(value) > 2*maxContext { // the names within it would each have the same text read again
+		s.nameDone = end - maxContext
+	}
 	switch {
 	case len(value) < 3, n.kind == opaque && !all(value, isToken), n.kind == credential && strings.ContainsAny(value, "()[]{}<>$"): // a token has no brackets; code has
 		return false
@@ -219,7 +222,7 @@ func (s *scan) inMarkup(n name) {
 	case opensTag && !n.quoted && (s.at(i) == '>' || s.at(i) == ' '):
 	case n.quoted && s.at(i) == '>' && s.syntax == config:
 	case n.quoted && (s.at(i) == '>' || s.at(i) == ' ') && strings.HasSuffix(s.text[:n.start-1], " name="):
-		p = nearby // also a form's field, or a schema's
+		p = mention // also a form's field, or a schema's
 	case strings.HasPrefix(s.text[i:], "</") && s.at(n.start-1) == '>':
 	default:
 		return

@@ -3,11 +3,15 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"resident/internal/base/wordset"
 )
 
 // This file tells the passwords that people make up from the names that they make up.
 
 const digitBytes = "0123456789"
+
+var sizes = wordset.Of(`16 32 64`)
 
 // isComposed matches what meets a sign-up form's rules: a capital and a number (Falcon2019),
 // or a digit and a sign that names do not hold (dr4gon!x).
@@ -17,7 +21,10 @@ func isComposed(value string) bool {
 	case strings.ContainsAny(value, " \\"), strings.Contains(value, "://"):
 		return false
 	case !strings.ContainsAny(value, "!@#$%^&*"):
-		return isWordAndNumber(value) && value != strings.ToLower(value)
+		if user := strings.IndexAny(value, ":/"); user > 0 && all(value[:user], isAlnum) { // admin:Falcon2019
+			value = value[user+1:]
+		}
+		return isWordAndNumber(value) && value != strings.ToLower(value) || digitsAfterPlainWords(value) > 1
 	case signKinds(value) > 1 && hasStrewnCapitals(value):
 		return true
 	}
@@ -34,6 +41,21 @@ func isWordAndNumber(value string) bool {
 	stem = strings.TrimRight(stem, "_-")
 	return minNumber <= number && number <= maxNumber && len(stem) >= minStem && isLetter(stem[0]) &&
 		all(stem, isAlnum) && stem != strings.ToUpper(stem)
+}
+
+// digitsAfterPlainWords counts the digits that end tigerHarbor6 or Maple42. A name of this form
+// has a word of the trade in it, or ends in a size: loginField2, Float32. It counts 0.
+func digitsAfterPlainWords(value string) int {
+	const minStem, maxNumber = 5, 4
+	stem := strings.TrimRight(value, digitBytes)
+	number := value[len(stem):]
+	if len(stem) < minStem || len(number) > maxNumber || !all(stem, isLetter) || all(stem, isLower) || all(stem, isUpper) || sizes.Has(number) {
+		return 0
+	}
+	isOfTheTrade := func(word string) bool {
+		return !isWord(word) || placeholderWords.Has(word) || attributeWords.Has(word) || describingWords.Has(word) || wordKind("", word) != plain
+	}
+	return choose(slices.ContainsFunc(splitWords(stem), isOfTheTrade), 0, len(number))
 }
 
 // isJoinedWithCapitals matches Summer-Prod7. A name with such joints is in one case.

@@ -30,7 +30,8 @@ var (
 	address = anyOf(
 		`^[a-z][a-z0-9+.-]*[a-z3]://(?:[\w${%<\[/*]|$)`, // a URL, whose password urlPassword takes
 		`^magnet:`,
-		`^id=[a-z][\w-]+(?:,|$)`, // Docker's --secret
+		`^(?:com|org|net|io)\.[a-z]\w*\.[\w.]+$`, // a name in a package
+		`^id=[a-z][\w-]+(?:,|$)`,                 // Docker's --secret
 		`^(?:[a-z]+:)?[A-Za-z][a-z]{2,}=[\w.:/-]+;[A-Za-z ]{3,}=`,          // a connection string, whose password has its own name
 		`^[\w.+-]+@(?:[a-z0-9-]+\.)+[a-z]{2,}$`,                            // an email address
 		`^0x(?:[0-9a-fA-F]{40}|[0-9a-fA-F]{1,8})$`,                         // an Ethereum address, or a machine word
@@ -39,6 +40,7 @@ var (
 	)
 	variable = lazyRegexp(`^\$(?:[A-Z_][A-Z0-9]*_[A-Z0-9_]+|env:\w+)$`)
 	option   = lazyRegexp(`^--[a-z][a-z-]{2,}=\d+$`)
+	colour   = lazyRegexp(`^#(?:[\da-f]{6}|[\da-f]{8}|[\dA-F]{6}|[\dA-F]{8})$|^(?:rgb|hsl)a?\([\d.,% ]+\)$`)
 	format   = lazyRegexp(`^(?:%[-\d.]*l?[svqdxXu][:=_/-]?)+$`)
 	selector = lazyRegexp(`^[\w #.-]*\[[a-z-]{2,}[*^$]?=\\?["']?[\w-]+\\?["']?\]$`)
 	pattern  = anyOf( // the marks of a regular expression
@@ -66,7 +68,6 @@ var (
 		`\$[A-Za-z_][A-Za-z_.]*\d?|\$[A-Z0-9]+`,                                                    // a variable
 		`[a-z][\w.-]+(?:/[a-z][\w.-]*){2,}`,                                                        // a relative path
 		`[a-z_]+(?:\.[a-z_]+)+:[a-z_]+`,                                                            // an entry point
-		`#[\da-f]{6}`,                                                                              // a colour
 		`--?[a-z][a-z-]*=?`,                                                                        // a flag
 		`[\w.:#$>-]*[a-z](?:\(.*\)|\[.*\])[;,]?`,                                                   // a call, a subscript, a selector by attribute
 		`[a-z_]+(?::[\w,]+)?(?:\|[a-z_]+(?::[\w,]+)?)+`,                                            // rules of validation
@@ -90,7 +91,8 @@ func isUnmistakable(value string) bool {
 		return true
 	case strings.HasPrefix(value, "{{ ") && strings.HasSuffix(value, "}}"), strings.HasPrefix(value, "<%= "):
 		return true
-	case hasPrefix("%") && format().MatchString(value), hasPrefix("--") && option().MatchString(value):
+	case hasPrefix("%") && format().MatchString(value), hasPrefix("--") && option().MatchString(value),
+		(hasPrefix("#") || strings.HasSuffix(value, ")")) && colour().MatchString(value):
 		return true
 	case !strings.ContainsAny(value, ".:^~$[\\/") && !hasPrefix("0x") && !hasPrefix("id="):
 		return false // spares most values the expressions

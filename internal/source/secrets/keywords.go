@@ -60,8 +60,10 @@ func loadKeywords() []*keyword {
 	get("chpasswd").find = (*scan).chpasswd
 	get("htpasswd -").find = (*scan).htpasswd
 	for _, account := range accounts {
-		get(`"` + account + `",`).find = (*scan).afterAccount
-		get(`'` + account + `',`).find = (*scan).afterAccount
+		for _, quote := range []string{`"`, `'`} {
+			get(quote + account + quote + ",").find = (*scan).afterAccount
+			get(quote + account + ":").find = (*scan).inAccountPair
+		}
 	}
 	for _, r := range loadRules() {
 		for _, text := range r.Keywords {

@@ -28,6 +28,8 @@ func (s *scan) linkAfter(n name) link {
 	next := s.pastBlanks(s.pastEmphasis(i))
 	c, c2 := s.at(next), s.at(next+1)
 	switch {
+	case s.syntax == code && !n.quoted && s.inTuple(n) > 0:
+		return link{spaced, s.inTuple(n)}
 	case (c == ':' || c == '-') && next == n.end && strings.HasSuffix(s.text[:n.start], "${"):
 		return link{expansion, n.start - len("${")}
 	case c == '=' && next == n.end && !strings.ContainsRune("=> \t", rune(c2)),
@@ -51,8 +53,6 @@ func (s *scan) linkAfter(n name) link {
 		return link{spaced, s.returnedAt(next)}
 	case c == '(' && isQuote(c2) && strings.HasSuffix(s.text[:n.start], "#define "):
 		return link{spaced, next + 1}
-	case c == ',' && s.syntax == code && !n.quoted && s.firstOfSeveral(n, next) > 0:
-		return link{spaced, s.firstOfSeveral(n, next)}
 	case c == '{' && c2 == ' ' && isQuote(s.at(next+2)) && s.syntax == code && !n.quoted: // Ruby's password { "…" }
 		return link{block, next}
 	case s.at(n.start) == '-' && c == ',' && next == n.end && s.syntax == config: // YAML's [--password, …]
@@ -100,14 +100,22 @@ func (s *scan) colonLink(n name, colon int) link {
 	return link{spaced, value}
 }
 
-// firstOfSeveral returns where the first string of `password, user = "…", "…"` starts, given the first comma, or 0.
-func (s *scan) firstOfSeveral(n name, comma int) int {
-	operator := s.forward(comma, maxPadding, func(c byte) bool { return isName(c) || c == ',' || c == ' ' || c == ':' })
-	if s.ahead(operator-1, len(" = ")) != " = " && s.ahead(operator-1, len(":= ")) != ":= " {
+// inTuple returns where the name's own string starts in `user, password = "…", "…"`, or 0.
+func (s *scan) inTuple(n name) int {
+	isList := func(c byte) bool { return isName(c) || c == ',' || c == ':' || isBlank(c) }
+	start, operator := s.back(n.start, maxPadding, isList), s.forward(n.end, maxPadding, isList)
+	if s.at(start-1) != '\n' || s.ahead(operator, len("= ")) != "= " || !strings.Contains(s.text[start:operator], ",") {
 		return 0
 	}
-	lead, value := strings.TrimSpace(s.lineBefore(n.start)), operator+len("= ")
-	return choose((lead == "" || lead == "const" || lead == "var" || lead == "local") && isQuote(s.at(value)), value, 0)
+	value := operator + len("= ")
+	for range strings.Count(s.text[start:n.start], ",") {
+		_, end := s.stringAt(value)
+		if s.at(end+1) != ',' {
+			return 0
+		}
+		value = s.pastBlanks(end + len(`",`))
+	}
+	return choose(isQuote(s.at(value)), value, 0)
 }
 
 // returnedAt returns where a string starts if it is the first thing in the body of the function

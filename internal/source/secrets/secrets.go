@@ -62,6 +62,7 @@ type scan struct {
 	ruleDone          map[*rule]int
 	nameDone, keyDone int
 	insertDone        int
+	lineDone          int
 	longRun           run
 }
 

@@ -142,6 +142,15 @@ func TestPasswordsOfAnyForm(t *testing.T) {
 	check(t, "a.go", `"root:§@tcp(db:3306)/shop"`, draw(alnum, 15)+"/"+draw(alnum, 15))
 }
 
+func TestPlainWordsWithAShortNumber(t *testing.T) {
+	check(t, "a.ex", `@signing_secret "§"`, "tigerHarbor6")
+	check(t, "a.go", `req.SetBasicAuth("ops", "§")`, "copperMaple80")
+}
+
+func TestPasswordAfterALongRunOfNames(t *testing.T) {
+	check(t, "a.yml", strings.Repeat("password=", 500)+" and password=§", "x9Qz7Kv2LpW4")
+}
+
 func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 	for name, texts := range map[string][]string{
 		"app.yml": {"password: ${DB_PASSWORD}", "password: $DB_PASSWORD", "password: '{{ vault_pw }}'", "password: <your password>",

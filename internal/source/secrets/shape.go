@@ -88,6 +88,7 @@ func writtenShape(value string, words []string, level int) shape {
 	const minPassword, minWord = 6, 8 // the least that sign-up forms take, with digits and without
 	digits := strings.ContainsAny(value, digitBytes)
 	signs := strings.ContainsAny(value, "!@#$%^&*+=~?")
+	stem := strings.TrimRight(value, digitBytes)
 	switch {
 	case len(words) == 0 && !digits && isASCII(value), len(value) <= 3 && !all(value, isLetter):
 		return harmless
@@ -95,10 +96,12 @@ func writtenShape(value string, words []string, level int) shape {
 		return harmless
 	case len(value) < minPassword, isStockPassword(words, value):
 		return weak
+	case digits && level < randomNoise && len(value)-len(stem) <= 2 && all(stem, isLower): // mysql57, hunter2
+		return numbered
 	case isComposed(value):
 		return composed
 	case len(words) > 0 && (level >= someNoise || signs && (digits || !isExclamation(value))),
-		isWordAndNumber(value), digits && isJoinedWithCapitals(value, words):
+		isWordAndNumber(value), digitsAfterPlainWords(value) > 0, digits && isJoinedWithCapitals(value, words):
 		return mixed
 	case digits && !strings.ContainsAny(value, "-_./:"):
 		return numbered

@@ -91,10 +91,12 @@ func isURLPassword(user, value string) bool {
 // authorization masks the credentials after an HTTP scheme such as "Bearer ".
 func (s *scan) authorization(_, start int) {
 	end := s.forward(start, maxValue, func(c byte) bool { return isBase64(c) || isName(c) || c == '~' })
-	value := s.text[start:end]
-	if len(value) < 12 { // a word of prose, as in "basic usage"
+	if strings.Contains(strings.ToLower(s.lineBefore(start)), "authorization") {
+		end = s.wordEnd(start) // a key that a person set may hold any sign
+	} else if end-start < 12 { // a word of prose, as in "basic usage"
 		return
 	}
+	value := s.text[start:end]
 	if pair, err := base64.StdEncoding.DecodeString(value); err == nil && utf8.Valid(pair) {
 		if user, word, ok := strings.Cut(string(pair), ":"); ok {
 			if isURLPassword(user, word) {
