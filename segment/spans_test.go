@@ -27,6 +27,7 @@ var spans = map[string]string{
 	"a.hs":      "Kiln:7-11 fire:13-19 <+>:27-28",
 	"a.jl":      "Shop:1-23 Kiln:5-10 fire!:12-17",
 	"a.vue":     "checkout:8-10",
+	"a.ts":      "resolve:9-10",
 	"a.html":    "checkout:6-8",
 	"a.ipynb":   "train:6-7",
 	"macros.c":  "umain:6-13 main:10-13 Kiln_Step:14-17",

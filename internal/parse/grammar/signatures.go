@@ -46,7 +46,7 @@ func rewriteDeclarations(text []byte, tokens []cToken) (kept []cToken, renamed m
 		if s.kind(i+1) == ':' && s.kind(i+2) != ':' && s.among(i-1, ";{}a)") && s.is(i, "signals Q_SIGNALS") {
 			overwrite(s.spelling(i), "public")
 		}
-		if s.kind(i+1) != '(' || !isCapitals(s.spelling(i)) {
+		if s.kind(i+1) != '(' || s.simplifyPointer(i) || !isCapitals(s.spelling(i)) {
 			continue
 		}
 		next := s.skipArguments(i + 1)
@@ -63,6 +63,25 @@ func rewriteDeclarations(text []byte, tokens []cToken) (kept []cToken, renamed m
 		}
 	}
 	return kept, renamed
+}
+
+// simplifyPointer reports whether the word at i is the type in "T (*name)(int)" or "T (WINAPI *name)(int)".
+// The grammars take the first for a call and stumble on the second, so it leaves "int (*name)(int)".
+func (s cScanner) simplifyPointer(i int) bool {
+	star := i + 2
+	if convention := s.spelling(star); isCapitals(convention) || bytes.HasPrefix(convention, []byte("__")) {
+		star++
+	}
+	if s.kind(star) != '*' || s.kind(star+1) != cWord || !s.among(s.skipArguments(i+1), "([") || s.is(i, "decltype sizeof typeof") {
+		return false
+	}
+	if star > i+2 {
+		blank(s.spelling(i + 2))
+	}
+	if s.among(i-1, ";{}") && len(s.spelling(i)) >= len("int") {
+		overwrite(s.spelling(i), "int")
+	}
+	return true
 }
 
 // commentOut makes a comment of text, which so stays with the declaration after it.

@@ -15,6 +15,7 @@ uint32_t ts_node_start_byte(TSNode node);
 uint32_t ts_node_end_byte(TSNode node);
 uint32_t ts_node_named_child_count(TSNode node);
 bool ts_node_is_named(TSNode node);
+bool ts_node_is_extra(TSNode node);
 TSTreeCursor ts_tree_cursor_new(TSNode node);
 void ts_tree_cursor_delete(TSTreeCursor *cursor);
 bool ts_tree_cursor_goto_first_child(TSTreeCursor *cursor);
@@ -47,6 +48,8 @@ resident_nodes resident_children(const resident_node *parent) {
   TSTreeCursor cursor = ts_tree_cursor_new(parent->node);
   for (bool more = ts_tree_cursor_goto_first_child(&cursor); more; more = ts_tree_cursor_goto_next_sibling(&cursor)) {
     TSNode node = ts_tree_cursor_current_node(&cursor);
+    // This version of the cursor gives a comment its parent's alias, and so its parent's type.
+    if (ts_node_is_extra(node)) node.context[3] = 0;
     if (!ts_node_is_named(node)) continue;
     out.nodes[out.count++] = describe(node, ts_tree_cursor_current_field_id(&cursor));
     if (out.count == count) break;

@@ -35,7 +35,7 @@ func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 	f.Scope = &Scope{File: f}
 	if len(flat) > 0 {
 		w := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}}
-		w.run(link(flat, namesOf(t), text))
+		w.run(link(flat, namesOf(t)))
 	}
 	return f, nil
 }
@@ -62,16 +62,12 @@ func spell(cache *sync.Map, number uint16, ask func() string) string {
 }
 
 // link turns nodes in preorder into a tree, and returns its root.
-func link(flat []worker.Node, names *grammarNames, text string) *node {
+func link(flat []worker.Node, names *grammarNames) *node {
 	nodes := make([]node, len(flat))
 	for i, f := range flat {
 		n := &nodes[i]
 		n.Span = Span{int32(f.Start), int32(f.End)}
 		n.kind = spell(&names.kinds, f.Symbol, func() string { return names.grammar.SymbolName(sitter.Symbol(f.Symbol)) })
-		// A comment in a node whose type is an alias, as a Python block's is, comes with that type.
-		if p := n.parent; p != nil && p.kind == n.kind && f.Descendants == 0 && opensComment(text[n.Start:n.End]) {
-			n.kind = "comment"
-		}
 		n.field = spell(&names.fields, f.Field, func() string { return names.grammar.FieldName(int(f.Field)) })
 		for c := i + 1; c <= i+int(f.Descendants); c += 1 + int(flat[c].Descendants) {
 			if nodes[c].parent == nil { // false only in a garbled tree
@@ -81,10 +77,6 @@ func link(flat []worker.Node, names *grammarNames, text string) *node {
 		}
 	}
 	return &nodes[0]
-}
-
-func opensComment(text string) bool {
-	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "#")
 }
 
 func (n *node) isComment() bool { return strings.HasSuffix(n.kind, "comment") }
