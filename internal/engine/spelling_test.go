@@ -30,6 +30,8 @@ func TestGlobsAsAgentsTypeThem(t *testing.T) {
 	e := open(t, Config{Roots: []string{dir}, Judge: marker})
 	for _, c := range []struct{ include, exclude, want, unmatched string }{
 		{"docs,lib/x", "", "docs/a.md lib/x/b.h", ""},
+		{"docs;lib/x", "", "docs/a.md lib/x/b.h", ""},
+		{"docs|lib/x", "", "docs/a.md lib/x/b.h", ""},
 		{"docs|lib", "docs, x", "lib/a.c", ""},
 		{"a,b|!odd", "", "!odd a,b", ""},
 		{"!app|!lib,!docs|", "", "!odd a,b cafe\u0301/m.txt", ""},

@@ -146,7 +146,7 @@ func SplitGlobs(list string) []string {
 			depth++
 		case '}', ']':
 			depth = max(0, depth-1)
-		case ',', '\n':
+		case ',', ';', '|', '\n':
 			if depth == 0 {
 				globs, start = append(globs, strings.TrimSpace(list[start:i])), i+1
 			}

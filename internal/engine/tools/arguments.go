@@ -40,12 +40,15 @@ func (q question) digest() digest {
 }
 
 // A list also takes what models often send instead: one bare string, or the
-// list's JSON as a string.
+// list as a string, in JSON or with Python's quotes.
 type list []string
 
 func (l *list) UnmarshalJSON(data []byte) error {
 	var text string
 	if json.Unmarshal(data, &text) == nil {
+		if strings.HasPrefix(text, "['") && strings.HasSuffix(text, "']") && !strings.Contains(text, `"`) {
+			text = strings.ReplaceAll(text, "'", `"`)
+		}
 		if text != "" && (text[0] != '[' || json.Unmarshal([]byte(text), (*[]string)(l)) != nil) {
 			*l = list{text}
 		}

@@ -135,6 +135,7 @@ func TestArgumentsAsModelsSendThem(t *testing.T) {
 	for raw, want := range map[string]question{
 		`{"part":0,"include":["", " "],"path":""}`: {},
 		`{"part":"0","query":404,"path":["src"]}`:  {Query: "404", Path: "src"},
+		`{"include":"['docs', 'lib']"}`:            {Include: list{"docs", "lib"}},
 		`{"part":"","match":"Regex","kind":"URL"}`: {Match: "regex", Kind: "url"},
 	} {
 		if got, err := parse(Definitions()[2], []byte(raw)); err != nil || got.Part != 0 || got.digest() != want.digest() {
