@@ -137,6 +137,9 @@ func TestPasswordsOfAnyForm(t *testing.T) {
 	}
 	check(t, "a.py", `password = "§"`, "correct-horse-"+"battery")
 	check(t, "a.py", `password = "§"`, `ab\"`+"c9!x")
+	for _, scheme := range []string{"postgres", "mysql", "root", "admin"} { // which are also accounts
+		check(t, "a.py", `connect("`+scheme+`://app:§@db.internal/shop")`, draw(alnum, 16))
+	}
 	check(t, "a.txt", "amqp://app:§@host/vhost", "p@ss#"+"w0rd")
 	check(t, "a.txt", "redis://:§@cache:6379/0", "k"+draw(alnum, 15)+"/"+draw(alnum, 15))
 	check(t, "a.go", `"root:§@tcp(db:3306)/shop"`, draw(alnum, 15)+"/"+draw(alnum, 15))
