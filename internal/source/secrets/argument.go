@@ -20,11 +20,12 @@ func (s *scan) afterAccount(quote, at int) {
 
 // inAccountPair masks the password in "admin:…", given the quote, the account and the colon.
 func (s *scan) inAccountPair(quote, at int) {
-	if s.ahead(at, len("//")) == "//" { // "postgres" is a URL's scheme too
+	_, end := s.stringAt(quote)
+	value := s.text[at:max(at, end)]
+	if strings.HasPrefix(value, "//") || strings.Contains(value, "@sha256:") { // "postgres" is also a URL's scheme, and an image
 		return
 	}
-	if _, end := s.stringAt(quote); end > at && all(s.text[at:end], isWordByte) && !strings.Contains(s.text[at:end], "(") &&
-		!strings.EqualFold(s.ahead(quote+1, len("user")), "user") {
+	if value != "" && all(value, isWordByte) && !strings.Contains(value, "(") && !strings.EqualFold(s.ahead(quote+1, len("user")), "user") {
 		s.offer(credential, mention, at, end)
 	}
 }

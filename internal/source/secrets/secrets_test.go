@@ -166,6 +166,7 @@ func TestOrdinaryTextIsLeftAlone(t *testing.T) {
 		"a.py": {`password = os.environ["DB_PASSWORD"]`, `password = password2`, `f(password=pw12345)`, `PASSWORD = "password"`,
 			`login("a", password="password123")`, `print("password: " + pw1 + "!")`, `url = "?password="+pw12345+"&a"`,
 			`ERR_INVALID_PASSWORD = "E10023"`, `token = "IDENTIFIER"`, `key = "float32-slice"`, `fields = ["password", "address1"]`,
+			`image = "postgres:16@sha256:` + draw(hexDigits, 64) + `"`,
 			`password = f"{base}123456"`, `re.compile(r"://([^:]+):([^@]+)@")`, `id = "AKIAIOSFODNN7` + `EXAMPLE"`,
 			`if line == "-----BEGIN RSA PRIVATE` + ` KEY-----": parseTheVeryLongNamedKeyBlockWithoutDelay(line)`},
 		"a.go": {"key := ed25519.PrivateKeySize\n", "if !s.ReadUint16LengthPrefixed(&x) {", `fmt.Sprintf("%s://%s:%s@%s", a, b, c, d)`,
