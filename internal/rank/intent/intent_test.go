@@ -45,6 +45,9 @@ func TestNames(t *testing.T) {
 	}
 	for text, want := range map[string][]found{
 		"why does the redirect loop drop the auth header": nil,
+		"rename gro\u0308sse":                             {{"gro\u0308sse", true}},
+		"who calls कुल_राशि":                              {{"कुल_राशि", true}},
+		"why does cafe\u0301_total(x) fail":               {{"cafe\u0301_total", true}},
 		"rename build_request":                            {{"build_request", true}},
 		"which call sites construct Client":               {{"Client", true}},
 		"rename send to transmit":                         {{"send", true}},

@@ -39,7 +39,7 @@ func (n Name) Member() (owner, member string) {
 }
 
 const (
-	word = `[\pL_][\pL\pN_]*`
+	word = `[\pL_][\pL\pM\pN_]*`
 	// A name may be a flag, a header or a member: --dry-run, Content-Type, Router::new.
 	name = `-{0,2}` + word + `(?:(?:\.|::|-)` + word + `)*`
 )
@@ -107,7 +107,7 @@ func (in *Intent) findNames() []Name {
 // findQuestionNames finds what only a short text can be trusted to mean as names.
 func (in *Intent) findQuestionNames(add func(text string, sure bool, emphasis Emphasis)) {
 	words := strings.FieldsFunc(in.Prose, func(r rune) bool {
-		return !unicode.In(r, unicode.Latin, unicode.Digit) && !strings.ContainsRune("_(-", r)
+		return !unicode.In(r, unicode.Latin, unicode.Inherited, unicode.Digit) && !strings.ContainsRune("_(-", r)
 	})
 	for i, text := range words {
 		text, _, called := strings.Cut(text, "(")
