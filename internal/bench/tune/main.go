@@ -3,7 +3,7 @@
 //
 //	go run ./internal/bench/tune -repos DIR -models DIR -held-out OWNER/NAME,... TASKS.jsonl...
 //
-// It writes model.json, which ships as internal/rank/model.json. With -folds it
+// It writes model.json, in the form of internal/rank/model.json. With -folds it
 // also writes a model without each fold of the training repositories, and measures
 // that fold with it. Models that are there already are reused.
 package main
