@@ -31,13 +31,13 @@ var mayImport = []struct{ area, others string }{
 	{"model", "segment ledger"},
 	{"judge", "segment rank model"},
 	{"snapshot", "parse source segment ledger pager format rank"},
-	{"symbol", "parse source segment snapshot"},
-	{"residency", "symbol parse segment ledger pager format rank judge snapshot"},
-	{"engine", "symbol parse source segment ledger pager format rank judge snapshot residency"},
+	{"project", "parse source segment snapshot"},
+	{"answer", "project parse segment ledger pager format rank judge snapshot"},
+	{"engine", "project parse source segment ledger pager format rank judge snapshot answer"},
 	{"mcpserver", "parse format judge engine"},
 	// Nothing above imports bench, so measuring cannot reach into the pipeline.
-	{"bench", "parse source segment ledger format rank model judge snapshot residency engine"},
-	{"cli", "parse source format model judge residency engine mcpserver bench"},
+	{"bench", "parse source segment ledger format rank model judge snapshot answer engine"},
+	{"cli", "parse source format model judge answer engine mcpserver bench"},
 	{"cmd", "cli"},
 }
 
@@ -156,7 +156,7 @@ func TestPublicPackagesExportOnlyPublicTypes(t *testing.T) {
 
 func TestLeaksAreFound(t *testing.T) {
 	file, err := parser.ParseFile(token.NewFileSet(), "", `package p
-		import ("io"; "resident/judge"; "resident/internal/residency/plan"; dep "example.com/x/v2")
+		import ("io"; "resident/judge"; "resident/internal/answer/plan"; dep "example.com/x/v2")
 		type T struct { A plan.Field; b plan.Hidden; C judge.Judge }
 		type Alias = dep.Aliased
 		const N = plan.Limit

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"resident/internal/answer/plan"
 	"resident/internal/bench/strategy"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
-	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )

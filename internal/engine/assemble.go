@@ -7,12 +7,12 @@ import (
 	"slices"
 	"sync"
 
+	"resident/internal/answer/held"
+	"resident/internal/answer/plan"
+	"resident/internal/answer/render"
+	"resident/internal/answer/verify"
 	"resident/internal/format"
 	"resident/internal/rank/intent"
-	"resident/internal/residency/held"
-	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
-	"resident/internal/residency/verify"
 )
 
 // A graded build gives the full guarantee when that leaves room for the

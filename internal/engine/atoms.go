@@ -9,9 +9,9 @@ import (
 
 	"resident/internal/base/search"
 	"resident/internal/format"
+	"resident/internal/project/symbol"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
-	"resident/internal/symbol"
 	"resident/ledger"
 )
 

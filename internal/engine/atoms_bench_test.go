@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"resident/internal/engine"
-	"resident/internal/symbol"
+	"resident/internal/project/symbol"
 )
 
 var benchSymbol = flag.String("symbol", "net.go#conn.Close", "the symbol to benchmark on")

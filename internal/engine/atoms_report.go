@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"resident/internal/format"
-	"resident/internal/symbol"
+	"resident/internal/project/symbol"
 )
 
 // An AtomsReport is an answer of list_atoms as data. docs/cli.md describes its fields.

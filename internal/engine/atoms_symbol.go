@@ -10,8 +10,8 @@ import (
 	"resident/internal/base/prose"
 	"resident/internal/base/search"
 	"resident/internal/format"
+	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
-	"resident/internal/symbol"
 )
 
 const symbolMatch = "symbol"

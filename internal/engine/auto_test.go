@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/plan"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 )
 
 var topics = strings.Fields("invoice parcel voucher refund basket supplier warehouse courier")

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"testing"
 
+	"resident/internal/answer/verify"
 	"resident/internal/engine"
 	"resident/internal/rank"
 	"resident/internal/rank/intent"
-	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
 	"resident/ledger"
 )

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/held"
+	"resident/internal/answer/plan"
+	"resident/internal/answer/render"
+	"resident/internal/answer/verify"
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
 	"resident/internal/rank/intent"
-	"resident/internal/residency/held"
-	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
-	"resident/internal/residency/verify"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
 )

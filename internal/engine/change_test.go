@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/verify"
 	"resident/internal/format"
-	"resident/internal/residency/verify"
 )
 
 // filler keeps the lines that matter far apart.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"math"
 
+	"resident/internal/answer/plan"
 	"resident/internal/base/parallel"
-	"resident/internal/residency/plan"
 )
 
 // hugeTokens is the size of tree whose atoms take seconds and hundreds of

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/overview"
+	"resident/internal/answer/plan"
+	"resident/internal/answer/render"
 	"resident/internal/base/lines"
 	"resident/internal/rank"
-	"resident/internal/residency/overview"
-	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
 	"resident/judge"
 )
 

@@ -12,8 +12,8 @@ import (
 	"resident/internal/base/tokens"
 	"resident/internal/format"
 	"resident/internal/parse/filetype"
+	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
-	"resident/internal/symbol"
 	"resident/segment"
 )
 

@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"resident/internal/residency/plan"
+	"resident/internal/answer/plan"
 )
 
 // onlyFolder returns the arguments that confine a request to a folder, if it would fit then.

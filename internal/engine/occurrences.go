@@ -11,8 +11,8 @@ import (
 	"resident/internal/base/prose"
 	"resident/internal/base/search"
 	"resident/internal/format"
+	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
-	"resident/internal/symbol"
 	"resident/ledger"
 	"resident/segment"
 )

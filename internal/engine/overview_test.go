@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/plan"
+	"resident/internal/answer/verify"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
-	"resident/internal/residency/verify"
 	"resident/judge"
 )
 

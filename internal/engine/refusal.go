@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/plan"
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 )
 
 const (

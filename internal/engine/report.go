@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"resident/internal/residency/plan"
+	"resident/internal/answer/plan"
 	"resident/judge"
 )
 

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/plan"
 	"resident/internal/base/tokens"
-	"resident/internal/residency/plan"
 	"resident/judge"
 	"resident/segment"
 )

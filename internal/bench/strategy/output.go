@@ -3,10 +3,10 @@ package strategy
 import (
 	"strings"
 
+	"resident/internal/answer/plan"
 	"resident/internal/base/lines"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 	"resident/internal/snapshot"
 )
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/plan"
+	"resident/internal/answer/render"
 	"resident/internal/engine"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
-	"resident/internal/residency/render"
 	"resident/ledger"
 )
 

@@ -1,6 +1,6 @@
 package picture
 
-import "resident/internal/residency/plan"
+import "resident/internal/answer/plan"
 
 // changedLines returns the lines that a change added or rewrote in each file, whether or not they are shown.
 func changedLines(c *plan.Change) map[string][]place {

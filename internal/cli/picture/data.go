@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/plan"
 	"resident/internal/engine"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 )
 
 // data is what the script reads; page/model.js describes the same fields. It

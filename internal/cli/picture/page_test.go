@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/plan"
 	"resident/internal/engine"
-	"resident/internal/residency/plan"
 )
 
 // pixels counts the map's pixels that have a colour.

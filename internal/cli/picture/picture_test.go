@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/plan"
 	"resident/internal/base/tokens"
 	"resident/internal/engine"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 )
 
 const retrySource = `def retry_delay(attempt):

@@ -1,9 +1,9 @@
 package picture
 
 import (
+	"resident/internal/answer/plan"
 	"resident/internal/engine"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 )
 
 // spending divides a residency's tokens by what their lines are for.

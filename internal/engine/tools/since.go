@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"resident/internal/residency/held"
+	"resident/internal/answer/held"
 )
 
 // memoryBytes holds some hundred conversations with every atom, or thousands without.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/held"
 	"resident/internal/engine"
-	"resident/internal/residency/held"
 )
 
 func TestAResultIsHeldOnlyOnceEveryPartWasSent(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"fmt"
 	"slices"
 
+	"resident/internal/answer/held"
 	"resident/internal/base/prose"
 	"resident/internal/engine"
 	"resident/internal/format"
-	"resident/internal/residency/held"
 )
 
 // DefaultPartBytes is the largest result that every common client passes on whole.

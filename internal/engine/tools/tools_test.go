@@ -12,9 +12,9 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/plan"
 	"resident/internal/engine"
 	"resident/internal/format"
-	"resident/internal/residency/plan"
 )
 
 func open(t *testing.T) *Tools {
