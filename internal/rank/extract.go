@@ -7,6 +7,7 @@ import (
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
 	"resident/internal/rank/intent"
+	"resident/internal/rank/network"
 	"resident/internal/rank/terms"
 )
 
@@ -79,9 +80,9 @@ func (e *Features) eachFile(work func(i int, f *file)) {
 // Row returns the features of one passage of one file.
 func (e *Features) Row(file, passage int) (row [FeatureCount]float32) {
 	f := &e.files[file]
-	copy(row[:], values(&f.row))
-	copy(row[firstOfSegment:], values(&f.segmentRows[f.Passages[passage].Segment]))
-	copy(row[firstOfPassage:], values(&f.passageRows[passage]))
+	copy(row[:], network.Values(&f.row))
+	copy(row[firstOfSegment:], network.Values(&f.segmentRows[f.Passages[passage].Segment]))
+	copy(row[firstOfPassage:], network.Values(&f.passageRows[passage]))
 	return row
 }
 

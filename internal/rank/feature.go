@@ -1,8 +1,10 @@
 package rank
 
 import (
-	"reflect"
+	"slices"
 	"unsafe"
+
+	"resident/internal/rank/network"
 )
 
 // A feature is one thing known about a passage, scaled to about 0 to 1. Each is
@@ -140,36 +142,15 @@ type passageTopics struct {
 
 // Where each row starts among a passage's features, and how many there are.
 const (
-	firstOfSegment = int(unsafe.Sizeof(fileRow{}) / floatBytes)
-	firstOfPassage = firstOfSegment + int(unsafe.Sizeof(segmentRow{})/floatBytes)
-	FeatureCount   = firstOfPassage + int(unsafe.Sizeof(passageRow{})/floatBytes)
-
-	floatBytes = 4
+	firstOfSegment = int(unsafe.Sizeof(fileRow{}) / network.FeatureBytes)
+	firstOfPassage = firstOfSegment + int(unsafe.Sizeof(segmentRow{})/network.FeatureBytes)
+	FeatureCount   = firstOfPassage + int(unsafe.Sizeof(passageRow{})/network.FeatureBytes)
 )
-
-// values returns a row, or a part of one, as a slice over the same memory.
-// That is sound because every field is a float32, which FeatureNames checks.
-func values[Row any](row *Row) []float32 {
-	return unsafe.Slice((*float32)(unsafe.Pointer(row)), unsafe.Sizeof(*row)/floatBytes)
-}
 
 // FeatureNames returns names such as "file.words", in the model's order.
 func FeatureNames() []string {
-	var names []string
-	add := func(prefix string, row any) {
-		for _, field := range reflect.VisibleFields(reflect.TypeOf(row)) {
-			switch {
-			case field.Type.Kind() == reflect.Float32:
-				names = append(names, prefix+field.Name)
-			case !field.Anonymous:
-				panic("rank: the feature " + field.Name + " is not a float32")
-			}
-		}
-	}
-	add("file.", fileRow{})
-	add("segment.", segmentRow{})
-	add("passage.", passageRow{})
-	return names
+	return slices.Concat(network.Names[fileRow]("file."), network.Names[segmentRow]("segment."),
+		network.Names[passageRow]("passage."))
 }
 
 func flag(b bool) float32 {

@@ -1,5 +1,7 @@
 package rank
 
+import "resident/internal/rank/network"
+
 // normalise turns scores into shares of the best, so that they mean the same
 // for any length of intent and any size of tree. each visits a file's scores.
 //
@@ -13,23 +15,23 @@ func normalise[Scores any](e *Features, each func(f *file, visit func(*Scores)))
 		if !e.isWanted(f) {
 			scale = 1 / ceiling
 		}
-		best := values(&bests[i])
+		best := network.Values(&bests[i])
 		each(f, func(scores *Scores) {
-			for k, x := range values(scores) {
+			for k, x := range network.Values(scores) {
 				raise(&best[k], scale*x)
 			}
 		})
 	})
-	best := values(new(Scores))
+	best := network.Values(new(Scores))
 	for i := range bests {
-		for k, x := range values(&bests[i]) {
+		for k, x := range network.Values(&bests[i]) {
 			best[k] = max(best[k], x, 1e-6)
 		}
 	}
 	e.eachFile(func(_ int, f *file) {
 		each(f, func(scores *Scores) {
 			for k := range best {
-				values(scores)[k] /= best[k]
+				network.Values(scores)[k] /= best[k]
 			}
 		})
 	})

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"resident/internal/parse/filetype"
+	"resident/internal/rank/network"
 	"resident/segment"
 )
 
@@ -53,13 +54,13 @@ func TestPassagesCoverTheirSegmentAndStartAtStatements(t *testing.T) {
 }
 
 func TestAModelOfOtherFeaturesIsRejected(t *testing.T) {
-	m, err := ParseModel(trained)
+	m, err := network.Parse(trained, FeatureNames())
 	if err != nil || len(m.Features) != FeatureCount {
 		t.Fatalf("model.json does not load, or lacks some of the %d features: %v", FeatureCount, err)
 	}
 	m.Features[0], m.Features[1] = m.Features[1], m.Features[0]
 	swapped, _ := json.Marshal(m)
-	if _, err := ParseModel(swapped); err == nil {
+	if _, err := network.Parse(swapped, FeatureNames()); err == nil {
 		t.Error("a model with two features swapped loads")
 	}
 }

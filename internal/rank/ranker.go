@@ -7,10 +7,11 @@ import (
 	"cmp"
 
 	"resident/internal/rank/intent"
+	"resident/internal/rank/network"
 )
 
 // A Ranker scores segments with a model. The zero Ranker uses [Trained].
-type Ranker struct{ Model *Model }
+type Ranker struct{ Model *network.Model }
 
 // A File is a text and its index. Only the text of the best segments is read.
 type File struct {

@@ -105,12 +105,25 @@ func (s *sampler) sample(ctx context.Context, tasks []weighted) error {
 		if len(targets) == 0 {
 			continue
 		}
-		s.examples = append(s.examples, train.Sample(intent.Parse(x.Intent), files, targets, x.weight, s.random))
+		s.examples = append(s.examples, train.Sample(places(intent.Parse(x.Intent), files, targets), x.weight, s.random))
 		if len(x.Words) > 0 {
-			s.examples = append(s.examples, train.Sample(intent.Parse(x.Intent, x.Words...), files, targets, x.weight, s.random))
+			guessed := intent.Parse(x.Intent, x.Words...)
+			s.examples = append(s.examples, train.Sample(places(guessed, files, targets), x.weight, s.random))
 		}
 	}
 	return nil
+}
+
+// places lists a tree's passages. targets holds the share of the sites in each, by file and passage.
+func places(in *intent.Intent, files []rank.File, targets map[[2]int]float32) (all []train.Place) {
+	e := rank.Extract(in, files)
+	for i, f := range files {
+		for j := range f.Passages {
+			features := func() []float32 { row := e.Row(i, j); return row[:] }
+			all = append(all, train.Place{Target: targets[[2]int{i, j}], Promise: e.Promise(i, j), Features: features})
+		}
+	}
+	return all
 }
 
 // targets gives each site an equal share, divided among passages by its lines.

@@ -26,6 +26,7 @@ import (
 	"resident/internal/bench"
 	"resident/internal/bench/task"
 	"resident/internal/rank"
+	"resident/internal/rank/network"
 	"resident/internal/rank/train"
 )
 
@@ -145,10 +146,10 @@ func (t *tuner) deal() [][]string {
 }
 
 // model reads a model, or else trains it without some repositories and writes it.
-func (t *tuner) model(name string, without []string, examples func() (map[string][]train.Example, error)) (*rank.Model, error) {
+func (t *tuner) model(name string, without []string, examples func() (map[string][]train.Example, error)) (*network.Model, error) {
 	path := filepath.Join(t.models, name+".json")
 	if data, err := os.ReadFile(path); err == nil {
-		return rank.ParseModel(data)
+		return network.Parse(data, rank.FeatureNames())
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -163,7 +164,7 @@ func (t *tuner) model(name string, without []string, examples func() (map[string
 		}
 	}
 	log.Printf("training %s on %d examples", name, len(chosen))
-	model := train.Fit(chosen, 1)
+	model := train.Fit(rank.FeatureNames(), chosen, 1)
 	data, err := json.Marshal(model)
 	if err != nil {
 		return nil, err

@@ -10,8 +10,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"resident/internal/rank"
-	"resident/internal/rank/intent"
+	"resident/internal/rank/network"
 )
 
 // An Example is a sample of one task's passages.
@@ -21,9 +20,9 @@ type Example struct {
 	Weight float32
 }
 
-// A Row is one passage.
+// A Row is one place.
 type Row struct {
-	Features [rank.FeatureCount]float32
+	Features []float32
 	// Target is its share of the task's sites.
 	Target float32
 	// Offset is the log of how many passages it stands for in the sample.
@@ -37,35 +36,34 @@ const (
 	drawnRows = 250
 )
 
-// Sample makes an example from a task. targets holds the share of
-// the sites in each passage, by file and passage.
-func Sample(in *intent.Intent, files []rank.File, targets map[[2]int]float32, weight float32, random *rand.Rand) Example {
-	type scored struct {
-		at    [2]int
-		share float32
-	}
-	e := rank.Extract(in, files)
+// A Place is something that a model scores, as sampling sees it.
+type Place struct {
+	// Target is its share of the task's sites, and Promise a guess at it that no model has a say in.
+	Target, Promise float32
+	Features        func() []float32
+}
+
+// Sample makes an example from all the places of a task.
+func Sample(places []Place, weight float32, random *rand.Rand) Example {
 	example := Example{Weight: weight}
-	add := func(at [2]int, offset float64) {
-		example.Rows = append(example.Rows, Row{e.Row(at[0], at[1]), targets[at], float32(offset)})
+	add := func(p Place, offset float64) {
+		example.Rows = append(example.Rows, Row{p.Features(), p.Target, float32(offset)})
 	}
-	var rest []scored
-	for i, f := range files {
-		for j := range f.Passages {
-			if at := [2]int{i, j}; targets[at] > 0 {
-				add(at, 0)
-			} else {
-				rest = append(rest, scored{at, e.Promise(i, j)})
-			}
+	var rest []Place
+	for _, p := range places {
+		if p.Target > 0 {
+			add(p, 0)
+		} else {
+			rest = append(rest, p)
 		}
 	}
-	slices.SortStableFunc(rest, func(a, b scored) int { return cmp.Compare(b.share, a.share) })
+	slices.SortStableFunc(rest, func(a, b Place) int { return cmp.Compare(b.Promise, a.Promise) })
 	scale := drawnRows / math.Log(max(2, float64(len(rest))/hardRows))
-	for i, s := range rest {
+	for i, p := range rest {
 		if chance := min(1, scale/float64(i+1)); i < hardRows {
-			add(s.at, 0)
+			add(p, 0)
 		} else if random.Float64() < chance {
-			add(s.at, -math.Log(chance))
+			add(p, -math.Log(chance))
 		}
 	}
 	return example
@@ -80,25 +78,25 @@ const (
 	dropout   = 0.2
 )
 
-// Fit trains a model. The same examples and seed give the same model.
-func Fit(examples []Example, seed uint64) *rank.Model {
+// Fit trains a model of some features. The same examples and seed give the same model.
+func Fit(features []string, examples []Example, seed uint64) *network.Model {
 	random := rand.New(rand.NewPCG(seed, 0))
-	var model, gradient, mean, variance rank.Model
+	model, gradient := network.New(features), network.New(features)
 	for f := range model.Input {
-		for h := range rank.Hidden {
+		for h := range network.Hidden {
 			model.Input[f][h] = float32(random.NormFloat64() * 0.15)
 		}
 	}
 	for h := range model.Output {
 		model.Output[h] = float32(h%2*2-1) * 0.2
 	}
-	w, g, m, v := parameters(&model), parameters(&gradient), parameters(&mean), parameters(&variance)
+	w, g := parameters(model), parameters(gradient)
+	m, v := make([]float32, len(w)), make([]float32, len(w))
 	step, steps := 0, epochs*((len(examples)+batchSize-1)/batchSize)
 	for range epochs {
 		for batch := range slices.Chunk(random.Perm(len(examples)), batchSize) {
-			gradient = rank.Model{}
 			for _, i := range batch {
-				accumulate(&model, &gradient, examples[i], random)
+				accumulate(model, gradient, examples[i], random)
 			}
 			// Adam with decoupled weight decay, at a rate that falls to nothing.
 			const beta1, beta2 = 0.9, 0.99
@@ -106,20 +104,20 @@ func Fit(examples []Example, seed uint64) *rank.Model {
 			step++
 			warm1, warm2 := float32(1-math.Pow(beta1, float64(step))), 1-math.Pow(beta2, float64(step))
 			for i := range w {
-				*m[i] = beta1**m[i] + (1-beta1)**g[i]
-				*v[i] = beta2**v[i] + (1-beta2)**g[i]**g[i]
-				*w[i] -= rate * (*m[i]/warm1/float32(math.Sqrt(float64(*v[i])/warm2)+1e-6) + decay**w[i])
+				m[i] = beta1*m[i] + (1-beta1)**g[i]
+				v[i] = beta2*v[i] + (1-beta2)**g[i]**g[i]
+				*w[i] -= rate * (m[i]/warm1/float32(math.Sqrt(float64(v[i])/warm2)+1e-6) + decay**w[i])
+				*g[i] = 0
 			}
 		}
 	}
 	for _, p := range w {
 		*p = float32(math.Round(float64(*p)*1000) / 1000) // enough, and keeps the file small
 	}
-	model.Features = rank.FeatureNames()
-	return &model
+	return model
 }
 
-func parameters(m *rank.Model) []*float32 {
+func parameters(m *network.Model) []*float32 {
 	var all []*float32
 	add := func(values []float32) {
 		for i := range values {
@@ -136,22 +134,22 @@ func parameters(m *rank.Model) []*float32 {
 
 // accumulate adds one example's gradient. It hides a few features from the
 // whole example, so that the model does not lean on any one.
-func accumulate(m, gradient *rank.Model, example Example, random *rand.Rand) {
-	var mask [rank.FeatureCount]float32
+func accumulate(m, gradient *network.Model, example Example, random *rand.Rand) {
+	mask := make([]float32, len(m.Input))
 	for f := range mask {
 		if random.Float64() >= dropout {
 			mask[f] = 1 / (1 - dropout)
 		}
 	}
-	inputs := make([][rank.FeatureCount]float32, len(example.Rows))
-	layers, chances := make([]rank.Layer, len(example.Rows)), make([]float64, len(example.Rows))
+	input := make([]float32, len(mask))
+	layers, chances := make([]network.Layer, len(example.Rows)), make([]float64, len(example.Rows))
 	total := 0.0
 	for i := range example.Rows {
-		for f, x := range &example.Rows[i].Features {
-			inputs[i][f] = x * mask[f]
+		for f, x := range example.Rows[i].Features {
+			input[f] = x * mask[f]
 		}
 		layers[i] = m.Bias
-		m.Feed(&layers[i], 0, inputs[i][:])
+		m.Feed(&layers[i], 0, input)
 		chances[i] = math.Exp(float64(m.Logit(&layers[i]) + example.Rows[i].Offset))
 		total += chances[i]
 	}
@@ -161,8 +159,8 @@ func accumulate(m, gradient *rank.Model, example Example, random *rand.Rand) {
 		if max(delta, -delta) < negligible*example.Weight {
 			continue
 		}
-		var deltas rank.Layer
-		deltas[rank.Hidden] = delta
+		var deltas network.Layer
+		deltas[network.Hidden] = delta
 		for h, weight := range m.Output {
 			if layers[i][h] > 0 {
 				gradient.Output[h] += delta * layers[i][h]
@@ -170,10 +168,11 @@ func accumulate(m, gradient *rank.Model, example Example, random *rand.Rand) {
 				gradient.Bias[h] += deltas[h]
 			}
 		}
-		for f, x := range &inputs[i] {
-			if x != 0 {
+		for f, x := range example.Rows[i].Features {
+			if x *= mask[f]; x != 0 {
+				sum := &gradient.Input[f]
 				for h := range deltas {
-					gradient.Input[f][h] += x * deltas[h]
+					sum[h] += x * deltas[h]
 				}
 			}
 		}

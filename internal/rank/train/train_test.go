@@ -4,22 +4,21 @@ import (
 	"math/rand/v2"
 	"reflect"
 	"testing"
-
-	"resident/internal/rank"
 )
 
 // The site is the one row that has exactly one of two features, which no weighted sum can tell.
 func TestFitLearnsAnInteraction(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	row := func(a, b, target float32) Row {
-		return Row{Features: [rank.FeatureCount]float32{a, b, random.Float32()}, Target: target}
+		return Row{Features: []float32{a, b, random.Float32()}, Target: target}
 	}
 	examples := make([]Example, 400)
 	for i := range examples {
 		a := float32(i % 2)
 		examples[i] = Example{Rows: []Row{row(0, 0, 0), row(1, 1, 0), row(a, 1-a, 1)}, Weight: 1}
 	}
-	m := Fit(examples, 1)
+	features := []string{"a", "b", "noise"}
+	m := Fit(features, examples, 1)
 	logit := func(a, b float32) float32 {
 		layer := m.Bias
 		m.Feed(&layer, 0, []float32{a, b, 0.5})
@@ -28,7 +27,7 @@ func TestFitLearnsAnInteraction(t *testing.T) {
 	if sites, others := min(logit(0, 1), logit(1, 0)), max(logit(0, 0), logit(1, 1)); sites <= others {
 		t.Errorf("sites score %v, others %v", sites, others)
 	}
-	if !reflect.DeepEqual(Fit(examples, 1), m) {
+	if !reflect.DeepEqual(Fit(features, examples, 1), m) {
 		t.Error("the same seed gave another model")
 	}
 }
