@@ -72,13 +72,10 @@ func (s *Server) partBytes(ctx context.Context) int {
 	} else if session, ok := server.ClientSessionFromContext(ctx).(server.SessionWithClientInfo); ok {
 		client = session.GetClientInfo().Name
 	}
-	switch {
-	case client != "claude-code":
-		return tools.DefaultPartBytes
-	case s.options.Budget == AutoBudget:
+	if client == "claude-code" {
 		return claudeCodeTurnChars
 	}
-	return claudeCodeResultChars // a released default
+	return tools.DefaultPartBytes
 }
 
 const progressMethod = "notifications/progress"

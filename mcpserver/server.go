@@ -32,8 +32,8 @@ type Options struct {
 	Roots []string
 
 	// Budget, Coverage, Include and Exclude are the defaults of residency_build.
-	// Budget is in tokens, or [AutoBudget].
-	// Coverage is "atoms", which is the default, "graded" or "evidence".
+	// Budget is in tokens, or [AutoBudget], which is the default.
+	// Coverage is "graded", which is the default, "atoms" or "evidence".
 	Budget           int
 	Coverage         string
 	Include, Exclude []string

@@ -180,7 +180,7 @@ func TestNothingFollowsACancellationOnStdio(t *testing.T) {
 	}
 }
 
-func TestClaudeCodesPartsFitOneTurnUnderAnAutoBudget(t *testing.T) {
+func TestClaudeCodesPartsFitOneTurn(t *testing.T) {
 	root := t.TempDir()
 	if err := os.WriteFile(filepath.Join(root, "long.txt"), []byte(strings.Repeat("one more line\n", 18_000)), 0o644); err != nil {
 		t.Fatal(err)
@@ -188,11 +188,9 @@ func TestClaudeCodesPartsFitOneTurnUnderAnAutoBudget(t *testing.T) {
 	const page = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"page_original","arguments":{"refs":["long.txt"]},"_meta":{` +
 		`"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{},` +
 		`"io.modelcontextprotocol/clientInfo":{"name":"claude-code","version":"1"}}}}`
-	for budget, want := range map[int]string{0: "[1-18000] verbatim", AutoBudget: "part 1 of 2."} {
-		var out bytes.Buffer
-		err := open(t, Options{Roots: []string{root}, Budget: budget}).ServeStdio(t.Context(), strings.NewReader(page), &out)
-		if err != nil || !strings.Contains(out.String(), want) {
-			t.Errorf("budget %d: %v, %.300s", budget, err, &out)
-		}
+	var out bytes.Buffer
+	err := open(t, Options{Roots: []string{root}}).ServeStdio(t.Context(), strings.NewReader(page), &out)
+	if err != nil || !strings.Contains(out.String(), "part 1 of 2.") {
+		t.Errorf("%v, %.300s", err, &out)
 	}
 }

@@ -75,7 +75,7 @@ func TestSoak(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	s := must(New(Options{Roots: []string{tree.root}, PartBytes: 4000}))
+	s := must(New(Options{Roots: []string{tree.root}, PartBytes: 4000, Coverage: "atoms"}))
 	url, stop := serve(t, s, false)
 	web := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: soakClients}}
 
@@ -91,7 +91,7 @@ func TestSoak(t *testing.T) {
 		soakRound(t, tree, clients)
 		// The remembered parts have a bound of their own, and would hide a slow leak.
 		s.working.Lock()
-		s.tools = tools.New(s.engine, engine.BuildRequest{})
+		s.tools = tools.New(s.engine, engine.BuildRequest{Coverage: "atoms"})
 		s.working.Unlock()
 		runtime.GC()
 		runtime.GC() // the second empties the pools
@@ -182,7 +182,7 @@ func (c *soakClient) visit(ctx context.Context) (err error) {
 	case 0:
 		tool, args, files = "residency_build", map[string]any{"intent": fmt.Sprintf("which parcel does f%d.py load", file)}, soakFiles
 	case 1:
-		tool, args, files = "list_atoms", map[string]any{"query": "return"}, soakFiles
+		tool, args, files = "list_atoms", map[string]any{"query": "return", "limit": 5000}, soakFiles
 	case 2:
 		return c.pageByRef(ctx, session, file)
 	}

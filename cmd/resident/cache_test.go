@@ -31,7 +31,7 @@ func newCached(t *testing.T) cached {
 }
 
 func (c cached) scan(flags ...string) *process {
-	return command(c.t, append([]string{"scan", c.root, "-i", intent}, flags...)...).with("HOME=" + c.home)
+	return command(c.t, append([]string{"scan", c.root, "-i", intent, "--coverage", "atoms"}, flags...)...).with("HOME=" + c.home)
 }
 
 func (c cached) wantSame(p *process) {
@@ -104,7 +104,7 @@ func TestDamageToTheCacheCostsOnlyTime(t *testing.T) {
 			server := stdio.start(stdio.command(t, "--root", c.root, "--part-bytes", "1000000").with("HOME="+c.home), "test")
 			for _, pattern := range []string{"*.pack", "*"} {
 				for range 2 { // before the damage, and after
-					if got := server.ok("residency_build", args{"intent": intent}); got != c.want {
+					if got := server.ok("residency_build", args{"intent": intent, "coverage": "atoms"}); got != c.want {
 						t.Errorf("the server gave other bytes:\n%.1000s", got)
 					}
 					c.wantSame(c.scan())

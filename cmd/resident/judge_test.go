@@ -31,6 +31,7 @@ func judgedTree(t *testing.T) string {
 
 func scanWith(t *testing.T, model *verdicttest.Server, flags ...string) *process {
 	line := append([]string{"scan", judgedTree(t), "-i", "why is the header dropped", "--json", "--judge-limit", "0"}, judgeFlags(model)...)
+	line = append(line, "--budget", "64000", "--coverage", "atoms")
 	return command(t, append(line, flags...)...).with("PARITOK_API_KEY=made-up-key", "OPENAI_API_KEY=made-up-key").start()
 }
 

@@ -19,9 +19,9 @@ import (
 
 // longCalls each need several parts on longTree.
 var longCalls = map[string]args{
-	"residency_build": {"intent": intent},
+	"residency_build": {"intent": intent, "coverage": "atoms"},
 	"page_original":   {"refs": []string{"long.py"}},
-	"list_atoms":      {"query": "parcel"},
+	"list_atoms":      {"query": "parcel", "limit": 5000},
 }
 
 func plus(a, b args) args {

@@ -183,3 +183,10 @@ func longTree(t *testing.T) string {
 	write(t, root, "long.py", longSource())
 	return root
 }
+
+// output runs the process, which must end with status, and returns what it printed.
+func (p *process) output(status int) string {
+	p.t.Helper()
+	p.start().wantExit(status)
+	return p.stdout.String()
+}

@@ -95,9 +95,10 @@ type buildFlags struct {
 
 func (b *buildFlags) register(cmd *cobra.Command) {
 	f := cmd.Flags()
-	b.budget = engine.DefaultBudget
+	b.budget = engine.AutoBudget
 	f.Var((*budget)(&b.budget), "budget", "ceiling on the residency in o200k_base tokens, or auto for what the question needs")
-	f.StringVar(&b.coverage, "coverage", "atoms", "atoms (every name, or a refusal), graded (for large trees) or evidence (code only)")
+	f.StringVar(&b.coverage, "coverage", engine.DefaultCoverage,
+		"graded (every name where that is cheap), atoms (every name, or a refusal) or evidence (code only)")
 	f.Var(&b.include, "include", "only the files that match")
 	f.Var(&b.exclude, "exclude", "leave out the files that match")
 	f.BoolVar(&b.guard, "guard", false, "keep whole every segment that shares an atom with the intent")

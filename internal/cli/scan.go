@@ -22,8 +22,8 @@ func scanCommand() *cobra.Command {
 		Use:   "scan PATH -i INTENT",
 		Short: "Print the residency that an agent would get",
 		Example: `  resident scan . -i "why does a redirect drop the auth header"
-  resident scan ~/src/big --coverage graded --budget 32000 -i - < bug-report.md
-  resident scan . --base main --budget auto --coverage graded
+  resident scan ~/src/big --budget 32000 -i - < bug-report.md
+  resident scan . --base main
   resident scan . -i "rename build_request" --json`,
 		Args: arguments(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {

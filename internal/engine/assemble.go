@@ -127,13 +127,14 @@ func (j *Judged) fitGraded(ctx context.Context, goal plan.Goal, budget int) (*Re
 	return cmp.Or(j.fit(goal, budget), full), err
 }
 
-// fitGradedAuto gives the full guarantee only where it adds no more than the evidence costs.
+// fitGradedAuto gives the full guarantee only where it adds little, or no more than the evidence costs.
 func (j *Judged) fitGradedAuto(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
 	r := j.fit(goal, budget)
 	if r == nil {
 		return nil, nil
 	}
-	most := r.Plan.Evidence
+	const cheap = 1000 // tokens, which is less than a second call would cost
+	most := max(r.Plan.Evidence, cheap)
 	if j.Since != "" || r.Plan.Overview != nil {
 		most = min(most, max(0, plan.FollowUpTokens-r.Tokens))
 	}

@@ -29,6 +29,9 @@ func (p Progress) stage(name string) func(done, total int) {
 	return func(done, total int) { p(name, done, total) }
 }
 
+// DefaultCoverage gives every atom where that is cheap, and never refuses for want of them.
+const DefaultCoverage = string(plan.CoverGraded)
+
 // A BuildRequest asks for a residency. It needs an Intent or a Base, and nothing else.
 type BuildRequest struct {
 	Intent string
@@ -60,11 +63,11 @@ type Residency struct {
 
 // Check fills in the defaults, and reports what is wrong with a request's options.
 func (r *BuildRequest) Check() error {
-	r.Budget, r.Coverage = cmp.Or(r.Budget, DefaultBudget), cmp.Or(r.Coverage, string(plan.CoverAtoms))
+	r.Budget, r.Coverage = cmp.Or(r.Budget, AutoBudget), cmp.Or(r.Coverage, DefaultCoverage)
 	switch {
 	case r.Budget < 0 && r.Budget != AutoBudget || r.Budget > MaxBudget:
-		return failure(Usage, fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for %s.",
-			prose.Number(MaxBudget), prose.Number(DefaultBudget)))
+		return failure(Usage, fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for what the intent needs.",
+			prose.Number(MaxBudget)))
 	case len(r.Base) > MaxQueryBytes:
 		return overLimit("bytes in the base", len(r.Base), MaxQueryBytes, "Give a revision, and paste a diff into the intent.")
 	case len(r.Words) > MaxWords:
@@ -81,7 +84,7 @@ func (r *BuildRequest) Check() error {
 // Ceiling returns the most tokens that a budget allows.
 func Ceiling(budget int) int {
 	if budget == 0 || budget == AutoBudget {
-		return DefaultBudget
+		return AutoCeiling
 	}
 	return budget
 }

@@ -112,7 +112,7 @@ func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
 		res := build(t, open(t, Config{Roots: []string{r.dir}}), BuildRequest{Base: "HEAD", Intent: ReviewIntent, Budget: budget, Coverage: "graded"})
 		says(t, res.Text, append(wants, "Change: 60 files", "+720 -840 lines, of which", " of 300)")...)
 	}
-	says(t, r.answer(BuildRequest{Base: "HEAD", Budget: 1000}), "Refused")
+	says(t, r.answer(BuildRequest{Base: "HEAD", Budget: 1000, Coverage: "atoms"}), "Refused")
 }
 
 func TestAFollowUpDoesNotRepeatTheChange(t *testing.T) {

@@ -24,10 +24,10 @@ import (
 
 // Limits on a call. Each is well above what an agent sends.
 const (
-	DefaultBudget = 64_000
-	MaxBudget     = 100_000_000
-	// AutoBudget asks for what the question needs, under a ceiling of DefaultBudget.
-	AutoBudget = math.MinInt32
+	// AutoBudget, which is the default, asks for what the question needs, up to AutoCeiling tokens.
+	AutoBudget  = math.MinInt32
+	AutoCeiling = 64_000
+	MaxBudget   = 100_000_000
 
 	MaxIntentBytes = 256 << 10 // the longest bug reports are a fifth of this
 	MaxQueryBytes  = 4096

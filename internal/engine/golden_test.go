@@ -88,7 +88,7 @@ func TestGolden(t *testing.T) {
 		"compressed":   build(t, open(t, Config{Roots: []string{shop.write(t)}, Judge: summariser}), BuildRequest{}).Text,
 		"graded":       build(t, large, BuildRequest{Coverage: "graded", Budget: 1000}).Text,
 		"only-skipped": build(t, tree{"logo.png": "\x00", "go.sum": "x\n"}.open(t), BuildRequest{}).Text,
-		"refusal":      refusal(BuildRequest{Intent: question, Budget: 4000}),
+		"refusal":      refusal(BuildRequest{Intent: question, Budget: 4000, Coverage: "atoms"}),
 		"page":         page(t, small, "", "shop/cart.py#clear", "shop/cart.py:3", "shop/tax.py:1-2@000000000000", "shop/__init__.py", ".env"),
 		"occurrences":  atoms(t, small, AtomsRequest{Query: "vat_of"}),
 		"inventory":    atoms(t, small, AtomsRequest{}),

@@ -18,7 +18,7 @@ func TestAHugeTreeIsRefusedOnAnEstimateThatSaysSo(t *testing.T) {
 	}
 	e := open(t, Config{Roots: []string{files.write(t)}})
 	refuse := func(budget int) *Refusal {
-		_, err := e.Build(t.Context(), BuildRequest{Intent: "what does handle_parcel_7_1 do", Budget: budget})
+		_, err := e.Build(t.Context(), BuildRequest{Intent: "what does handle_parcel_7_1 do", Budget: budget, Coverage: "atoms"})
 		r, ok := errors.AsType[*Refusal](err)
 		if !ok {
 			t.Fatalf("got %v", err)

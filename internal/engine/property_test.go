@@ -197,7 +197,7 @@ func TestEachSuggestedCallFits(t *testing.T) {
 		e := open(t, Config{Roots: roots, Judge: j})
 		var calls []string
 		for budget := 1000; budget < 26_000; budget += 2500 {
-			req := BuildRequest{Intent: "why does a stall have no ware", Budget: budget, Path: roots[1]}
+			req := BuildRequest{Intent: "why does a stall have no ware", Budget: budget, Coverage: "atoms", Path: roots[1]}
 			if _, err := e.Build(t.Context(), req); isKind(err, Refused) {
 				calls = append(calls, checkRefusal(t, e, req, err.Error())...)
 			}
@@ -215,7 +215,7 @@ func TestATreeOfEmptyFilesFitsItsOwnSize(t *testing.T) {
 	e := files.open(t)
 	r := build(t, e, BuildRequest{})
 	says(t, build(t, e, BuildRequest{Budget: r.Tokens}).Text, "every atom of 300 files", "# p7.py (empty)\n")
-	if _, err := e.Build(t.Context(), BuildRequest{Intent: question, Budget: r.Tokens - 1}); !isKind(err, Refused) {
+	if _, err := e.Build(t.Context(), BuildRequest{Intent: question, Budget: r.Tokens - 1, Coverage: "atoms"}); !isKind(err, Refused) {
 		t.Errorf("one token short: %v", err)
 	}
 }

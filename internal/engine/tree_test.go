@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -87,11 +88,13 @@ var hashes = regexp.MustCompile(`@\d{12}`)
 // question names no identifier, so it brings no mentions.
 const question = "what should be here"
 
+// build asks for the full guarantee in a fixed budget, unless the request says otherwise.
 func build(t testing.TB, e *Engine, req BuildRequest) *Residency {
 	t.Helper()
 	if req.Intent == "" {
 		req.Intent = question
 	}
+	req.Budget, req.Coverage = cmp.Or(req.Budget, AutoCeiling), cmp.Or(req.Coverage, "atoms")
 	r, err := e.Build(t.Context(), req)
 	if err != nil {
 		t.Fatalf("%+v: %v", req, err)

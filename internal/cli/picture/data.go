@@ -142,7 +142,7 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 		for _, s := range o.Signatures {
 			d.Signatures = append(d.Signatures, at(s.Path, s.Start, s.End, s.Text))
 		}
-		if d.Auto && req.Coverage != string(plan.CoverAtoms) && req.Coverage != "" {
+		if d.Auto && req.Coverage != string(plan.CoverAtoms) {
 			d.Budget = plan.OverviewTokens
 		}
 	}

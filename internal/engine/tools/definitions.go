@@ -65,11 +65,11 @@ func InstructionsFor(roots []string) string {
 
 // DefinitionsWith returns the three tools, with the given defaults in their descriptions.
 func DefinitionsWith(defaults engine.BuildRequest) []Definition {
-	budget := strconv.Itoa(cmp.Or(defaults.Budget, engine.DefaultBudget))
-	if defaults.Budget == engine.AutoBudget {
-		budget = "what the intent needs"
+	budget := "what the intent needs"
+	if defaults.Budget > 0 {
+		budget = strconv.Itoa(defaults.Budget)
 	}
-	coverage := cmp.Or(defaults.Coverage, "atoms")
+	coverage := cmp.Or(defaults.Coverage, engine.DefaultCoverage)
 	return []Definition{{
 		Name: Build,
 		Description: "Get the code for one intent: the relevant parts verbatim, every line that holds an identifier you name, " +

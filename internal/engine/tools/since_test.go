@@ -26,7 +26,7 @@ func TestAResultIsHeldOnlyOnceEveryPartWasSent(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer e.Close() //nolint:errcheck // nothing was written
-	tools := New(e, engine.BuildRequest{})
+	tools := New(e, engine.BuildRequest{Coverage: "atoms"})
 	first, _ := tools.try(t.Context(), Build, `{"intent":"zebra"}`)
 	m := regexp.MustCompile(`(?s)^Residency (\w+), part 1 of (\d+).*"build":"([^"]+)"`).FindStringSubmatch(first)
 	if m == nil {

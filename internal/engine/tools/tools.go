@@ -175,7 +175,7 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 	}
 	d, err := t.engine.Atoms(ctx, engine.AtomsRequest{
 		Query: a.Query, Match: a.Match, Kind: a.Kind, Path: a.Path, Include: a.Include, Intent: a.Intent, Progress: call.Progress,
-		Limit: int(a.Limit), Brief: t.defaults.Budget == engine.AutoBudget,
+		Limit: int(a.Limit), Brief: true,
 	})
 	return d, nil, err
 }

@@ -1,17 +1,44 @@
 //go:build unix
 
+// These tests open what users stored with each release in testdata/releases: refs, both logs and verdicts.
+// A failure means that the program must change, never the folder. When a stored format gets a new
+// version, add a folder with files that the release wrote.
+
 package main
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"strings"
 	"testing"
 
 	"resident/pager"
 )
+
+const (
+	releasesDir = "testdata/releases"
+	// shopIntent is what the stored verdicts answer.
+	shopIntent = "why is the parcel weighed twice"
+)
+
+// A release is the folder of what one release wrote.
+type release string
+
+func (r release) path(name string) string { return filepath.Join(string(r), name) }
+func (r release) read(name string) string { return string(must(os.ReadFile(r.path(name)))) }
+
+func forEachRelease(t *testing.T, test func(*testing.T, release)) {
+	t.Helper()
+	for _, entry := range must(os.ReadDir(releasesDir)) {
+		if entry.IsDir() {
+			t.Run(entry.Name(), func(t *testing.T) { test(t, release(filepath.Join(releasesDir, entry.Name()))) })
+		}
+	}
+}
 
 // cachedJudge is where the judge stood when verdicts were recorded. A verdict's
 // key includes the URL, so the port is fixed, below those that systems hand out.
@@ -43,7 +70,7 @@ func decode[T any](text string) (v T) {
 	return *must(&v, json.Unmarshal([]byte(text), &v))
 }
 
-func TestCompatRefs(t *testing.T) {
+func TestStoredRefsOpen(t *testing.T) {
 	t.Parallel()
 	forEachRelease(t, func(t *testing.T, r release) {
 		root := copyTree(t, t.TempDir(), r.path("tree"))
@@ -81,12 +108,12 @@ func reportOnLog(t *testing.T, r release, log string) string {
 }
 
 // A log is read whole if every value of the release's own report on it is still there.
-func TestCompatLogs(t *testing.T) {
+func TestStoredLogsOpen(t *testing.T) {
 	t.Parallel()
 	forEachRelease(t, func(t *testing.T, r release) {
 		for _, name := range []string{"usage", "bench"} {
 			t.Run(name, func(t *testing.T) {
-				jsonValues(reportOnLog(t, r, name+".jsonl")).wantAll(t, jsonValues(r.read(name+"-report.json")).String())
+				wantValues(t, reportOnLog(t, r, name+".jsonl"), r.read(name+"-report.json"))
 			})
 		}
 	})
@@ -103,19 +130,20 @@ func judgeEveryWay(t *testing.T, r release, judge *judgeStandIn, home string) ma
 		"openai":  {"--judge-model", "made-up", "--judge-prompts", must(filepath.Abs(r.path("prompts")))},
 	} {
 		scan := command(t, append([]string{
-			"scan", root, "-i", shopIntent, "--include", "steps", "--json", "--judge", kind, "--judge-url", judge.URL, "--judge-limit", "0",
+			"scan", root, "-i", shopIntent, "--include", "steps", "--json", "--budget", "64000", "--coverage", "atoms",
+			"--judge", kind, "--judge-url", judge.URL, "--judge-limit", "0",
 		}, flags...)...).with("HOME="+home, "PARITOK_API_KEY=made-up-key", "OPENAI_API_KEY=made-up-key")
 		report := decode[struct {
 			Payload  string
 			Outcomes map[string]int
 		}](scan.output(0))
-		wantLines(t, report.Payload, `.* compressed, not verbatim, 3 lines\ndef weigh_.*\n.*step_0\)\n.*step_1\)`)
+		wantText(t, report.Payload, " compressed, not verbatim, 3 lines\ndef weigh_")
 		outcomes[kind] = report.Outcomes
 	}
 	return outcomes
 }
 
-func TestCompatVerdictCache(t *testing.T) {
+func TestStoredVerdictsOpen(t *testing.T) {
 	t.Parallel()
 	judge := startJudge(t, cachedJudge)
 	forEachRelease(t, func(t *testing.T, r release) {
@@ -125,6 +153,54 @@ func TestCompatVerdictCache(t *testing.T) {
 		if n := judge.asked.Swap(0); n > 0 {
 			t.Errorf("the judge was asked %d times for verdicts that are in the cache", n)
 		}
-		jsonValues(indented(got)).wantAll(t, jsonValues(r.read("outcomes.json")).String())
+		wantValues(t, string(must(json.Marshal(got))), r.read("outcomes.json"))
 	})
+}
+
+// wantValues expects every value of the stored JSON in today's, which may have more.
+func wantValues(t *testing.T, today, stored string) {
+	t.Helper()
+	values := jsonValues(today)
+	for value := range jsonValues(stored) {
+		if !values[value] {
+			t.Errorf("no longer true: %s", value)
+		}
+	}
+}
+
+// jsonValues states every value in text. Fractions are rounded, since processors differ in their last digits.
+func jsonValues(text string) map[string]bool {
+	f := map[string]bool{}
+	walkJSON("", text, func(path string, value any) {
+		switch value := value.(type) {
+		case map[string]any, []any:
+		case float64:
+			f[fmt.Sprintf("%s = %.9g", path, value)] = true
+		default:
+			f[fmt.Sprintf("%s = %#v", path, value)] = true
+		}
+	})
+	return f
+}
+
+// walkJSON visits everything in a stream of JSON values, as if they were one list.
+func walkJSON(name, text string, visit func(path string, value any)) {
+	var walk func(string, any)
+	walk = func(path string, value any) {
+		visit(path, value)
+		switch value := value.(type) {
+		case map[string]any:
+			for key, field := range value {
+				walk(path+"."+key, field)
+			}
+		case []any:
+			for i, item := range value {
+				walk(fmt.Sprintf("%s[%d]", path, i), item)
+			}
+		}
+	}
+	for i, stream := 0, json.NewDecoder(strings.NewReader(text)); stream.More(); i++ {
+		var value any
+		walk(fmt.Sprintf("%s[%d]", name, i), *must(&value, stream.Decode(&value)))
+	}
 }

@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-func TestCompatRoutes(t *testing.T) {
+func TestEitherTransportServesEveryRoute(t *testing.T) {
 	t.Parallel()
 	for _, transport := range []string{"http", "sse"} {
 		url := link{transport: transport}.command(t, "--root", smallTree(t)).start().url()
@@ -17,7 +17,7 @@ func TestCompatRoutes(t *testing.T) {
 	}
 }
 
-func TestCompatHTTPStatuses(t *testing.T) {
+func TestHTTPStatuses(t *testing.T) {
 	t.Parallel()
 	url := link{transport: "http"}.command(t, "--root", smallTree(t), "--allowed-host", "team.example").with("RESIDENT_TOKEN=made-up").start().url()
 	for _, c := range []struct {
