@@ -78,7 +78,7 @@ func NewCache(config Config) *Cache {
 }
 
 func (c *Cache) input(e walk.Entry, o Options) view.Input {
-	return view.Input{Path: e.Path, Generated: e.Generated, Vendored: e.Vendored, Encoding: e.Encoding, Named: o.Filter.names(e.Path), Unmasked: c.unmasked}
+	return view.Input{Path: e.Path, Generated: e.Generated, Vendored: e.Vendored, Encoding: e.Encoding, Named: o.names(e.Path), Unmasked: c.unmasked}
 }
 
 // slotsOf returns the entries' slots, and marks them as used.
@@ -88,7 +88,7 @@ func (c *Cache) slotsOf(tree Tree, entries []walk.Entry, o Options) []*slot {
 	defer c.mu.Unlock()
 	now := c.clock.Load()
 	for i, e := range entries {
-		key := slotKey{tree.Name, e.Path, e.Encoding, e.Generated, e.Vendored, o.Filter.names(e.Path)}
+		key := slotKey{tree.Name, e.Path, e.Encoding, e.Generated, e.Vendored, o.names(e.Path)}
 		if slots[i] = c.slots[key]; slots[i] == nil {
 			slots[i] = &slot{}
 			c.slots[key] = slots[i]

@@ -7,9 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"resident/internal/base/parallel"
 	"resident/internal/base/prose"
-	"resident/internal/source/view"
 	"resident/internal/source/walk"
 )
 
@@ -113,41 +111,6 @@ func withNamedWorktrees(ctx context.Context, tree Tree, listed []walk.Entry, fil
 		slices.SortFunc(listed, func(a, b walk.Entry) int { return strings.Compare(a.Path, b.Path) })
 	}
 	return listed, nil
-}
-
-// admitNamedFolders reloads the files of each folder that a call names and that
-// would be skipped whole: as not vendored, and if that is not enough, as not generated.
-func (c *Cache) admitNamedFolders(ctx context.Context, tree Tree, entries []walk.Entry, files []*File, o Options) error {
-	if !o.Filter.narrows && o.Folder == "." {
-		return nil
-	}
-	folders := make([]string, len(files))
-	for i, f := range files {
-		folders[i] = o.Filter.namedFolder(f.Path)
-	}
-	for _, reason := range []string{view.Vendored, view.Generated} {
-		hasResident := map[string]bool{"": true}
-		for i, f := range files {
-			hasResident[folders[i]] = hasResident[folders[i]] || f.Skip == ""
-		}
-		err := parallel.Each(ctx, len(files), nil, func(i int) error {
-			// A copy within the copy was not asked for.
-			if files[i].Skip != reason || hasResident[folders[i]] || view.IsVendored(within(folders[i], files[i].Path)) {
-				return nil
-			}
-			if reason == view.Vendored {
-				entries[i].Vendored = walk.Unset
-			} else {
-				entries[i].Generated = walk.Unset
-			}
-			files[i] = c.load(c.slotsOf(tree, entries[i:i+1], o)[0], tree, entries[i], o)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // narrowed returns the scope of a narrower call on the same files.

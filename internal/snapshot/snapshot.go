@@ -34,9 +34,16 @@ type Options struct {
 	// ReadSkipped also reads the files whose names alone say that they are
 	// skipped, so that they can be searched.
 	ReadSkipped bool
+	// Intent is the text of the call's intent. A skipped file that it names is resident.
+	Intent string
 	// Progress, if set, is told how many files are done.
 	Progress func(done, total int)
+
+	// named treats every file as if an include named it.
+	named bool
 }
+
+func (o Options) names(path string) bool { return o.named || o.Filter.names(path) }
 
 // A Listing is the files under one folder as they were read, each list in path order.
 type Listing struct {
@@ -71,7 +78,7 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 		return nil
 	})
 	if err == nil {
-		err = c.admitNamedFolders(ctx, tree, entries, files, o)
+		err = (&reading{c, tree, o, entries, files}).admit(ctx)
 	}
 	if err != nil {
 		return nil, err

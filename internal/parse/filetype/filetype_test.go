@@ -55,3 +55,27 @@ func TestRoleOf(t *testing.T) {
 		}
 	}
 }
+
+func TestLayerOf(t *testing.T) {
+	for want, paths := range map[Layer]string{
+		NoLayer: `index.html src/i18n/index.ts src/languages/cs.js conf/locale/de/formats.py de.json src/id.ts
+			pkg/modules/migration/trello.go app/schema.py lang/parser.js res/values/colors.xml src/i18n/use-it.ts`,
+		Template: `app/views/pots/show.html.erb templates/a.html.twig shop/templates/shop/a.html a.blade.php
+			Pot.vue Pot.svelte a.jinja2 pot.component.html Views/Pot.cshtml mail/de/alarm.vm page.ftl`,
+		Migration: `db/migrate/20240201_add.rb shop/migrations/0001_initial.py migrations/Version2016.php
+			prisma/migrations/01_init/migration.sql db/V1_2__add.sql alembic/versions/3f2a_add.py schema/changelog-4.0.xml`,
+		Schema: "db/schema.rb db/structure.sql prisma/schema.prisma src/schema.rs src/db/schema.ts api/pot.proto",
+		SourceLocale: `locales/en.json translations/messages.en.xlf config/locales/views/pots/en.yml lang/en/auth.php
+			app/res/values/strings.xml locale/en_US/LC_MESSAGES/django.po messages.pot strings/en-us.json
+			messages.properties en.lproj/Localizable.strings lib/l10n/app_en.arb Resources.resx locales/en/my.json`,
+		Translation: `locales/de.json locales/en-GB.json translations/messages.pt_BR.yml i18n/zh-Hant.ts po/fr.po
+			res/values-bn-rBD/strings.xml res/values-b+sr+Latn/strings.xml locale/de/LC_MESSAGES/django.po
+			messages_de.properties de.lproj/Localizable.strings Resources.de-DE.resx _locales/ja/messages.json`,
+	} {
+		for path := range strings.FieldsSeq(paths) {
+			if got := LayerOf(path); got != want {
+				t.Errorf("%s is in layer %d, want %d", path, got, want)
+			}
+		}
+	}
+}

@@ -24,6 +24,14 @@ var schemaLanguages = []*Type{{
 		{Kind: pattern.Function, Pattern: `(?:(?:query|mutation|subscription|fragment) |directive @)NAME`},
 	}},
 }, {
+	Name: "prisma", Kind: Code, files: ".prisma", Marks: &Marks{Line: slashes, Block: true, Quotes: `"`},
+	Patterns: &pattern.Language{Rules: []pattern.Rule{
+		{Kind: pattern.Type, Pattern: `(?:model|enum|type|view) NAME\s*\{`, Members: []pattern.Rule{
+			{Kind: pattern.Value, Pattern: `NAME`},
+		}},
+		{Kind: pattern.Value, Pattern: `(?:datasource|generator) NAME\s*\{`},
+	}},
+}, {
 	Name: "hcl", Kind: Code, files: ".tf .hcl .tofu",
 	Marks: &Marks{Line: []string{"#", "//"}, Block: true, Quotes: `"`, Heredocs: true},
 	Patterns: &pattern.Language{Name: `[\w-]+`, Rules: []pattern.Rule{

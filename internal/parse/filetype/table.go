@@ -40,6 +40,7 @@ var others = []*Type{
 	{Kind: Settings, Role: Config, files: ".yml .yaml .toml .json .jsonc .ini .cfg .conf .properties .xml", Marks: settings},
 	{Kind: Settings, files: `.cnf .config .json5 .jsonl .ndjson .plist .env .tfvars .tfstate .service .dockerfile
 		.envrc .flaskenv .npmrc .yarnrc .pypirc .netrc .s3cfg .boto .gitconfig credentials config _netrc netrc`},
+	{Role: Config, files: ".po .pot .xlf .xliff .arb .resx .strings .stringsdict .xcstrings"},
 	{files: ".csv .tsv .example .in", Marks: settings},
 
 	// Extensions that are also used for text (.obj, .dat, .bin, .ts) are left to the content.

@@ -18,7 +18,6 @@ import (
 	"resident/internal/parse/worker"
 	"resident/internal/project/symbol/syntax"
 	"resident/internal/snapshot"
-	"resident/internal/source/view"
 )
 
 // A Resolver answers questions about one state of a tree, and remembers what it
@@ -130,7 +129,7 @@ func isCode(f *snapshot.File, t *filetype.Type) bool {
 	switch {
 	case t.Kind == filetype.Code, t.Kind == filetype.Script:
 		return true
-	case f.Skip != "" && f.Skip != view.Generated && f.Skip != view.Vendored, t.Kind == filetype.Settings, t.Sections != 0:
+	case !f.MayBeCode(), t.Kind == filetype.Settings, t.Sections != 0:
 		return false
 	}
 	return t.Grammar != nil || role == filetype.Source || role == filetype.Test
@@ -143,7 +142,7 @@ func (s *source) parse(ctx context.Context) error {
 	if s.parsed.Load() {
 		return nil
 	}
-	if g := s.typ.Grammar; g != nil && g.Load != nil && (s.Skip == "" || s.Skip == view.Generated || s.Skip == view.Vendored) && !lines.EndInCR(s.Text) {
+	if g := s.typ.Grammar; g != nil && g.Load != nil && s.MayBeCode() && !lines.EndInCR(s.Text) {
 		parsed, err := syntax.Parse(ctx, s.Path, s.typ, s.Text)
 		if _, failed := errors.AsType[worker.Failure](err); err != nil && !failed {
 			return err

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/parse/filetype"
 	"resident/internal/source/summary"
 	"resident/internal/source/walk"
 )
@@ -39,11 +40,21 @@ var (
 
 // byContent returns the reason to skip a file that its name did not decide, and its summary.
 func byContent(in Input, n fileName, text string) (skip, brief string) {
+	if in.Vendored != walk.Unset && isLibraryCopy(n, text) {
+		return Vendored, ""
+	}
+	switch {
+	case len(text) > maxUnknown, n.under(fixtureFolders):
+	case n.layer == filetype.SourceLocale && filetype.IsExtracted(n.base) && len(text) > maxConfiguration:
+		return Translations, ""
+	case n.layer == filetype.SourceLocale, n.layer == filetype.Schema && !isDump(text):
+		return "", "" // a program may have written it, but people must read it
+	}
 	if in.Generated != walk.Unset {
 		switch {
 		case n.ext == ".map" && strings.HasPrefix(text, "{") && strings.Contains(text, `"mappings"`):
 			return SourceMap, ""
-		case isGenerated(n, text):
+		case isGenerated(n, text), isGeneratedPage(n, text):
 			return Generated, ""
 		case isMinified(n, text):
 			return Minified, ""
@@ -53,7 +64,7 @@ func byContent(in Input, n fileName, text string) (skip, brief string) {
 	if len(text) > maxConfiguration && (n.ext == ".sql" && isDump(text) || n.kind.IsSource() && n.under(fixtureFolders)) {
 		return Data, summary.Text(text)
 	}
-	if n.kind.IsSource() || strings.HasPrefix(text, "#!") {
+	if n.kind.IsSource() || n.layer == filetype.Template || strings.HasPrefix(text, "#!") {
 		return "", ""
 	}
 	if isEncoded(text) {
@@ -83,6 +94,21 @@ func byContent(in Input, n fileName, text string) (skip, brief string) {
 		return Data, summary.Text(text)
 	}
 	return "", ""
+}
+
+// IsWorthShowing reports whether a skipped file should be resident once an intent asks about it.
+// The summary of a log or a table says more than some of its rows, and other files have no lines to read.
+func IsWorthShowing(path, skip string, size int64) bool {
+	switch skip {
+	case Generated, Vendored, Translations:
+		return size <= maxUnknown
+	case LockFile, Snapshot, Image:
+		return size <= maxConfiguration
+	case Data:
+		_, limit := format(nameOf(path), "")
+		return limit > maxTable && size <= maxConfiguration
+	}
+	return false
 }
 
 // dataFolder is also a common name for a layer of source, in any language.

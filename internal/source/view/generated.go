@@ -1,15 +1,17 @@
 package view
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/parse/filetype"
 )
 
 var (
 	// A template carries the marker of the file that it will become.
-	templateExtensions = wordset.Of(`.in .tmpl .tpl .template .gotmpl .j2 .jinja .jinja2 .erb .ejs .hbs .mustache .mako .tt .stub .ftl .vm`)
+	templateExtensions = wordset.Of(`.in .template .tt .stub`)
 	proseExtensions    = wordset.Of(`.md .mdx .rst .adoc`)
 	bundleExtensions   = wordset.Of(`.js .mjs .cjs .css .html`)
 
@@ -28,7 +30,7 @@ var (
 // The same words after the first line of code belong to a generator.
 func isGenerated(n fileName, text string) bool {
 	const maxHeader = 4 << 10 // room for a long licence
-	if templateExtensions.Has(n.ext) {
+	if templateExtensions.Has(n.ext) || n.layer == filetype.Template && !n.kind.IsSource() {
 		return false
 	}
 	claimed, warned := false, false
@@ -43,6 +45,21 @@ func isGenerated(n fileName, text string) bool {
 	}
 	// Without a warning it may be a scaffold that people went on to edit, like a migration.
 	return claimed && (warned || len(text) > maxStructured)
+}
+
+// pageGenerator matches a comment that says who made a page, and the tag or footer of a tool that
+// makes pages from source. Other programs, such as editors, also sign pages that people keep by hand.
+var pageGenerator = regexp.MustCompile(`<!--\s*(?:auto-?|automatically )?generated (?:by|with|from|using) |` +
+	`(?:generat(?:or|ed)|created using|built with)\b[^\n]{0,160}\b(?:javadoc|doxygen|rustdoc|sphinx|docutils|pdoc|` +
+	`typedoc|jsdoc|yard|rdoc|dokka|docfx|exdoc|haddock|phpdocumentor|mkdocs|docusaurus|asciidoctor|pandoc|istanbul)\b`)
+
+// isGeneratedPage looks at both ends of a page, since the mark follows the doctype or stands in the footer.
+func isGeneratedPage(n fileName, text string) bool {
+	if filetype.ByPath(n.base).Name != "html" || n.layer == filetype.Template {
+		return false
+	}
+	ends := text[:min(len(text), smallFile)] + "\n" + text[max(0, len(text)-smallFile):]
+	return pageGenerator.MatchString(strings.ToLower(ends))
 }
 
 func isClaim(comment string) bool {

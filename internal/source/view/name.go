@@ -22,12 +22,16 @@ type fileName struct {
 	folders   []string
 	base, ext string
 	kind      filetype.Kind
+	layer     filetype.Layer
 }
 
 func nameOf(p string) fileName {
 	parts := strings.Split(strings.ToLower(p), "/")
 	base := parts[len(parts)-1]
-	return fileName{folders: parts[:len(parts)-1], base: base, ext: path.Ext(base), kind: filetype.ByPath(base).Kind}
+	return fileName{
+		folders: parts[:len(parts)-1], base: base, ext: path.Ext(base),
+		kind: filetype.ByPath(base).Kind, layer: filetype.LayerOf(p),
+	}
 }
 
 func (n fileName) under(folders wordset.Set) bool { return slices.ContainsFunc(n.folders, folders.Has) }
@@ -54,7 +58,7 @@ func byName(in Input, n fileName) string {
 		return ""
 	case in.Vendored == walk.Set, in.Vendored != walk.Unset && n.isVendored():
 		return Vendored
-	case in.Generated == walk.Unset:
+	case in.Generated == walk.Unset, n.layer == filetype.Schema:
 		return ""
 	case lockNames.Has(n.base), n.ext == ".lock", n.ext == ".lockfile":
 		return LockFile
@@ -66,7 +70,7 @@ func byName(in Input, n fileName) string {
 		return Generated
 	case n.ext == ".svg":
 		return Image
-	case n.ext == ".po", n.ext == ".pot", n.ext == ".xlf", n.ext == ".xliff":
+	case n.layer == filetype.Translation:
 		return Translations
 	case n.ext == ".snap", n.ext == ".ambr":
 		return Snapshot

@@ -23,7 +23,7 @@ var (
 		routes features handlers repositories screens store stores integrations adapters providers clients
 		infrastructure application areas apps api graphql resolvers schemas dto dtos hooks usecases`)
 	// Below these, what a page loads is copied in.
-	assetFolders = wordset.Of(`assets static public wwwroot`)
+	assetFolders = wordset.Of(`assets static _static public www wwwroot webroot`)
 )
 
 // IsVendored reports whether a path's folders say that it is a copy of another project's file.

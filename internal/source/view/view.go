@@ -57,6 +57,11 @@ type View struct {
 	Masked   int      // how many secrets were masked
 }
 
+// MayBeCode reports whether the file is resident, or skipped for a reason that leaves it part of a program.
+func (v View) MayBeCode() bool {
+	return v.Skip == "" || v.Skip == Generated || v.Skip == Vendored || v.Skip == Translations
+}
+
 // Of returns the view of a file. It is pure, safe for concurrent use, and linear
 // in the size of the file.
 func Of(in Input) View {
