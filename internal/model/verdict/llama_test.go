@@ -14,6 +14,9 @@ import (
 // llamaVariable holds the base URL of a llama-server with a window of 4,096
 // tokens and no key. Its model may have random weights, and must have a token
 // for each character and none longer, so that long replies run out of room.
+// The gguf Python package can write one. Serve it with:
+//
+//	llama-server -m tiny.gguf -c 4096 -np 1 --chat-template chatml
 const llamaVariable = "RESIDENT_TEST_LLAMA_URL"
 
 // steered adds llama.cpp's own fields to each request, to decide what its model says.

@@ -3,7 +3,7 @@
 // It needs no build and keeps no index. Package syntax reduces each file that a
 // question touches to its declarations and references, which stay with that state
 // of the file. One resolver then follows scopes, imports and types across them.
-// Whatever it cannot follow is [Possible]; docs/symbols.md has the promises.
+// Whatever it cannot follow is [Possible]; docs/code.md has the promises.
 //
 //	r := symbol.NewResolver(snapshot.Files())
 //	candidates, err := r.Find(ctx, "Head.Close") // or symbol.Of(path, definition)
