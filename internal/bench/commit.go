@@ -32,7 +32,7 @@ func (b *Bench) read(ctx context.Context, e *engine.Engine, t task.Task, clone f
 		return none, err
 	}
 	source := &watched{Source: commit}
-	s, err := b.readTask(ctx, e, t, snapshot.Tree{Source: source, Name: dir}, entries)
+	s, err := b.readTask(ctx, e, t, snapshot.Tree{Source: source, Name: dir, Head: commit.Head}, entries)
 	switch failure, isFailure := errors.AsType[*engine.Error](err); {
 	case isFailure:
 		return none, errors.New(failure.Document.Header) // the rest is for an agent

@@ -170,7 +170,7 @@ func TestABaseThatCannotBeUsedGetsAClearAnswer(t *testing.T) {
 	r.git("update-ref", "refs/heads/orphan", r.git("commit-tree", "-m", "alone", "HEAD^{tree}"))
 	r.git("config", "uploadpack.allowFilter", "true")
 	for base, want := range map[string]string{
-		"nope": "no branch, tag or commit has this name", "--output=x": "no branch", "HEAD:a.txt": "no branch", "config": "no branch",
+		"nope": "no branch, tag or commit has this name", "--output=x": "no branch", "HEAD:a.txt": "a path is not taken", "config": "no branch",
 		"main...HEAD": "a range is not taken", "HEAD~9": "does not go back that far", "orphan": "shares no commit",
 		r.git("rev-parse", "HEAD:a.txt"): "does not name a commit", "HEAD": "No change: no file differs from commit",
 	} {

@@ -128,7 +128,9 @@ type place struct {
 	given bool
 }
 
-func (p place) tree() snapshot.Tree { return snapshot.Tree{Source: p.root, Name: p.root.Dir()} }
+func (p place) tree() snapshot.Tree {
+	return snapshot.Tree{Source: p.root, Name: p.root.Dir(), Head: p.root.Head}
+}
 
 // locate finds a call's path: in the root that holds it if it is absolute, and
 // otherwise in the first root that has it.

@@ -31,6 +31,8 @@ type Cache struct {
 	slots map[slotKey]*slot
 	clock atomic.Int64 // counts calls, to tell which slots were used last
 
+	logs sync.Map // a *lastLog for each git directory and folder
+
 	checking sync.Mutex
 	// damages counts the times that the disk was found damaged, and every file was dropped.
 	damages atomic.Int64

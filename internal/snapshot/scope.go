@@ -25,6 +25,9 @@ type scope struct {
 	unentered []walk.Entry
 	// damages is the cache's count before they were read. It keeps a build from joining one of damaged files.
 	damages int64
+	// cache and head are for reading its history.
+	cache *Cache
+	head  func(folder string) (walk.Head, error)
 }
 
 // Folder returns the folder that was listed, which is "." for the root.
@@ -120,5 +123,5 @@ func (s *Snapshot) narrowed(folder string, filter Filter) scope {
 		paths = append(paths, f.Path)
 	}
 	filter.relative = s.filter.relative
-	return scope{folder: folder, filter: filter.on(paths), damages: s.damages}
+	return scope{folder: folder, filter: filter.on(paths), damages: s.damages, cache: s.cache, head: s.head}
 }

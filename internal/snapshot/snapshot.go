@@ -25,6 +25,8 @@ type Source interface {
 type Tree struct {
 	Source
 	Name string
+	// Head, if set, finds the repository that a folder is in.
+	Head func(folder string) (walk.Head, error)
 }
 
 // Options say which files to read.
@@ -70,6 +72,7 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	if err != nil {
 		return nil, err
 	}
+	chosen.cache, chosen.head = c, tree.Head
 	entries := chosen.admitted
 	o.Filter, chosen.damages = chosen.filter, damages
 	slots, files := c.slotsOf(tree, entries, o), make([]*File, len(entries))

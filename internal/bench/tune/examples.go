@@ -97,7 +97,7 @@ func (s *sampler) sample(ctx context.Context, tasks []weighted) error {
 		if err != nil {
 			return err
 		}
-		tree, err := s.engine.ReadTree(ctx, snapshot.Tree{Source: commit, Name: s.clone}, engine.BuildRequest{Intent: x.Intent})
+		tree, err := s.engine.ReadTree(ctx, snapshot.Tree{Source: commit, Name: s.clone, Head: commit.Head}, engine.BuildRequest{Intent: x.Intent})
 		if err := errors.Join(err, commit.Close()); err != nil {
 			return err
 		}

@@ -1,21 +1,16 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 )
 
 // A Clone reads one commit and its history through git. It runs git in an empty scratch
@@ -26,16 +21,7 @@ type Clone struct {
 	scratch string
 	store   string // the clone's objects folder
 	env     []string
-
-	mu       sync.Mutex
-	closed   bool
-	batch    *exec.Cmd // "git cat-file --batch", started by the first read
-	requests io.WriteCloser
-	replies  *bufio.Reader
 }
-
-// ErrObject is the error for an object that is missing, damaged or too large.
-var ErrObject = errors.New("unreadable")
 
 // gitEnv returns the environment without the variables that would redirect git,
 // as a hook's does, and with every transport forbidden.
@@ -102,89 +88,8 @@ func output(cmd *exec.Cmd) (string, error) {
 	return string(out), nil
 }
 
-// parseHeader reads cat-file's "ID TYPE SIZE". The size is -1 for "ID missing".
-func parseHeader(header string) (id string, size int64) {
-	id, rest, _ := strings.Cut(strings.TrimSpace(header), " ")
-	_, digits, _ := strings.Cut(rest, " ")
-	size, err := strconv.ParseInt(digits, 10, 64)
-	if err != nil {
-		return id, -1
-	}
-	return id, size
-}
-
-// Read returns the content of an object of at most limit bytes.
-func (c *Clone) Read(id string, limit int64) ([]byte, error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.closed {
-		return nil, fs.ErrClosed
-	}
-	data, err := c.request(id, limit)
-	if err != nil {
-		// A damaged object ends git. The next read starts another.
-		c.stop()
-		return nil, ErrObject
-	}
-	return data, nil
-}
-
-func (c *Clone) request(id string, limit int64) ([]byte, error) {
-	if c.batch == nil {
-		if err := c.start(); err != nil {
-			return nil, err
-		}
-	}
-	if _, err := io.WriteString(c.requests, id+"\n"); err != nil {
-		return nil, err
-	}
-	header, err := c.replies.ReadString('\n')
-	if err != nil {
-		return nil, err
-	}
-	_, size := parseHeader(header)
-	if size < 0 || size > limit {
-		return nil, ErrObject
-	}
-	data := make([]byte, size+1) // A line break follows the content.
-	_, err = io.ReadFull(c.replies, data)
-	return data[:size], err
-}
-
-func (c *Clone) start() error {
-	// The process outlives the call that opened the commit; stop ends it.
-	batch := c.command(context.Background(), "cat-file", "--batch")
-	requests, err := batch.StdinPipe()
-	if err != nil {
-		return err
-	}
-	replies, err := batch.StdoutPipe()
-	if err != nil {
-		return err
-	}
-	if err := batch.Start(); err != nil {
-		return err
-	}
-	c.batch, c.requests, c.replies = batch, requests, bufio.NewReader(replies)
-	return nil
-}
-
-func (c *Clone) stop() {
-	if c.batch != nil {
-		// Git only reads here, so how it ends does not matter.
-		_ = c.requests.Close()
-		_ = c.batch.Process.Kill()
-		_ = c.batch.Wait()
-		c.batch = nil
-	}
-}
-
-// Close ends the git process that Read uses, and removes the scratch repository.
+// Close removes the scratch repository.
 func (c *Clone) Close() error {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.closed = true
-	c.stop()
 	if err := os.RemoveAll(c.scratch); err != nil {
 		return fmt.Errorf("remove the scratch repository: %w", err)
 	}

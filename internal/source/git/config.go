@@ -97,6 +97,9 @@ func (c *config) include(path string) {
 
 // set takes one setting from a file of dir.
 func (c *config) set(key, value, dir string) {
+	if strings.HasSuffix(key, ".fetch") { // A remote's refspecs add up.
+		value = c.values[key] + " " + value
+	}
 	c.values[key] = value
 	condition, conditional := strings.CutPrefix(key, "includeif.")
 	condition, isPath := strings.CutSuffix(condition, ".path")

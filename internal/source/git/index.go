@@ -14,9 +14,6 @@ import (
 //	"DIRC" version count entry... extension... checksum
 //	entry     = stat data with the mode, object id, flags, [more flags], path
 //	extension = signature size data
-//
-// go-git's decoder rejects split and sparse indexes, and reads one hash size
-// per build.
 
 const (
 	// maxIndexBytes allows some millions of paths, as a sparse checkout may have.
@@ -27,9 +24,6 @@ const (
 
 	statBytes  = 40
 	modeOffset = 24
-	typeMask   = 0o170000
-	linkType   = 0o120000
-	moduleType = 0o160000
 
 	extendedFlag     = 0x4000
 	skipWorktreeFlag = 0x4000 // among the extended flags
@@ -102,7 +96,7 @@ func (c *cursor) number(width int) uint64 {
 func (c *cursor) offset() int {
 	b := c.number(1)
 	n := b & 0x7f
-	for b&0x80 != 0 && n <= maxIndexPath {
+	for b&0x80 != 0 && n < 1<<48 {
 		b = c.number(1)
 		n = (n+1)<<7 | b&0x7f
 	}
@@ -122,7 +116,7 @@ func parseIndex(data []byte, hashBytes int) (paths []TrackedPath, link []byte, o
 	for i := range paths {
 		before := len(c.rest)
 		c.take(modeOffset)
-		paths[i].Submodule = c.number(4)&typeMask == moduleType
+		paths[i].Submodule = modeOf(c.number(4)) == Submodule
 		c.take(statBytes - modeOffset - 4 + hashBytes)
 		if c.number(2)&extendedFlag != 0 {
 			paths[i].Sparse = c.number(2)&skipWorktreeFlag != 0

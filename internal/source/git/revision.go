@@ -3,15 +3,10 @@ package git
 import (
 	"cmp"
 	"context"
-	"encoding/hex"
 	"errors"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/go-git/go-git/v6/plumbing"
-	"github.com/go-git/go-git/v6/plumbing/object"
 )
 
 // Each says what to do next, and none repeats the revision.
@@ -23,6 +18,9 @@ var (
 	errNoCommits    = errors.New("the current branch has no commits yet, so every file is new: leave the base out")
 	errNoParent     = errors.New("the history does not go back that far")
 	errShallow      = errors.New("this clone is shallow and does not reach it: run git fetch --unshallow, or give a later commit")
+	errNoMove       = errors.New("the reflog does not go back that far")
+	errNoUpstream   = errors.New("that branch has no upstream here: give a name such as origin/main")
+	errSearch       = errors.New("a date, a search or a path is not taken: give the id that git rev-parse prints for it")
 	errUnrelated    = errors.New("that branch shares no commit with HEAD: give a commit id to compare with it directly")
 	errPartial      = errors.New("this partial clone lacks that commit's folders, and nothing is fetched from here: run git diff against it once")
 	errDamaged      = errors.New("the repository is damaged: run git fsck")
@@ -34,119 +32,173 @@ type Base struct {
 	ID string
 	// IsMergeBase is set where a branch was named, and has moved on since HEAD left it.
 	IsMergeBase bool
-	tree        plumbing.Hash
+	tree        id
 }
 
+// A revision is as in gitrevisions(7): a name, any marks such as @{1} and @{u}, then any steps such as ~2 and ^.
 var (
-	revision = regexp.MustCompile(`^([^~^]+)((?:[~^]\d{0,6})*)$`)
-	step     = regexp.MustCompile(`([~^])(\d*)`)
-	hexID    = regexp.MustCompile(`^[0-9a-f]{4,64}$`)
+	revision = regexp.MustCompile(`^([^~^{}]*?)((?:@\{[^}]*\})*)((?:\^\{(?:commit|tag|object)?\}|[~^]\d{0,6})*)$`)
+	mark     = regexp.MustCompile(`@\{([^}]*)\}`)
+	step     = regexp.MustCompile(`\^\{\w*\}|([~^])(\d*)`)
+	// someDigits ends what "git describe" prints, or stands alone.
+	someDigits = regexp.MustCompile(`(?:^|.-g)([0-9a-f]{4,64})$`)
+	checkout   = regexp.MustCompile(`^checkout: moving from (\S+) to `)
 )
 
-// Base finds a revision: a ref or an id, then any steps such as ~2 and ^. For a
-// branch, local or remote, it gives the merge base with HEAD.
-func (o *Objects) Base(ctx context.Context, rev string) (Base, error) {
-	parts := revision.FindStringSubmatch(rev)
-	switch {
-	case strings.Contains(rev, ".."):
-		return Base{}, errRange
-	case parts == nil:
-		return Base{}, errRevision
-	}
-	c, isBranch, err := o.named(parts[1])
-	for _, s := range step.FindAllStringSubmatch(parts[2], -1) {
-		n, _ := strconv.Atoi(cmp.Or(s[2], "1")) // it has at most six digits
-		if s[1] == "^" && n > 0 && err == nil {
-			c, err = o.parent(c, n-1)
-		}
-		for ; s[1] == "~" && n > 0 && err == nil; n-- {
-			c, err = o.parent(c, 0)
-			err = cmp.Or(ctx.Err(), err)
+// Base finds a revision. For a branch, local or remote, it gives the merge base with HEAD.
+func (d *Database) Base(ctx context.Context, rev string) (Base, error) {
+	c, isBranch, err := d.resolve(ctx, rev)
+	from := c
+	if isBranch && err == nil {
+		if from, _, err = d.named("HEAD"); err == nil {
+			from, err = d.mergeBase(ctx, from, c)
 		}
 	}
 	if err != nil {
 		return Base{}, err
 	}
-	from := c
-	if isBranch {
-		head, _, err := o.named("HEAD")
-		if err == nil {
-			from, err = o.mergeBase(ctx, head, c)
-		}
-		if err != nil {
-			return Base{}, err
-		}
-	}
-	return Base{from.Hash.String(), from.Hash != c.Hash, from.TreeHash}, nil
+	return Base{from.id.String(), from.id != c.id, from.tree}, nil
 }
 
-// named looks for a name in the order of gitrevisions(7).
-func (o *Objects) named(name string) (c *object.Commit, isBranch bool, err error) {
+// Resolve returns the commit that git means by a revision.
+func (d *Database) Resolve(ctx context.Context, rev string) (Base, error) {
+	c, _, err := d.resolve(ctx, rev)
+	if err != nil {
+		return Base{}, err
+	}
+	return Base{ID: c.id.String(), tree: c.tree}, nil
+}
+
+func (d *Database) resolve(ctx context.Context, rev string) (c *commit, isBranch bool, err error) {
+	parts := revision.FindStringSubmatch(rev)
+	switch {
+	case strings.Contains(rev, ".."):
+		return nil, false, errRange
+	case strings.Contains(rev, ":") || strings.Contains(rev, "^{/"):
+		return nil, false, errSearch
+	case parts == nil || parts[1]+parts[2] == "":
+		return nil, false, errRevision
+	}
+	name := parts[1]
 	if name == "@" {
 		name = "HEAD"
 	}
-	if plumbing.IsHash(name) {
-		c, err = o.abbreviated(strings.ToLower(name))
-		return c, false, err
-	}
-	if o.reftable {
-		return nil, false, ErrReftable
-	}
-	for _, rule := range plumbing.RefRevParseRules {
-		full := plumbing.ReferenceName(strings.Replace(rule, "%s", name, 1))
-		if id, ok := o.follow(full); ok {
-			c, err = o.commit(id)
-			return c, full.IsBranch() || full.IsRemote(), err
+	for _, m := range mark.FindAllStringSubmatch(parts[2], -1) {
+		if name, err = d.marked(name, m[1]); err != nil {
+			return nil, false, err
 		}
 	}
-	if _, born := o.follow(plumbing.HEAD); !born && !hexID.MatchString(name) {
-		return nil, false, errNoCommits
+	c, isBranch, err = d.named(name)
+	for _, s := range step.FindAllStringSubmatch(parts[3], -1) {
+		n, _ := strconv.Atoi(cmp.Or(s[2], "1")) // it has at most six digits
+		if s[1] == "^" && n > 0 && err == nil {
+			c, err = d.parent(c, n-1)
+		}
+		for ; s[1] == "~" && n > 0 && err == nil; n-- {
+			c, err = d.parent(c, 0)
+			err = cmp.Or(ctx.Err(), err)
+		}
 	}
-	c, err = o.abbreviated(strings.ToLower(name))
-	return c, false, err
+	return c, isBranch, err
 }
 
-// follow resolves a ref, through as many symbolic ones as git allows.
-func (o *Objects) follow(name plumbing.ReferenceName) (plumbing.Hash, bool) {
-	const links = 5
-	for range links {
-		ref, err := o.refs.Ref(name)
-		if err != nil {
-			break
+// marked returns the name or id that "name@{mark}" stands for. No name means the current branch.
+func (d *Database) marked(name, mark string) (string, error) {
+	n, err := strconv.Atoi(mark)
+	full, _ := d.lookUp(cmp.Or(name, "HEAD"))
+	branch, _ := d.refs.follow(full)
+	switch mark = strings.ToLower(mark); {
+	case full == "":
+		return "", errRevision
+	case mark == "u" || mark == "upstream" || mark == "push":
+		return d.upstream(strings.TrimPrefix(branch, "refs/heads/"), mark == "push")
+	case err != nil:
+		return "", errSearch
+	case n < 0:
+		for _, m := range d.refs.moves("HEAD") {
+			if from := checkout.FindStringSubmatch(m.message); from != nil {
+				if n++; n == 0 {
+					return from[1], nil
+				}
+			}
 		}
-		if ref.Type() == plumbing.HashReference {
-			return ref.Hash(), !ref.Hash().IsZero()
-		}
-		name = ref.Target()
+		return "", errNoMove
 	}
-	return plumbing.ZeroHash, false
+	moves := d.refs.moves(full)
+	if name == "" || len(moves) == 0 {
+		moves = d.refs.moves(branch)
+	}
+	switch {
+	case n < len(moves):
+		return moves[n].to.String(), nil
+	case n == len(moves) && n > 0 && moves[n-1].from != "":
+		return moves[n-1].from.String(), nil
+	}
+	return "", errNoMove
+}
+
+// upstream returns the ref that tracks what a branch pulls from, or pushes to.
+func (d *Database) upstream(branch string, push bool) (string, error) {
+	remote, theirs := d.config["branch."+branch+".remote"], d.config["branch."+branch+".merge"]
+	if push && d.config["push.default"] != "upstream" {
+		remote = cmp.Or(d.config["branch."+branch+".pushremote"], d.config["remote.pushdefault"], remote, "origin")
+		theirs = "refs/heads/" + branch
+	}
+	if remote == "." {
+		return theirs, nil
+	}
+	for refspec := range strings.FieldsSeq(d.config["remote."+remote+".fetch"]) {
+		from, to, _ := strings.Cut(strings.TrimPrefix(refspec, "+"), ":")
+		before, after, isPattern := strings.Cut(from, "*")
+		middle, starts := strings.CutPrefix(theirs, before)
+		if middle, ends := strings.CutSuffix(middle, after); starts && ends && (isPattern || middle == "") {
+			return strings.Replace(to, "*", middle, 1), nil
+		}
+	}
+	return "", errNoUpstream
+}
+
+// lookUp returns the full name and the id of a ref, trying git's prefixes in git's order.
+func (d *Database) lookUp(name string) (string, id) {
+	for _, rule := range []string{"*", "refs/*", "refs/tags/*", "refs/heads/*", "refs/remotes/*", "refs/remotes/*/HEAD"} {
+		full := strings.Replace(rule, "*", name, 1)
+		if _, target := d.refs.follow(full); target != "" {
+			return full, target
+		}
+	}
+	return "", ""
+}
+
+func (d *Database) named(name string) (c *commit, isBranch bool, err error) {
+	digits := someDigits.FindStringSubmatch(strings.ToLower(name))
+	// A full id is taken before a ref of that name, and a shorter one after.
+	if full, target := d.lookUp(name); target != "" && (digits == nil || len(digits[1]) < 2*d.width) {
+		c, err = d.commit(target)
+		return c, strings.HasPrefix(full, "refs/heads/") || strings.HasPrefix(full, "refs/remotes/"), err
+	}
+	switch {
+	case digits != nil:
+		c, err = d.abbreviated(digits[1])
+		return c, false, err
+	case d.Head() == "":
+		return nil, false, errNoCommits
+	}
+	return nil, false, errRevision
 }
 
 // abbreviated finds the one commit or tag whose id starts with some digits.
-func (o *Objects) abbreviated(digits string) (*object.Commit, error) {
-	if !hexID.MatchString(digits) {
-		return nil, errRevision
-	}
-	prefix, _ := hex.DecodeString(digits[:len(digits)&^1]) // they are hexadecimal
-	var found *object.Commit
-	failure := errRevision
-	if o.shallow {
+func (d *Database) abbreviated(digits string) (found *commit, failure error) {
+	if failure = errRevision; len(d.shallow) > 0 {
 		failure = errShallow
 	}
-	for _, store := range o.stores {
-		ids, _ := store.HashesWithPrefix(prefix) // an unreadable store has none
-		for _, id := range ids {
-			if !strings.HasPrefix(id.String(), digits) {
-				continue
-			}
-			switch c, err := o.commit(id); {
-			case err != nil:
-				failure = err
-			case found != nil && found.Hash != c.Hash:
-				return nil, errAmbiguous
-			default:
-				found = c
-			}
+	for _, name := range d.withPrefix(digits) {
+		switch c, err := d.commit(name); {
+		case err != nil:
+			failure = err
+		case found != nil && found.id != c.id:
+			return nil, errAmbiguous
+		default:
+			found = c
 		}
 	}
 	if found == nil {
@@ -155,77 +207,12 @@ func (o *Objects) abbreviated(digits string) (*object.Commit, error) {
 	return found, nil
 }
 
-// commit reads a commit, or the one that a tag leads to.
-func (o *Objects) commit(id plumbing.Hash) (*object.Commit, error) {
-	const tags = 10 // a tag of a tag is rare already
-	for range tags {
-		obj, err := o.decode(id)
-		switch {
-		case errors.Is(err, ErrMissing) && o.shallow:
-			return nil, errShallow
-		case err != nil:
-			return nil, errDamaged
-		}
-		switch obj := obj.(type) {
-		case *object.Commit:
-			return obj, nil
-		case *object.Tag:
-			id = obj.Target
-		default:
-			return nil, errNotCommit
-		}
-	}
-	return nil, errNotCommit
-}
-
-func (o *Objects) parent(c *object.Commit, n int) (*object.Commit, error) {
-	if n >= len(c.ParentHashes) {
+func (d *Database) parent(c *commit, n int) (*commit, error) {
+	switch {
+	case n >= len(c.parents):
 		return nil, errNoParent
+	case d.shallow[c.id]:
+		return nil, errShallow
 	}
-	return o.commit(c.ParentHashes[n])
-}
-
-// mergeBase returns the newest common ancestor that no other one descends from.
-// It marks commits from both sides, newest first, and stops where they meet.
-// go-git's own reads the whole history, and fails in a shallow clone.
-func (o *Objects) mergeBase(ctx context.Context, a, b *object.Commit) (*object.Commit, error) {
-	const fromA, fromB, superseded = 1, 2, 4
-	older := func(a, b *object.Commit) int { return a.Committer.When.Compare(b.Committer.When) }
-	marks := map[plumbing.Hash]int{}
-	var queue, common []*object.Commit // the queue has its newest last
-	mark := func(c *object.Commit, with int) {
-		marks[c.Hash] |= with
-		at, _ := slices.BinarySearchFunc(queue, c, older)
-		queue = slices.Insert(queue, at, c)
-	}
-	// A superseded commit matters while it may still lead to a common one, as it can within one second.
-	matters := func(c *object.Commit) bool {
-		return marks[c.Hash]&superseded == 0 || len(common) > 1 && older(c, slices.MinFunc(common, older)) >= 0
-	}
-	mark(a, fromA)
-	mark(b, fromB)
-	failure := errUnrelated
-	for ctx.Err() == nil && slices.ContainsFunc(queue, matters) {
-		c := queue[len(queue)-1]
-		queue = queue[:len(queue)-1]
-		with := marks[c.Hash]
-		if with == fromA|fromB {
-			with, common = with|superseded, append(common, c)
-		}
-		for _, id := range c.ParentHashes {
-			if marks[id]&with == with {
-				continue
-			}
-			if parent, err := o.commit(id); err == nil {
-				mark(parent, with)
-			} else {
-				failure = err
-			}
-		}
-	}
-	i := slices.IndexFunc(common, func(c *object.Commit) bool { return marks[c.Hash]&superseded == 0 })
-	if i < 0 || ctx.Err() != nil {
-		return nil, cmp.Or(ctx.Err(), failure)
-	}
-	return common[i], nil
+	return d.commit(c.parents[n])
 }

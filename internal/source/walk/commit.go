@@ -1,11 +1,16 @@
 package walk
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"resident/internal/source/git"
 )
@@ -13,7 +18,10 @@ import (
 // A Commit is one commit of a local clone, seen as a Root would see a checkout of
 // it. Its methods are safe for concurrent use.
 type Commit struct {
-	clone   *git.Clone
+	head     Head
+	mu       sync.Mutex
+	database *git.Database // nil once closed
+
 	entries []Entry           // sorted by path
 	ids     map[string]string // the blob of each readable entry
 
@@ -32,23 +40,34 @@ func OpenClone(ctx context.Context, repoDir, commit string) (*git.Clone, error) 
 	return git.OpenClone(ctx, root.resolved, commit)
 }
 
-// OpenCommit opens a commit, named as git would take it, as [OpenClone] does.
+// OpenCommit opens a commit, named as git would take it, of the clone at repoDir, which may be bare.
 func OpenCommit(ctx context.Context, repoDir, commit string) (*Commit, error) {
-	clone, err := OpenClone(ctx, repoDir, commit)
+	root, err := Open(repoDir)
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("open the clone: %w", err)
 	}
-	c := &Commit{clone: clone, ids: map[string]string{}, scopes: map[string]*scope{}}
-	items, err := clone.Tree(ctx)
-	if err == nil {
+	in := newInputs(root.now())
+	head := Head{GitDir: cmp.Or(git.FindDir(in, root.resolved), root.resolved)}
+	if !in.Exists(filepath.Join(head.GitDir, "HEAD")) {
+		return nil, errors.New("open the clone: this folder is not the top of a git repository")
+	}
+	c := &Commit{head: head, database: head.Open(), ids: map[string]string{}, scopes: map[string]*scope{}}
+	base, err := c.database.Resolve(ctx, commit)
+	var items map[string]git.TreeItem
+	if c.head.ID = base.ID; err != nil {
+		err = fmt.Errorf("find commit %q, which may need a fetch: %w", commit, err)
+	} else if items, err = c.database.Files(base, nil, maxListed); err == nil {
 		err = c.add(items)
 	}
 	if err != nil {
-		_ = c.Close() // The first error is the one to report.
+		c.database.Close()
 		return nil, err
 	}
 	return c, nil
 }
+
+// Head is like Root.Head.
+func (c *Commit) Head(string) (Head, error) { return c.head, nil }
 
 func (c *Commit) add(items map[string]git.TreeItem) error {
 	for name, item := range items {
@@ -57,15 +76,13 @@ func (c *Commit) add(items map[string]git.TreeItem) error {
 		if err != nil {
 			return err
 		}
-		if s == nil || s.hides(file, item.Submodule) {
+		if s == nil || s.hides(file, item.Mode == git.Submodule) {
 			continue
 		}
-		e := Entry{Path: name, Skip: string(skipOf(item))}
-		if !item.Submodule {
+		size, skip := c.sizeOf(item)
+		e := Entry{Path: name, Size: size, Skip: string(skip)}
+		if item.Mode != git.Submodule {
 			s.attributes(&e, file)
-		}
-		if e.Skip == "" || e.Skip == string(tooLarge) {
-			e.Size = item.Size
 		}
 		if e.Skip == "" {
 			e.Stamp, c.ids[name] = BlobStamp(item.ID), item.ID
@@ -76,18 +93,22 @@ func (c *Commit) add(items map[string]git.TreeItem) error {
 	return nil
 }
 
-func skipOf(item git.TreeItem) reason {
-	switch {
-	case item.Submodule:
-		return absentSubmodule
-	case item.Symlink:
-		return symlink
-	case item.Size < 0:
-		return absentBlob
-	case item.Size > MaxFileBytes:
-		return tooLarge
+// sizeOf returns a file's size, and why it cannot be read, if that shows already.
+func (c *Commit) sizeOf(item git.TreeItem) (int64, reason) {
+	switch item.Mode {
+	case git.Submodule:
+		return 0, absentSubmodule
+	case git.Symlink:
+		return 0, symlink
 	}
-	return ""
+	size, err := c.database.Size(item.ID)
+	switch {
+	case errors.Is(err, git.ErrMissing):
+		return 0, absentBlob
+	case size > MaxFileBytes:
+		return size, tooLarge
+	}
+	return size, ""
 }
 
 func (c *Commit) scopeOf(dir string, items map[string]git.TreeItem) (*scope, error) {
@@ -108,8 +129,8 @@ func (c *Commit) scopeOf(dir string, items map[string]git.TreeItem) (*scope, err
 	// All of a commit is tracked, so .gitignore has no say.
 	var texts ruleTexts
 	for _, kind := range []int{residentIgnore, gitAttributes} {
-		if item, ok := items[dir+ruleFiles[kind]]; ok && skipOf(item) == "" {
-			data, err := c.clone.Read(item.ID, MaxFileBytes)
+		if item, ok := items[dir+ruleFiles[kind]]; ok && item.Mode.IsFile() {
+			data, err := c.database.Blob(item.ID, MaxFileBytes)
 			if err != nil {
 				return nil, fmt.Errorf("read a %s: %w", ruleFiles[kind], err)
 			}
@@ -168,8 +189,22 @@ func (c *Commit) Read(e Entry) ([]byte, error) {
 	if !ok {
 		return nil, ErrNotFound
 	}
-	return c.clone.Read(id, MaxFileBytes)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.database == nil {
+		return nil, fs.ErrClosed
+	}
+	data, err := c.database.Blob(id, MaxFileBytes)
+	return slices.Clone(data), err
 }
 
-// Close ends the git process that Read uses.
-func (c *Commit) Close() error { return c.clone.Close() }
+// Close releases the repository's files.
+func (c *Commit) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.database != nil {
+		c.database.Close()
+	}
+	c.database = nil
+	return nil
+}

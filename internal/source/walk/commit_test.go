@@ -116,7 +116,7 @@ func TestOpenCommitErrors(t *testing.T) {
 	tr := newTree(t, "sub/a").commit()
 	for _, test := range []struct{ dir, commit, want string }{
 		{"absent", "HEAD", "open the clone: no such file or folder"},
-		{"sub", "HEAD", "open the clone: git says"},
+		{"sub", "HEAD", "open the clone: this folder is not"},
 		{".", "absent", `find commit "absent"`},
 		{".", "--all", `find commit "--all"`},
 	} {

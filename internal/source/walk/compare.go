@@ -18,11 +18,6 @@ import (
 	"resident/internal/source/git"
 )
 
-var (
-	errNoRepository = errors.New("this folder is not in a git repository: paste a diff into the intent instead")
-	errForeign      = errors.New("this folder's git directory is outside the root: start Resident on the folder itself")
-)
-
 // A Comparison is how a folder differs from a commit. It has only paths that a
 // listing would show today, so history opens no door that the tree keeps shut.
 type Comparison struct {
@@ -33,7 +28,7 @@ type Comparison struct {
 	// symlinks, submodules, and what is too large, unreadable or not checked out.
 	Uncompared int
 
-	objects *git.Objects
+	objects *git.Database
 }
 
 // A Difference is a file that was added, deleted or changed.
@@ -56,40 +51,25 @@ func (r *Root) Compare(ctx context.Context, folder, revision string, admits func
 	if err != nil {
 		return nil, err
 	}
-	names, _ := splitPath(folder) // List has checked it
-	dir, p, err := r.descend(names, r.now())
-	if errors.Is(err, ErrNotFolder) { // it is one file, and admits leaves out the others
-		names = names[:len(names)-1]
-		dir, p, err = r.descend(names, r.now())
-	}
-	dir.close()
-	switch {
-	case err != nil:
+	head, err := r.Head(folder)
+	if err != nil {
 		return nil, err
-	case p.scope.commonDir == "":
-		return nil, errNoRepository
-	case p.scope.foreign:
-		return nil, errForeign
 	}
-	top, below := filepath.Join(r.resolved, filepath.Join(names...)), make([]string, p.scope.depth)
-	for i := range slices.Backward(below) {
-		top, below[i] = filepath.Dir(top), filepath.Base(top)
-	}
-	in := newInputs(r.now())
-	c := &Comparison{objects: git.OpenObjects(in, git.FindDir(in, top))}
+	c := &Comparison{objects: head.Open()}
+	c.objects.Rewrite()
 	var items map[string]git.TreeItem
 	if c.Base, err = c.objects.Base(ctx, revision); err == nil {
-		items, err = c.objects.Files(c.Base, below, maxListed)
+		items, err = c.objects.Files(c.Base, head.Below, maxListed)
 	}
 	if err == nil {
-		was := make(map[string]git.TreeItem, len(items))
+		was, inFolder := map[string]git.TreeItem{}, strings.TrimPrefix(path.Clean(folder)+"/", "./")
 		for name, item := range items {
-			if name = strings.Join(append(slices.Clip(names), name), "/"); admits(name) {
+			if name = head.Prefix + name; strings.HasPrefix(name+"/", inFolder) && admits(name) {
 				was[name] = item
 			}
 		}
 		entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.IsFolder && !admits(e.Path) })
-		err = c.compareFiles(ctx, r, c.pair(r, path.Clean("./"+strings.Join(names, "/")), entries, was), cache)
+		err = c.compareFiles(ctx, r, c.pair(r, path.Clean(folder), entries, was), cache)
 	}
 	if err != nil {
 		c.Close()
@@ -132,7 +112,7 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 			c.Differences = append(c.Differences, Difference{Entry: e, Now: e.Skip})
 		case e.Skip != "":
 			c.Uncompared++
-		case item.Symlink || item.Submodule:
+		case !item.Mode.IsFile() && item.ID != "":
 			pairs = append(pairs, Difference{Entry: e})
 		default:
 			pairs = append(pairs, Difference{Entry: e, Was: item.ID})
