@@ -4,6 +4,7 @@ import (
 	"context"
 	"path"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"resident/internal/base/lines"
@@ -47,6 +48,7 @@ type File struct {
 	outline  memo[analysis.Outline]
 	analysed memo[Analysed]
 	ledger   memo[analysis.Ledger]
+	facts    sync.Map // a memo for each name that [Fact] was given
 }
 
 // content is what reading a file gives, as it is stored.
@@ -78,6 +80,7 @@ func (f *File) lighten() {
 	f.pager.forget()
 	f.Symbols.Store(nil)
 	f.ledger.forget()
+	f.facts.Clear()
 	if f.outlineStored.Load() {
 		f.outline.forget()
 	}

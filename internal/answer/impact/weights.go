@@ -2,9 +2,9 @@ package impact
 
 import (
 	"math"
-	"slices"
 	"strings"
 
+	"resident/internal/project/imports"
 	"resident/segment"
 )
 
@@ -56,8 +56,6 @@ func (r *ranking) fileFeatures(f File, weight, named float64) []float64 {
 		number(language), number(folder), number(stem), 1}
 }
 
-var importOpenings = []string{"import ", "from ", "use ", "pub use ", "using ", "#include", "require ", "require_relative ", "export {", "export *"}
-
 // lineFacts are what a file's outline says of its lines.
 type lineFacts struct {
 	File
@@ -81,15 +79,11 @@ func (*ranking) lineFacts(f File) lineFacts {
 
 func (f lineFacts) features(line int, own, above, below, inFunction, named float64) []float64 {
 	text := strings.TrimSpace(f.Lines.Line(line))
-	isImport := isImport(text)
+	isImport := imports.Read(f.File.File).Holds(line)
 	isComment := !isImport && (strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || text[0] == '*' || strings.HasPrefix(text, "# "))
 	beforeBlank := line == f.Lines.Count() || f.Lines.IsBlank(line+1)
 	return []float64{math.Log(floor + own), math.Log(floor + above), math.Log(floor + below), math.Log(floor + inFunction), math.Log(floor + named),
 		number(f.defines[line]), number(f.ends[line]), number(isComment), number(isImport), number(len(text) <= 3), number(beforeBlank)}
-}
-
-func isImport(line string) bool {
-	return slices.ContainsFunc(importOpenings, func(opening string) bool { return strings.HasPrefix(line, opening) })
 }
 
 func number(b bool) float64 {

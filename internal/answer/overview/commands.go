@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/project/manifest"
 )
 
 const commandsReason = "it says how to build or test"
@@ -86,7 +87,7 @@ func (t *tree) declaredCommands(i int) (kept []int) {
 	const longestRecipe = 3
 	f, base := t.Resident[i], strings.ToLower(path.Base(t.Resident[i].Path))
 	scriptsEnd := 0
-	for n := 1; n <= f.Lines.Count() && (manifestNames.Has(base) || taskFiles.Has(base)); n++ {
+	for n := 1; n <= f.Lines.Count() && (manifest.Is(base) || taskFiles.Has(base)); n++ {
 		switch line := f.Lines.Line(n); {
 		case strings.HasPrefix(strings.TrimSpace(line), `"scripts"`):
 			scriptsEnd = fieldEnd(f.Lines, n)

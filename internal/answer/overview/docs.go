@@ -324,8 +324,8 @@ func headComment(f *snapshot.Analysed) (lines.Range, bool) {
 // purpose returns the first sentence in which a folder says what it is for, or "".
 func (t *tree) purpose(folder string) string {
 	for _, m := range t.manifests {
-		if m.folder == folder && m.description != "" {
-			return sentence(m.description)
+		if m.folder == folder && m.Description != "" {
+			return sentence(m.Description)
 		}
 	}
 	for _, i := range t.frontFiles(folder) {

@@ -34,12 +34,12 @@ var (
 // entryPoints returns where the programs start and the libraries are entered: the
 // files that the manifests point at, then those with a main function, then those named by convention.
 func (t *tree) entryPoints() []int {
-	var declared, mains, conventional []int
+	var named, mains, conventional []int
 	packages := map[string]string{t.folder: ""}
 	for _, m := range t.mainManifests {
 		if !isTooling(m.folder[len(t.folder):]) {
-			declared = append(declared, t.declaredEntries(m)...)
-			packages[m.folder] = cmp.Or(packages[m.folder], m.shortName())
+			named = append(named, t.declaredEntries(m)...)
+			packages[m.folder] = cmp.Or(packages[m.folder], shortName(m.Manifest))
 		}
 	}
 	for i := t.first; i < t.limit; i++ {
@@ -54,7 +54,7 @@ func (t *tree) entryPoints() []int {
 	slices.SortStableFunc(mains, func(a, b int) int { return cmp.Or(t.shallowFirst(a, b), t.Resident[b].Tokens()-t.Resident[a].Tokens()) })
 	slices.SortStableFunc(conventional, t.shallowFirst)
 	seen := map[int]bool{}
-	return slices.DeleteFunc(slices.Concat(declared, mains, conventional), func(i int) bool {
+	return slices.DeleteFunc(slices.Concat(named, mains, conventional), func(i int) bool {
 		repeated := seen[i]
 		seen[i] = true
 		return repeated
@@ -104,7 +104,7 @@ func isConventionalEntry(f *snapshot.Analysed, packages map[string]string) bool 
 }
 
 // declaredEntries returns the program files that a manifest's entry fields name.
-func (t *tree) declaredEntries(m manifest) (found []int) {
+func (t *tree) declaredEntries(m declared) (found []int) {
 	const most = 2 // a library may export dozens
 	text := t.Resident[m.file].Lines
 	for n := 1; n <= text.Count(); n++ {

@@ -1,35 +1,25 @@
 package overview
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
 
 	"resident/internal/base/lines"
-	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
+	"resident/internal/project/manifest"
 	"resident/internal/snapshot"
 )
 
-// A manifest declares a package. It is read by the line, since what is shown of
-// it is lines, and many are programs that no parser of data would take.
-type manifest struct {
-	file                      int
-	folder, name, description string
+// A declared is a resident manifest.
+type declared struct {
+	*manifest.Manifest
+	file   int
+	folder string
 }
 
 var (
-	manifestNames = wordset.Of(`package.json deno.json composer.json go.mod go.work cargo.toml pyproject.toml setup.py setup.cfg
-		pom.xml build.gradle build.gradle.kts settings.gradle settings.gradle.kts build.sbt package.swift pubspec.yaml mix.exs rebar.config
-		gemfile cmakelists.txt meson.build configure.ac build.zig build.zig.zon project.toml description dune-project deps.edn project.clj
-		package.yaml makefile.pl cpanfile pnpm-workspace.yaml module.bazel requirements.txt chart.yaml`)
-	manifestExtensions = wordset.Of(`.gemspec .csproj .fsproj .cabal .podspec .rockspec .nimble .opam .psd1`)
-
-	nameField         = lazy(`(?m)^(?:\s{0,4}"?|\s*\w+\.)(?:name|Package)"?\s*[:=]\s*["']?([\w@./-]+)|^module\s+"?([\w./-]+)|^\s{0,4}<artifactId>([^<]+)|^project\(\s*'?([\w-]+)|\bapp: :(\w+)`)
-	descriptionField  = lazy(`(?m)^(?:\s{0,4}["<]?|\s*\w+\.)(?:description|Description|summary|synopsis|Title)(?:"?\s*[:=]|>)\s*(?:"""|>-?|\|)?\s*["']?([^\s"'<][^"<\n]*?)["']?,?\s*(?:<.*)?$`)
-	foldedDescription = lazy(`(?m)^description(?:: *[>|]?-?((?:\n +.+)+)| *= *"""([^"]+)""")`)
-	versionSuffix     = lazy(`/v\d+$`)
+	versionSuffix = lazy(`/v\d+$`)
 
 	// The fields that say what a package is, where it starts and what it is made of, and then what it needs.
 	identityField = lazy(`(?i)^\s*(?:\[+|["<]|\w+\.)?(?:name|description|summary|synopsis|title|module|go|main|bin|workspaces|workspace|members|packages|modules|engines|packageManager|` +
@@ -38,48 +28,26 @@ var (
 	dependencyField = lazy(`(?i)^\s*(?:\[|["<]|\w+\.)?(?:(?:workspace\.|tool\.poetry\.|peer)?dependencies|require|install_requires|add_(?:runtime_)?dependency|build-depends|imports|deps|defp deps|find_package|PackageReference)(?:[\]">:=( ]|$)|^gem `)
 )
 
-func readManifest(i int, f *snapshot.Analysed) (manifest, bool) {
-	base := strings.ToLower(path.Base(f.Path))
-	if !manifestNames.Has(base) && !manifestExtensions.Has(path.Ext(base)) {
-		return manifest{}, false
-	}
-	m := manifest{file: i, folder: folderOf(f.Path)}
-	text := f.Text
-	if _, own, inherits := strings.Cut(text, "</parent>"); inherits {
-		text = own
-	}
-	if found := nameField().FindStringSubmatch(text); found != nil {
-		m.name = cmp.Or(found[1:]...)
-	}
-	if found := foldedDescription().FindStringSubmatch(text); found != nil {
-		m.description = strings.Join(strings.Fields(cmp.Or(found[1:]...)), " ")
-	} else if found := descriptionField().FindStringSubmatch(text); found != nil && strings.Contains(found[1], " ") {
-		m.description = found[1]
-	}
-	return m, true
-}
-
 // shortName is the package's name without its scope, host or version.
-func (m manifest) shortName() string {
-	name := versionSuffix().ReplaceAllString(m.name, "")
+func shortName(m *manifest.Manifest) string {
+	name := versionSuffix().ReplaceAllString(m.Name, "")
 	return name[strings.LastIndexByte(name, '/')+1:]
 }
 
-// findManifests reads those of the whole snapshot, since any package may be imported.
-func (t *tree) findManifests() {
-	for i, f := range t.Resident {
-		if m, ok := readManifest(i, f); ok {
-			t.manifests = append(t.manifests, m)
+// findManifests keeps those of the whole snapshot that are resident.
+func (t *tree) findManifests(all manifest.Set) {
+	for _, m := range all {
+		if i, ok := t.find(m.Path); ok {
+			t.manifests = append(t.manifests, declared{m, i, folderOf(m.Path)})
 		}
 	}
-	slices.SortStableFunc(t.manifests, func(a, b manifest) int { return t.shallowFirst(a.file, b.file) })
 	t.mainManifests = t.rankManifests()
 }
 
 // rankManifests returns those of the surveyed folder, and then those of its packages, the largest first.
-func (t *tree) rankManifests() []manifest {
+func (t *tree) rankManifests() []declared {
 	sizes := map[string]int{}
-	found := slices.DeleteFunc(slices.Clone(t.manifests), func(m manifest) bool {
+	found := slices.DeleteFunc(slices.Clone(t.manifests), func(m declared) bool {
 		if !strings.HasPrefix(m.folder, t.folder) || t.folderRole(m.folder) != filetype.Source {
 			return true
 		}
@@ -93,7 +61,7 @@ func (t *tree) rankManifests() []manifest {
 		sizes[m.folder] = size
 		return false
 	})
-	slices.SortStableFunc(found, func(a, b manifest) int { return sizes[b.folder] - sizes[a.folder] })
+	slices.SortStableFunc(found, func(a, b declared) int { return sizes[b.folder] - sizes[a.folder] })
 	return found
 }
 

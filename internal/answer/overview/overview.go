@@ -14,6 +14,8 @@ import (
 	"resident/internal/base/lines"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
+	"resident/internal/project/imports"
+	"resident/internal/project/manifest"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
 )
@@ -48,7 +50,7 @@ type tree struct {
 	// Resident[first:limit] are under folder.
 	first, limit int
 	// manifests are all the snapshot's, the shallowest first.
-	manifests, mainManifests []manifest
+	manifests, mainManifests []declared
 	// imports holds what each resident file imports, as paths of files, or of folders with their slash.
 	imports [][]string
 	// importers counts the product's files that import each of those.
@@ -87,8 +89,8 @@ func isCalled(name, subject string) bool {
 // names returns what the folder's own README and manifests call it.
 func (t *tree) names() (names []string) {
 	for _, i := range t.in(t.folder) {
-		if m, ok := readManifest(i, t.Resident[i]); ok {
-			names = append(names, m.shortName())
+		if f := t.Resident[i]; manifest.Is(f.Path) {
+			names = append(names, shortName(manifest.Of(f.File)))
 		}
 	}
 	if i, ok := t.readme(t.folder); ok {
@@ -102,8 +104,9 @@ func (t *tree) names() (names []string) {
 // New surveys a folder, as [Scope] returns it.
 func New(s *snapshot.Snapshot, folder string) *Survey {
 	t := newTree(s, folder)
-	t.findManifests()
-	t.resolveImports()
+	resolver := imports.NewResolver(s.Files())
+	t.findManifests(resolver.Manifests())
+	t.resolveImports(resolver)
 	v := &Survey{Folder: folder, tree: t, Weights: make([]float64, len(s.Resident))}
 	entries := t.entryPoints()
 	v.About, v.Structure, v.Manifests, v.Commands = t.about(entries), t.structure(), t.manifestExcerpts(), t.commands()

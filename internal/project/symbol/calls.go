@@ -3,6 +3,7 @@ package symbol
 import (
 	"slices"
 
+	"resident/internal/project/imports"
 	"resident/internal/project/symbol/syntax"
 )
 
@@ -90,7 +91,7 @@ func foreignResult(v value, e *syntax.Expr) values {
 	switch l := name.Scope.File.Language; {
 	case l.Family == syntax.Go && v.from == "":
 		return aBuiltin
-	case l.Family == syntax.Go && isStandardPackage(v.from) && !goGeneric.Has(v.from):
+	case l.Family == syntax.Go && imports.IsStandardGo(v.from) && !goGeneric.Has(v.from):
 		return values{{form: foreignObject, name: v.name, from: v.from}}
 	case l.Family == syntax.Python && (isCapitalized(v.name) || v.from == "" && v.name != "type"):
 		return foreignInstance(v, nil, l)

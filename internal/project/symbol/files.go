@@ -16,6 +16,7 @@ import (
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
 	"resident/internal/parse/worker"
+	"resident/internal/project/imports"
 	"resident/internal/project/symbol/syntax"
 	"resident/internal/snapshot"
 )
@@ -33,7 +34,8 @@ type Resolver struct {
 	ctx context.Context
 	err error
 
-	projects
+	imports  *imports.Resolver
+	headings map[string][]*source
 	memory
 }
 
@@ -41,6 +43,7 @@ type Resolver struct {
 // skipped ones too: a type that it cannot see makes lines doubtful.
 func NewResolver(files []*snapshot.File) *Resolver {
 	r := &Resolver{byPath: make(map[string]*source, len(files)), byDir: map[string][]*source{}}
+	r.imports = imports.NewResolver(files)
 	for _, f := range files {
 		if f.Readable {
 			r.files = append(r.files, &source{f, derivedFrom(f)})
@@ -105,6 +108,21 @@ func headingsOf(text string) (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// headed returns the Java and C# files that have a heading; see [headingsOf].
+func (r *Resolver) headed(name string) []*source {
+	if r.headings == nil {
+		r.headings = map[string][]*source{}
+		for _, s := range r.files {
+			if s.family == syntax.Java || s.family == syntax.CSharp {
+				for _, h := range s.headings() {
+					r.headings[h] = append(r.headings[h], s)
+				}
+			}
+		}
+	}
+	return r.headings[name]
 }
 
 func derivedFrom(f *snapshot.File) *derived {

@@ -216,9 +216,9 @@ func (c *collector) findImporters(exporter *source) {
 	words := []string{stem}
 	if stem == "index" || stem == "main" || exporter.dir == "." {
 		words = append(words, path.Base(exporter.dir), `..`, `'.'`, `"."`, `'./'`, `"./"`)
-		for _, p := range c.manifests().jsPackages {
-			if p.name != "" && slices.Contains(ancestors(exporter.dir), p.dir) {
-				words = append(words, p.name)
+		for _, p := range c.imports.Manifests().Above(exporter.Path) {
+			if p.Name != "" {
+				words = append(words, p.Name)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/project/imports"
 	"resident/internal/project/symbol/syntax"
 )
 
@@ -305,7 +306,7 @@ func foreignMember(v value, e *syntax.Expr) values {
 	switch isGo := e.Scope.File.Language.Family == syntax.Go; {
 	case v.form == foreignModule:
 		return values{{form: foreignName, name: e.Name, from: v.name}}
-	case isGo && isStandardPackage(v.from) && !goGeneric.Has(v.from):
+	case isGo && imports.IsStandardGo(v.from) && !goGeneric.Has(v.from):
 		return values{{form: foreignName, from: v.from}}
 	case isPlatformObject(v) && platformFields[e.Name] != "":
 		return values{{form: foreignObject, name: platformFields[e.Name]}}

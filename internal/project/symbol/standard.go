@@ -1,9 +1,8 @@
 package symbol
 
 import (
-	"strings"
-
 	"resident/internal/base/wordset"
+	"resident/internal/project/imports"
 )
 
 // What the resolver knows of the standard libraries, which are never in the tree.
@@ -38,26 +37,12 @@ var (
 	narrowBases = wordset.Of(`Serializable Cloneable Closeable AutoCloseable Flushable Comparable Iterable Runnable
 		IDisposable IAsyncDisposable IEquatable IComparable ICloneable`)
 	narrowMembers = wordset.Of("clone close flush compareTo iterator spliterator forEach run Dispose DisposeAsync Equals CompareTo Clone")
-
-	pythonStandard = wordset.Of(`abc argparse ast asyncio base64 builtins calendar codecs collections concurrent contextlib copy csv dataclasses
-		datetime decimal email enum functools glob hashlib html http importlib inspect io itertools json locale logging math multiprocessing
-		numbers operator os pathlib pickle platform queue random re secrets select shutil signal socket sqlite3 ssl string struct subprocess sys
-		tempfile threading time token tokenize traceback types typing unittest urllib uuid warnings weakref xml`)
-	nodeStandard = wordset.Of("assert buffer child_process crypto events fs http https net os path process stream tty url util zlib")
-	// rustTargets lists the folders in which each file is a crate.
-	rustTargets = wordset.Of("tests examples benches bin")
 )
-
-// isStandardPackage reports whether a Go import path has no host.
-func isStandardPackage(path string) bool {
-	first, _, _ := strings.Cut(path, "/")
-	return first != "" && !strings.Contains(first, ".")
-}
 
 // mayBeGoInterface reports whether a value from outside the tree may be of an interface with a method.
 func mayBeGoInterface(v value, method string) bool {
 	switch {
-	case !isStandardPackage(v.from):
+	case !imports.IsStandardGo(v.from):
 		return isCapitalized(method)
 	case method == "Error" || v.from == "error":
 		return method == "Error" && v.from != "testing"

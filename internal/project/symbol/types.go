@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/project/imports"
 	"resident/internal/project/symbol/syntax"
 )
 
@@ -305,7 +306,7 @@ func (r *Resolver) part(v value, e *syntax.Expr) values {
 		return values{v}
 	case e.Op == syntax.Nth && v.form == tuple:
 		return v.arg(int(e.N))
-	case e.Op == syntax.Nth && v.form == foreignObject && isStandardPackage(v.from) && e.X.Op == syntax.Call && isGoCall(e.X):
+	case e.Op == syntax.Nth && v.form == foreignObject && imports.IsStandardGo(v.from) && e.X.Op == syntax.Call && isGoCall(e.X):
 		return values{v}
 	case v.form == sequence && e.Op != syntax.Key:
 		return v.arg(0)
