@@ -25,7 +25,7 @@ var (
 		`(?:go|cargo|swift|dotnet|dart|flutter|zig|stack|cabal|mix|lein|sbt|bazel|dune|meson) (?:\+\S+ )?(?:build|test|nextest|compile)\b|(?:\./)?(?:mvnw?|gradlew?) [\w:-]|` +
 		`make(?: -\S+)*(?: (?:all|build|test\w*|check)\b|\s*(?:$|\x60|#))|cmake [-.]|ctest\b|\./configure|(?:\./)?(?:vendor/bin/)?(?:pytest|tox|nox|phpunit|rspec|prove)(?:\s*(?:$|\x60)| -| run| tests?\b)|` +
 		`(?:bundle exec )?rake(?: test| spec|\s*$)|pip install (?:-e|-r)|uv sync|(?:\./)?scripts?/(?:test|build|check|install|bootstrap|cibuild)\b|\./runtest|Pkg\.test|Invoke-Pester)`)
-	testing    = lazy(`test|spec|check|tox|nox|phpunit|prove|verify`)
+	testWord   = lazy(`test|spec|check|tox|nox|phpunit|prove|verify`)
 	buildTitle = lazy(`(?i)\b(?:build|building|compil\w+|tests?|testing|develop\w*|from source|set ?up|running|contribut\w+)\b`)
 	workflow   = lazy(`(?:^|/)(?:\.github/workflows/[^/]+|\.gitlab-ci|\.travis|\.circleci/config|azure-pipelines)\.ya?ml$`)
 )
@@ -47,7 +47,7 @@ func (t *tree) commands() []Excerpt {
 			for n := s.Start; n <= s.End && len(seen) < mostInDocs; n++ {
 				// Elsewhere in a README, a command is for the project's users.
 				isForDevelopers := buildTitle().MatchString(s.title) || !strings.EqualFold(stemOf(t.Resident[i].Path), "readme")
-				if found := t.commandOn(i, n); found != "" && !seen[found] && (isForDevelopers || testing().MatchString(found)) {
+				if found := t.commandOn(i, n); found != "" && !seen[found] && (isForDevelopers || testWord().MatchString(found)) {
 					kept, seen[found] = append(kept, n), true
 				}
 			}
