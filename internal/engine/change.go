@@ -11,6 +11,7 @@ import (
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
+	"resident/internal/source/git"
 	"resident/internal/source/view"
 	"resident/internal/source/walk"
 )
@@ -40,7 +41,7 @@ var intentWord = regexp.MustCompile(`[\pL\pN_]+`)
 func (e *Engine) readChange(ctx context.Context, at place, base string, in *Input) error {
 	compared, err := at.root.Compare(ctx, at.folder, strings.TrimSpace(base), func(path string) bool {
 		return in.Covers(path) && e.visible[at.root].Admits(path)
-	}, &e.blobs)
+	}, &e.blobs, view.ToUTF8)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	} else if err != nil {
@@ -72,15 +73,21 @@ func (e *Engine) readChange(ctx context.Context, at place, base string, in *Inpu
 
 // editOf reads a file's old text, unless no line of it could be shown.
 func (e *Engine) editOf(compared *walk.Comparison, d walk.Difference, s *snapshot.Snapshot) change.Edit {
-	edit := change.Edit{Path: d.Path, Status: change.Modified}
-	in := view.Input{Path: d.Path, Named: true, Unmasked: e.unmasked}
+	edit := change.Edit{Path: d.Path, Status: change.Modified, Conversion: d.Conversion}
+	in := view.Input{Path: d.Path, Encoding: d.StoredEncoding, Named: true, Unmasked: e.unmasked}
+	if d.Was.Mode != d.Now.Mode && d.Was.Mode != 0 && d.Now.Mode != 0 {
+		edit.Note = fmt.Sprintf("mode %o => %o", d.Was.Mode, d.Now.Mode)
+	}
 	switch {
-	case d.Was == "":
+	case d.Was.Mode == 0:
 		edit.Status = change.Added
 		return edit
-	case d.Now == "":
+	case d.Now.Mode == 0:
 		edit.Status, in.Named = change.Deleted, false
 	case s.Find(d.Path) == nil:
+		return edit
+	}
+	if d.Was.Mode == git.Submodule { // whose id is of no object here
 		return edit
 	}
 	if edit.Was.Skip = view.ByName(in); edit.Was.Skip != "" {
@@ -101,7 +108,7 @@ func unchanged(c *change.Change, narrowed bool) error {
 		text += " within this path and these globs"
 	}
 	if c.Uncompared > 0 {
-		text += ", though symlinks, submodules and files over 8 MiB are not compared"
+		text += ", though submodules, files over 8 MiB and those that git assumes unchanged are not compared"
 	}
 	return failure(Failed, text+". For committed work, give an earlier base, such as HEAD~1 or the branch that this one left.")
 }

@@ -28,14 +28,18 @@ func newRepo(t *testing.T, files tree, options ...string) repo {
 	return r
 }
 
-func (r repo) git(args ...string) string {
-	r.Helper()
+func (r repo) command(args ...string) *exec.Cmd {
 	cmd := exec.Command("git", append([]string{"-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "protocol.file.allow=always"}, args...)...)
 	cmd.Dir = r.dir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") })
 	// One second for every commit is the hard case for a merge base.
 	cmd.Env = append(cmd.Env, "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1", "GIT_COMMITTER_DATE=2020-01-01T00:00:00Z")
-	out, err := cmd.CombinedOutput()
+	return cmd
+}
+
+func (r repo) git(args ...string) string {
+	r.Helper()
+	out, err := r.command(args...).CombinedOutput()
 	if err != nil {
 		r.Fatalf("git %v: %v\n%s", args, err, out)
 	}

@@ -5,19 +5,17 @@
 package change
 
 import (
-	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
+	"sort"
 	"strings"
-
-	"github.com/bluekeyes/go-gitdiff/gitdiff"
-	"github.com/rogpeppe/go-internal/diff"
 
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/snapshot"
+	"resident/internal/source/git"
 	"resident/internal/source/view"
 	"resident/segment"
 )
@@ -51,7 +49,7 @@ type File struct {
 	// From is set only for a rename.
 	Path, From string
 	Status     Status
-	// Note says why it has no hunks, or why they are not in the tree.
+	// Note tells of a new mode, why it has no hunks, or why they are not in the tree.
 	Note string
 	// Tree is the resident file that the hunks lie in, or nil.
 	Tree *snapshot.Analysed
@@ -60,6 +58,9 @@ type File struct {
 	Was, Now    Version
 	Hunks       []Hunk
 	Definitions []Touched
+
+	isPasted   bool
+	conversion git.Conversion
 }
 
 // A Version is one side of a file's change.
@@ -85,10 +86,12 @@ func (f *File) InTree(h Hunk) lines.Range {
 // Edits reports whether a line of the tree is one of the change's.
 func (c *Change) Edits(path string, line int) bool {
 	i, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
-	return found && c.Files[i].Tree != nil && slices.ContainsFunc(c.Files[i].Hunks, func(h Hunk) bool {
-		r := c.Files[i].InTree(h)
-		return r.Start <= line && line <= r.End
-	})
+	if !found || c.Files[i].Tree == nil {
+		return false
+	}
+	f := c.Files[i]
+	n := sort.Search(len(f.Hunks), func(n int) bool { return f.InTree(f.Hunks[n]).End >= line })
+	return n < len(f.Hunks) && f.InTree(f.Hunks[n]).Start <= line
 }
 
 // Counts returns how many lines were added and removed.
@@ -105,6 +108,9 @@ type Edit struct {
 	Status Status
 	// Was is the view of its old content. Its Skip says why there is none.
 	Was view.View
+	// Conversion is what git does to its new text, and Note what else changed.
+	Conversion git.Conversion
+	Note       string
 }
 
 // Of makes the change that some edits, in path order, are to a snapshot.
@@ -115,12 +121,12 @@ func Of(ctx context.Context, s *snapshot.Snapshot, edits []Edit, unmasked bool) 
 	}
 	files := make([]*File, len(edits))
 	for i, e := range edits {
-		f := &File{Path: e.Path, Status: e.Status}
+		f := &File{Path: e.Path, Status: e.Status, Note: e.Note, conversion: e.Conversion}
 		switch tree := s.Find(e.Path); {
 		case e.Status != Deleted && tree == nil:
-			f.Note = "not shown: " + skipped[e.Path]
+			f.Note = strings.TrimPrefix(e.Note+"; not shown: "+skipped[e.Path], "; ")
 		case e.Was.Skip != "":
-			f.Note = "old text not read: " + e.Was.Skip
+			f.Note = strings.TrimPrefix(e.Note+"; old text not read: "+e.Was.Skip, "; ")
 		default:
 			f.Tree, f.Was.Lines = tree, lines.Of(e.Was.Text)
 		}
@@ -161,52 +167,27 @@ func (f *File) compare(ctx context.Context) error {
 			v.Definitions = append(v.Definitions, s.Definitions...)
 		}
 	}
-	var err error
-	if f.Hunks, err = hunksBetween(f.Was.Lines, f.Now.Lines); err != nil {
-		return err
+	key := func(line string) string { return line }
+	if f.isPasted { // Pasting may have changed its line endings.
+		key = func(line string) string { return strings.TrimRight(line, "\r\n") }
 	}
-	if f.Hunks == nil && f.Status == Modified && f.Note == "" {
-		f.Note = "only in masked secrets, line endings, encoding or notebook output"
+	was, now := f.Was.Lines.String(), f.Now.Lines.String()
+	if f.conversion != (git.Conversion{}) {
+		now = string(f.conversion.Apply([]byte(now)))
+	}
+	var err error
+	switch f.Hunks, err = hunksBetween(ctx, was, now, key); {
+	case err != nil:
+		return err
+	case f.Note != "" || f.Status != Modified:
+	case f.Hunks == nil:
+		f.Note = "only in masked secrets, encoding or notebook output"
+	case strings.ReplaceAll(was, "\r", "") == strings.ReplaceAll(now, "\r", ""):
+		f.Note = "only in line endings"
+		return nil
 	}
 	f.findTouched()
 	return nil
-}
-
-// hunksBetween takes no account of line endings, which git may convert.
-func hunksBetween(was, now lines.Text) ([]Hunk, error) {
-	plain := func(text lines.Text) []byte {
-		var b bytes.Buffer
-		for line := range strings.Lines(text.String()) {
-			b.WriteString(strings.TrimRight(line, "\r\n") + "\n")
-		}
-		return b.Bytes()
-	}
-	// This diff anchors on unique lines, so it takes n log n time whatever the texts.
-	files, _, err := gitdiff.Parse(bytes.NewReader(diff.Diff("a", plain(was), "b", plain(now))))
-	if err != nil {
-		return nil, fmt.Errorf("compare two texts: %w", err)
-	}
-	var hunks []Hunk
-	for _, file := range files {
-		for _, fragment := range file.TextFragments {
-			old, current := max(1, int(fragment.OldPosition)), max(1, int(fragment.NewPosition))
-			for i, line := range fragment.Lines {
-				if line.Op != gitdiff.OpContext && (i == 0 || fragment.Lines[i-1].Op == gitdiff.OpContext) {
-					hunks = append(hunks, Hunk{lines.Range{Start: old}, lines.Range{Start: current}})
-				}
-				if line.Old() {
-					old++
-				}
-				if line.New() {
-					current++
-				}
-				if line.Op != gitdiff.OpContext {
-					hunks[len(hunks)-1].Was.End, hunks[len(hunks)-1].Now.End = old-1, current-1
-				}
-			}
-		}
-	}
-	return hunks, nil
 }
 
 // Within returns the part of a change that a narrower snapshot covers. It is nil if c is.

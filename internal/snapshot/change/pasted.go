@@ -118,7 +118,7 @@ func (d *Diff) Change(ctx context.Context, s *snapshot.Snapshot) (*Change, error
 }
 
 func (p *patch) file(s *snapshot.Snapshot) *File {
-	f := &File{Path: cmp.Or(p.to, p.from), Status: Modified}
+	f := &File{Path: cmp.Or(p.to, p.from), Status: Modified, isPasted: true}
 	switch {
 	case p.from == "":
 		f.Status = Added

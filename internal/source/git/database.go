@@ -53,7 +53,7 @@ func (d *Database) Rewrite() {
 			d.grafts[ids[0]] = ids[1:]
 		}
 	}
-	if _, off := os.LookupEnv("GIT_NO_REPLACE_OBJECTS"); off || !d.setting("core.usereplacerefs", true) {
+	if _, off := os.LookupEnv("GIT_NO_REPLACE_OBJECTS"); off || !d.Setting("core.usereplacerefs", true) {
 		return
 	}
 	for _, digits := range d.refs.below("refs/replace/") {
@@ -63,8 +63,8 @@ func (d *Database) Rewrite() {
 	}
 }
 
-// setting returns a boolean of the config, or its default.
-func (d *Database) setting(key string, unset bool) bool {
+// Setting returns a boolean of the config, or its default.
+func (d *Database) Setting(key string, unset bool) bool {
 	value, ok := d.config[key]
 	return isTrue(value) || !ok && unset
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 )
 
-// This file reads the paths in git's index, as gitformat-index(5) lays it out:
+// This file reads git's index, as gitformat-index(5) lays it out:
 //
 //	"DIRC" version count entry... extension... checksum
 //	entry     = stat data with the mode, object id, flags, [more flags], path
@@ -22,9 +22,9 @@ const (
 	// could expand to the square of the file's size.
 	maxIndexPath = 4096
 
-	statBytes  = 40
-	modeOffset = 24
+	statBytes = 40
 
+	assumeValidFlag  = 0x8000
 	extendedFlag     = 0x4000
 	skipWorktreeFlag = 0x4000 // among the extended flags
 )
@@ -42,7 +42,7 @@ type TrackedPath struct {
 
 // readIndex returns the tracked paths in no order, and a conflicted one
 // repeatedly. A repository to which nothing was ever added has no index.
-func readIndex(in Files, gitDir string, hashBytes int) ([]TrackedPath, error) {
+func readIndex(in Files, gitDir string, hashBytes int) ([]Staged, error) {
 	data, err := in.Read(filepath.Join(gitDir, "index"), maxIndexBytes)
 	if err != nil {
 		return nil, ErrIndex
@@ -104,21 +104,21 @@ func (c *cursor) offset() int {
 }
 
 // parseIndex returns the entries, and the "link" extension of a split index.
-func parseIndex(data []byte, hashBytes int) (paths []TrackedPath, link []byte, ok bool) {
+func parseIndex(data []byte, hashBytes int) (paths []Staged, link []byte, ok bool) {
 	c := cursor{rest: data[:max(len(data)-hashBytes, 0)]}
 	signature, version, count := c.take(4), c.number(4), c.number(4)
 	if string(signature) != "DIRC" || version < 2 || version > 4 || count > uint64(len(data)/statBytes) {
 		return nil, nil, false
 	}
 
-	paths = make([]TrackedPath, count)
+	paths = make([]Staged, count)
 	previous := ""
 	for i := range paths {
 		before := len(c.rest)
-		c.take(modeOffset)
-		paths[i].Submodule = modeOf(c.number(4)) == Submodule
-		c.take(statBytes - modeOffset - 4 + hashBytes)
-		if c.number(2)&extendedFlag != 0 {
+		paths[i].record = c.take(statBytes + hashBytes)
+		paths[i].Submodule = paths[i].mode() == Submodule
+		flags := c.number(2)
+		if paths[i].assumed = flags&assumeValidFlag != 0; flags&extendedFlag != 0 {
 			paths[i].Sparse = c.number(2)&skipWorktreeFlag != 0
 		}
 		kept := 0
@@ -154,7 +154,7 @@ func parseIndex(data []byte, hashBytes int) (paths []TrackedPath, link []byte, o
 
 // mergeSplit applies a split index to its shared one. Two bitmaps mark the shared
 // entries to delete and to replace. The replacements lead changes, without paths.
-func mergeSplit(shared, changes []TrackedPath, bitmaps []byte) ([]TrackedPath, bool) {
+func mergeSplit(shared, changes []Staged, bitmaps []byte) ([]Staged, bool) {
 	if len(bitmaps) > 0 {
 		c := cursor{rest: bitmaps}
 		deletions, replacements := c.bitmap(len(shared)), c.bitmap(len(shared))
@@ -162,14 +162,15 @@ func mergeSplit(shared, changes []TrackedPath, bitmaps []byte) ([]TrackedPath, b
 			return nil, false
 		}
 		for i, at := range replacements {
-			shared[at].Submodule, shared[at].Sparse = changes[i].Submodule, changes[i].Sparse
+			changes[i].Path = shared[at].Path
+			shared[at] = changes[i]
 		}
 		changes = changes[len(replacements):]
 		for _, at := range deletions {
 			shared[at].Path = ""
 		}
 	}
-	shared = slices.DeleteFunc(shared, func(t TrackedPath) bool { return t.Path == "" })
+	shared = slices.DeleteFunc(shared, func(t Staged) bool { return t.Path == "" })
 	return append(shared, changes...), true
 }
 

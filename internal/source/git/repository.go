@@ -121,12 +121,14 @@ func ReadRepository(in Files, dir, gitDir string) (*Repository, error) {
 	if settings.values["extensions.objectformat"] == "sha256" {
 		hashBytes = sha256.Size
 	}
-	tracked, err := readIndex(in, gitDir, hashBytes)
+	entries, err := readIndex(in, gitDir, hashBytes)
 	if err != nil {
 		return nil, err
 	}
-	for i := range tracked {
-		tracked[i].Key = repo.Fold.Apply(tracked[i].Path)
+	tracked := make([]TrackedPath, len(entries))
+	for i, e := range entries {
+		e.Key = repo.Fold.Apply(e.Path)
+		tracked[i] = e.TrackedPath
 	}
 	slices.SortFunc(tracked, func(a, b TrackedPath) int { return strings.Compare(a.Key, b.Key) })
 	repo.Tracked = slices.CompactFunc(tracked, func(a, b TrackedPath) bool { return a.Key == b.Key })

@@ -10,10 +10,11 @@ import (
 	"resident/internal/source/git"
 )
 
-// attributeNames are the git attributes that bear on how a file is read.
+// attributeNames are the git attributes that bear on how a file is read or stored.
 var attributeNames = [...]string{
 	generatedAttr: "linguist-generated", vendoredAttr: "linguist-vendored",
 	encodingAttr: "encoding", checkoutEncodingAttr: "working-tree-encoding",
+	textAttr: "text", crlfAttr: "crlf", eolAttr: "eol", identAttr: "ident",
 }
 
 const (
@@ -21,6 +22,10 @@ const (
 	vendoredAttr
 	encodingAttr
 	checkoutEncodingAttr
+	textAttr
+	crlfAttr // the old name of textAttr
+	eolAttr
+	identAttr
 )
 
 // The values of an attribute that is given as "name" and as "-name".
@@ -49,17 +54,22 @@ type attributeRules struct {
 }
 
 func (r *attributeRules) with(attribute, text string, at base) *attributeRules {
-	if !strings.Contains(text, attribute) {
+	if !strings.Contains(text, attribute) && (attribute != "text" || !strings.Contains(text, "binary")) {
 		return r
 	}
 	var patterns, values []string
+	macros := map[string]string{"binary": "-text"}
 	for line := range strings.Lines(text) {
 		pattern, assignments := cutPattern(strings.TrimSpace(line))
-		if pattern == "" || pattern[0] == '#' || pattern[0] == '!' || strings.HasPrefix(pattern, "[attr]") {
+		if pattern == "" || pattern[0] == '#' || pattern[0] == '!' {
 			continue
 		}
 		for assignment := range strings.FieldsSeq(assignments) {
-			if value, ok := valueOf(attribute, assignment); ok {
+			assignment = cmp.Or(macros[assignment], assignment)
+			value, ok := valueOf(attribute, assignment)
+			if macro, isMacro := strings.CutPrefix(pattern, "[attr]"); ok && isMacro {
+				macros[macro] = assignment
+			} else if ok {
 				patterns, values = append(patterns, at.fold.Patterns(pattern)), append(values, value)
 			}
 		}

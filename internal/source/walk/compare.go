@@ -1,17 +1,12 @@
 package walk
 
 import (
-	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
-	"maps"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"sync/atomic"
 
 	"resident/internal/base/parallel"
@@ -25,28 +20,28 @@ type Comparison struct {
 	// Differences are in path order.
 	Differences []Difference
 	// Uncompared counts the files, and the whole folders, that may differ too:
-	// symlinks, submodules, and what is too large, unreadable or not checked out.
+	// submodules, and what is too large, unreadable, not checked out or assumed unchanged.
 	Uncompared int
 
-	objects *git.Database
+	database *git.Database
 }
 
 // A Difference is a file that was added, deleted or changed.
 type Difference struct {
-	// Entry has only its path if the file was deleted.
 	Entry
-	// Was and Now are the ids of its content, or "" where there is no such file.
-	Was, Now string
+	// Was and Now are as git stores it. Now has no id for a new file that cannot be read.
+	Was, Now git.TreeItem
+	// Conversion is what git does to its text.
+	Conversion git.Conversion
+	// StoredEncoding is that of its old content.
+	StoredEncoding string
 }
 
-// A BlobCache remembers which files the last comparison found unchanged. Its zero value is ready.
-type BlobCache struct {
-	last atomic.Pointer[sync.Map] // from a Stamp to the id of the blob that it matched
-}
-
-// Compare compares the admitted files under folder with a revision of the
-// repository that it is in. The caller closes the result.
-func (r *Root) Compare(ctx context.Context, folder, revision string, admits func(path string) bool, cache *BlobCache) (*Comparison, error) {
+// Compare compares the admitted files under folder with a revision of the repository that it is
+// in, as "git diff" would once new files were added. The caller closes the result.
+func (r *Root) Compare(
+	ctx context.Context, folder, revision string, admits func(path string) bool, cache *BlobCache, toUTF8 Decoder,
+) (_ *Comparison, err error) {
 	entries, err := r.List(ctx, folder)
 	if err != nil {
 		return nil, err
@@ -55,32 +50,39 @@ func (r *Root) Compare(ctx context.Context, folder, revision string, admits func
 	if err != nil {
 		return nil, err
 	}
-	c := &Comparison{objects: head.Open()}
-	c.objects.Rewrite()
-	var items map[string]git.TreeItem
-	if c.Base, err = c.objects.Base(ctx, revision); err == nil {
-		items, err = c.objects.Files(c.Base, head.Below, maxListed)
-	}
-	if err == nil {
-		was, inFolder := map[string]git.TreeItem{}, strings.TrimPrefix(path.Clean(folder)+"/", "./")
-		for name, item := range items {
-			if name = head.Prefix + name; strings.HasPrefix(name+"/", inFolder) && admits(name) {
-				was[name] = item
-			}
+	c := &Comparison{database: head.Open()}
+	defer func() {
+		if err != nil {
+			c.Close()
 		}
-		entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.IsFolder && !admits(e.Path) })
-		err = c.compareFiles(ctx, r, c.pair(r, path.Clean(folder), entries, was), cache)
-	}
-	if err != nil {
-		c.Close()
+	}()
+	c.database.Rewrite()
+	if c.Base, err = c.database.Base(ctx, revision); err != nil {
 		return nil, err
 	}
-	return c, nil
+	items, err := c.database.Files(c.Base, head.Below, maxListed)
+	if err != nil {
+		return nil, err
+	}
+	index, err := c.database.Index()
+	if err != nil {
+		return nil, err
+	}
+	was, inFolder := map[string]git.TreeItem{}, strings.TrimPrefix(path.Clean(folder)+"/", "./")
+	for name, item := range items {
+		if name = head.Prefix + name; strings.HasPrefix(name+"/", inFolder) && admits(name) {
+			was[name] = item
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.IsFolder && !admits(e.Path) })
+	below := path.Join(head.Below...)
+	staged := func(name string) git.Staged { return index[path.Join(below, strings.TrimPrefix(name, head.Prefix))] }
+	pairs := c.pair(r, path.Clean(folder), entries, was)
+	return c, c.compareFiles(ctx, pairs, staged, cache.stager(r, c.database, toUTF8))
 }
 
-// pair records the deleted files, and returns the others that can be compared.
+// pair returns every file of either side, less those of other repositories and of folders that were not listed.
 func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[string]git.TreeItem) (pairs []Difference) {
-	// apart says which folders are other repositories, or were not listed.
 	in, apart := newInputs(r.now()), map[string]bool{folder: false, ".": false, "/": false}
 	for _, e := range entries {
 		if e.IsFolder || e.Skip == string(sparse) {
@@ -101,26 +103,14 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 		return apart[dir]
 	}
 	for _, e := range entries {
-		item := was[e.Path]
-		if e.Skip == string(deleted) {
-			continue
+		if !apart[e.Path] && !isApart(path.Dir(e.Path)) {
+			pairs = append(pairs, Difference{Entry: e, Was: was[e.Path]})
 		}
 		delete(was, e.Path)
-		switch {
-		case apart[e.Path] || isApart(path.Dir(e.Path)):
-		case e.Skip != "" && item.ID == "":
-			c.Differences = append(c.Differences, Difference{Entry: e, Now: e.Skip})
-		case e.Skip != "":
-			c.Uncompared++
-		case !item.Mode.IsFile() && item.ID != "":
-			pairs = append(pairs, Difference{Entry: e})
-		default:
-			pairs = append(pairs, Difference{Entry: e, Was: item.ID})
-		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(was)) {
-		if item := was[name]; !apart[name] && !isApart(path.Dir(name)) && path.Clean(name) == name && !r.Ignores(name) {
-			c.Differences = append(c.Differences, Difference{Entry: Entry{Path: name}, Was: item.ID})
+	for name, item := range was {
+		if !apart[name] && !isApart(path.Dir(name)) && path.Clean(name) == name && !r.Ignores(name) {
+			pairs = append(pairs, Difference{Entry: Entry{Path: name, Skip: Deleted}, Was: item})
 		}
 	}
 	for dir, isApart := range apart {
@@ -131,63 +121,46 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 	return pairs
 }
 
-// compareFiles keeps the pairs that differ. It reads only the files whose stamps are new.
-func (c *Comparison) compareFiles(ctx context.Context, r *Root, pairs []Difference, cache *BlobCache) error {
-	last, next := cache.last.Load(), new(sync.Map)
-	if last == nil {
-		last = next
-	}
+// compareFiles keeps the pairs that differ. It reads only the files that are newer than the index.
+func (c *Comparison) compareFiles(ctx context.Context, pairs []Difference, index func(string) git.Staged, s *stager) error {
+	var uncompared atomic.Int64
 	err := parallel.Each(ctx, len(pairs), nil, func(i int) error {
 		d := &pairs[i]
-		if id, _ := last.Load(d.Stamp); id == d.Was {
+		switch staged := index(d.Path); {
+		case staged.Matches(d.Stamp.size, d.Stamp.modified, d.Stamp.changed, d.Stamp.inode) && staged.Item() == d.Was:
 			d.Now = d.Was
-		} else {
-			d.Now = c.idOf(r, *d)
-		}
-		if d.Stamp != (Stamp{}) && d.Now == d.Was {
-			next.Store(d.Stamp, d.Was)
+		case staged.IsUnwatched() && staged.Item() == d.Was:
+			d.Now = d.Was
+			uncompared.Add(1)
+		case d.Skip != Deleted:
+			now := s.store(d.Entry, staged)
+			d.Now, d.Conversion = now.TreeItem, now.conversion
+			if d.Now.ID == "" && d.Was.ID == "" {
+				d.Now.Mode = git.Regular
+			} else if d.Now.ID == "" {
+				d.Now = d.Was
+				uncompared.Add(1)
+			}
+			if _, checkedOutAs := s.attributes(d.Path); checkedOutAs == "" {
+				d.StoredEncoding = d.Encoding
+			}
 		}
 		return nil
 	})
-	cache.last.Store(next)
-	for _, d := range pairs {
-		if d.Now == "" {
-			c.Uncompared++
-		} else if d.Now != d.Was {
-			c.Differences = append(c.Differences, d)
-		}
-	}
+	c.Uncompared += int(uncompared.Load())
+	c.Differences = slices.DeleteFunc(pairs, func(d Difference) bool { return d.Now == d.Was })
 	slices.SortFunc(c.Differences, func(a, b Difference) int { return byPath(a.Entry, b.Entry) })
 	return err
 }
 
-// idOf returns the id of a file's content, or "" if it cannot be read. That is the
-// old id if git would store the same again, with LF line endings or through Git LFS.
-func (c *Comparison) idOf(r *Root, d Difference) string {
-	data, err := r.Read(d.Entry)
-	if errors.Is(err, ErrChanged) {
-		data, err = r.Read(Entry{Path: d.Path}) // it was saved since the listing: take it as it is now
-	}
-	if err != nil {
-		return ""
-	}
-	const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
-	id := c.objects.BlobID(data)
-	if id != d.Was && (c.objects.BlobID(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))) == d.Was ||
-		c.objects.BlobID(fmt.Appendf(nil, pointer, sha256.Sum256(data), len(data))) == d.Was) {
-		return d.Was
-	}
-	return id
-}
-
 // Read returns what a file held at the base. The text of its error is a short reason.
 func (c *Comparison) Read(d Difference) ([]byte, error) {
-	data, err := c.objects.Blob(d.Was, MaxFileBytes)
+	data, err := c.database.Blob(d.Was.ID, MaxFileBytes)
 	if errors.Is(err, git.ErrTooLarge) {
 		return nil, tooLarge
 	}
-	return data, err
+	return slices.Clone(data), err
 }
 
 // Close releases the repository's files.
-func (c *Comparison) Close() { c.objects.Close() }
+func (c *Comparison) Close() { c.database.Close() }
