@@ -39,7 +39,7 @@ func (e *Engine) candidates(at place, name string) []place {
 	if at.folder != "." && !path.IsAbs(name) {
 		candidates = append(candidates, place{root: at.root, folder: at.folder + "/" + name})
 		// The root has a file of each name that a worktree has, and it is not the one that was meant.
-		if at.inWorktree() {
+		if at.worktree() != "" {
 			slices.Reverse(candidates)
 		}
 	}
@@ -50,15 +50,6 @@ func (e *Engine) candidates(at place, name string) []place {
 		}
 	}
 	return candidates
-}
-
-func (p place) inWorktree() bool {
-	for dir := p.folder; dir != "."; dir = path.Dir(dir) {
-		if entry, _ := p.root.Stat(dir); entry.Skip == walk.Worktree {
-			return true
-		}
-	}
-	return false
 }
 
 func (e *Engine) read(c place) (*snapshot.File, error) {

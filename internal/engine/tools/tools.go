@@ -60,7 +60,8 @@ func (t *Tools) Call(ctx context.Context, call Call) (text string, isError bool)
 		return "The call was cancelled before it finished. Call again.", true
 	}
 	if err != nil {
-		return explain(err, call.PartBytes), true
+		warning := t.worktreeWarning(args.question)
+		return warning + explain(err, call.PartBytes-len(warning)), true
 	}
 	part, parts := cmp.Or(int(args.Part), 1), res.parts
 	if part > len(parts) {
@@ -108,6 +109,7 @@ func (t *Tools) result(ctx context.Context, call Call, args arguments) (result, 
 	if err != nil {
 		return result{}, err
 	}
+	d = withFirstLine(t.worktreeWarning(args.question), *d)
 	whole := d.String()
 	got := newBuild(whole, want.partBytes)
 	switch {
