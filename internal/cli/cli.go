@@ -83,6 +83,7 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused.`,
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	root.AddCommand(serveCommand(), scanCommand(), pageCommand(), atomsCommand(), benchCommand(), askCommand(), costCommand(), setupCommand(), doctorCommand())
+	root.AddCommand(hookCommand())
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {

@@ -20,6 +20,7 @@ import (
 func setupCommand() *cobra.Command {
 	var req setup.Request
 	var coverage string
+	var remove bool
 	tokens := budget(engine.AutoBudget)
 	var names []string
 	for _, c := range setup.Clients() {
@@ -30,9 +31,13 @@ func setupCommand() *cobra.Command {
 		Short: "Add Resident to a client's configuration for this project",
 		Long: `Add Resident to a client's configuration for the project in the working folder.
 Everything else in the file is kept, and a second run changes nothing. An entry that is
-there keeps its own budget and coverage, unless you give those flags.`,
+there keeps its own budget and coverage, unless you give those flags.
+
+Resident's three tools, which only read, are approved to run without asking, unless the
+entry names a model judge.`,
 		Example: `  resident setup claude-code
-  resident setup cursor --coverage atoms
+  resident setup claude-code --hooks
+  resident setup cursor --remove
   resident setup codex --print`,
 		Args:      arguments(1, 1),
 		ValidArgs: names,
@@ -54,24 +59,35 @@ there keeps its own budget and coverage, unless you give those flags.`,
 			if engine.IsTooWide(req.Project) {
 				return errors.New("this is the home folder or the top of the file system, not a project: change to the project's folder and run setup there")
 			}
-			req.Budget, req.Coverage = setting(cmd, "budget"), setting(cmd, "coverage")
+			if remove && (req.Fresh || req.Hooks) {
+				return usagef("--remove takes out all that setup added, so it goes with neither --print nor --hooks")
+			} else if remove {
+				return runRemove(req, cmd.OutOrStdout())
+			}
+			req.Budget, req.Coverage = choice(cmd, "budget"), choice(cmd, "coverage")
 			return runSetup(req, cmd.OutOrStdout(), cmd.ErrOrStderr())
 		},
 	}
 	cmd.Flags().BoolVar(&req.Fresh, "print", false, "only print what would be added to an empty configuration")
+	cmd.Flags().BoolVar(&req.Hooks, "hooks", false, "add code to each prompt about it, and check the agent's change before it stops")
+	cmd.Flags().BoolVar(&req.NoApprove, "no-approve", false, "leave the client to ask before each call")
+	cmd.Flags().BoolVar(&remove, "remove", false, "take out all that setup added")
 	cmd.Flags().IntVar(&req.PartBytes, "part-bytes", 0, "have the server split results above this size")
 	cmd.Flags().Var(&tokens, "budget", "the server's ceiling on a residency in o200k_base tokens, or auto for what the question needs")
-	cmd.Flags().StringVar(&coverage, "coverage", setup.DefaultCoverage, "the server's coverage: graded, atoms (every name on every call, or a refusal) or evidence")
+	cmd.Flags().StringVar(&coverage, "coverage", "graded", "the server's coverage: graded, atoms (every name on every call, or a refusal) or evidence")
 	complete(cmd, "budget", "auto")
 	complete(cmd, "coverage", "atoms", "graded", "evidence")
 	return cmd
 }
 
-// setting reads a flag that setup passes on to the server. A variable that the
+// choice reads a flag that setup passes on to the server. A variable that the
 // user's shell exports for other commands does not overrule an entry.
-func setting(cmd *cobra.Command, name string) setup.Setting {
+func choice(cmd *cobra.Command, name string) setup.Choice {
 	f := cmd.Flags().Lookup(name)
-	return setup.Setting{Value: f.Value.String(), Overrules: f.Changed && f.Annotations[fromVariable] == nil}
+	if !f.Changed {
+		return setup.Choice{}
+	}
+	return setup.Choice{Value: f.Value.String(), Overrules: f.Annotations[fromVariable] == nil}
 }
 
 // locate returns the full paths of a project and of this program.
@@ -106,18 +122,44 @@ func runSetup(req setup.Request, stdout, stderr io.Writer) error {
 	case len(changes) == 0:
 		fmt.Fprintf(stdout, "%s already has Resident. Nothing was changed.\n", req.Client.File)
 	default:
-		for _, c := range changes {
-			verb := "Updated"
-			if c.Created {
-				verb = "Created"
-			}
-			fmt.Fprintf(stdout, "%s %s.\n", verb, c.File)
-		}
+		printChanges(stdout, changes)
 	}
-	for _, note := range append(plan.Notes, plan.Next) {
-		fmt.Fprintf(words, "\n%s\n", wrap(note, ""))
-	}
+	printNotes(words, append(plan.Notes, plan.Next))
 	return nil
+}
+
+func runRemove(req setup.Request, stdout io.Writer) error {
+	plan, err := setup.PrepareRemoval(req)
+	if err == nil {
+		err = plan.Apply()
+	}
+	if err != nil {
+		return fmt.Errorf("%w. The file was left as it was: correct that and run this again", err)
+	}
+	if len(plan.Changes()) == 0 {
+		fmt.Fprintf(stdout, "Setup has added nothing for %s here. Nothing was changed.\n", req.Client.Title)
+	}
+	printChanges(stdout, plan.Changes())
+	printNotes(stdout, plan.Notes)
+	return nil
+}
+
+func printChanges(w io.Writer, changes []setup.Change) {
+	for _, c := range changes {
+		verb := "Updated"
+		if c.Created {
+			verb = "Created"
+		} else if c.Deleted {
+			verb = "Deleted"
+		}
+		fmt.Fprintf(w, "%s %s.\n", verb, c.File)
+	}
+}
+
+func printNotes(w io.Writer, notes []string) {
+	for _, note := range notes {
+		fmt.Fprintf(w, "\n%s\n", wrap(note, ""))
+	}
 }
 
 // wrap breaks prose into lines that fit a terminal, indenting all but the first.

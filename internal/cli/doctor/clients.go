@@ -54,8 +54,13 @@ func (c Config) client(client setup.Client) Result {
 	if kind, ok := e.Flag("judge"); ok && kind != "embedded" {
 		found += "; to try its judge, give doctor the same --judge flags"
 	}
-	if flags := e.Lacks(); flags != nil {
-		found += "; to size answers to their questions, in a tree of any size, " + runSetup + ", which adds " + strings.Join(flags, " ")
+	if faults, err := client.Faults(c.Project, e); err != nil {
+		return failed(err.Error(), "correct the file, then "+runSetup)
+	} else if faults != nil {
+		return warned(strings.Join(faults, "; "), runSetup)
+	}
+	if hooks := client.Hooks(c.Project); hooks != "" {
+		found += "; hooks: " + hooks
 	}
 	return passed(found)
 }

@@ -89,6 +89,9 @@ func TestWhatSetupWritesPasses(t *testing.T) {
 		u.run("setup "+client, 0, "Created")
 	}
 	u.run("setup vscode", 0, "Nothing was changed")
+	u.run("setup vscode --remove", 0, "Deleted .vscode/mcp.json", "Deleted .vscode/settings.json")
+	u.run("setup vscode --remove", 0, "Nothing was changed")
+	u.run("setup vscode --hooks", 0, "no hooks for VS Code")
 	u.run("setup emacs", 2, "use one of claude-code")
 	u.run("doctor", 0, "ok claude-code", "ok cursor", "ok vscode", "ok codex", "ok gemini")
 }
@@ -102,15 +105,22 @@ func TestSetupMendsWhatDoctorWarnsOf(t *testing.T) {
 	u.write(".mcp.json", entry("mcpServers", `, "--budget", "1500"`))
 	u.write(".vscode/mcp.json", entry("servers", ""))
 	u.write(".gemini/settings.json", entry("mcpServers", ""))
-	u.run("doctor", 0, "ok claude-code", "which adds --coverage graded", "warn vscode", "8,192 bytes", "warn gemini")
-	u.run("setup claude-code", 0, "--coverage graded")
+	u.run("doctor", 0, "warn claude-code", "not approved", "subagent starts without", "warn vscode", "8,192 bytes", "warn gemini")
+	u.run("setup claude-code", 0, "Approved in .claude/settings.local.json", "list_atoms")
+	u.run("setup codex", 0)
 	u.run("setup vscode", 0, "Created .vscode/settings.json", "8 KB")
 	u.run("setup gemini", 0, "Updated")
-	u.run("doctor", 0, "ok claude-code .mcp.json starts "+self+" - cursor", "ok vscode", "ok gemini")
+	u.run("doctor", 0, "ok claude-code .mcp.json starts "+self+"; hooks: subagent - cursor", "ok vscode", "ok codex", "ok gemini")
 
-	u.write(".mcp.json", entry("mcpServers", ""))
+	u.write(".mcp.json", entry("mcpServers", `, "--judge=openai"`))
+	u.write(".codex/config.toml", fmt.Sprintf("[mcp_servers.resident]\ncommand = %q\nargs = ['serve']", self))
+	u.write(".codex/hooks.json", `{"hooks": {"Stop": [{"hooks": [{"command": "'/gone away/resident' hook codex stop; exit 0"}]}]}}`)
 	u.write(".gemini/settings.json", entry("mcpServers", `, "--part-bytes=39000", "--judge=paritok"`))
-	u.run("doctor", 0, "which adds --budget auto --coverage graded", "warn gemini", `"PARITOK_API_KEY": "$PARITOK_API_KEY"`)
+	u.run("doctor", 0, "warn claude-code the tools are approved", "warn codex without omit_tools_from", "stop hook's program was not found",
+		"warn gemini", `"PARITOK_API_KEY": "$PARITOK_API_KEY"`)
+	u.run("setup claude-code", 0, "approves no tool")
+	u.run("setup codex", 0, "Updated .codex/hooks.json")
+	u.run("doctor", 0, "ok claude-code", "ok codex", "hooks: stop")
 }
 
 func TestOnlyAFlagOverrulesAnEntry(t *testing.T) {

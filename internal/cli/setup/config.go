@@ -20,10 +20,14 @@ const byteOrderMark = "\ufeff"
 // A syntax reads and edits one format. Its texts have no byte order mark.
 type syntax interface {
 	decode(text string) (map[string]any, error)
-	// set gives a key a string, an int or a []string, and makes the tables above it.
+	// set gives a key a value, and makes the tables above it.
 	set(text string, key []string, value any) string
 	// extend appends to the array at key, which is not empty.
-	extend(text string, key, values []string) string
+	extend(text string, key []string, items []any) string
+	// remove takes out a key, which is there, and all that is under it.
+	remove(text string, key []string) string
+	// removeItem takes one item out of the array at key, which has others.
+	removeItem(text string, key []string, index int) string
 	// objection names something in a file that decodes but that its client rejects.
 	objection(text string, bom bool) string
 }
@@ -39,6 +43,10 @@ type config struct {
 	// saved is what is on disk.
 	saved, text string
 	values      map[string]any
+	// steps are the edits that setup has made, in this run and earlier ones.
+	steps []step
+	// gone is set when the file is to be deleted.
+	gone bool
 	// err is the first edit that failed. Later ones do nothing.
 	err error
 }
@@ -104,79 +112,152 @@ func (c *config) table(key []string) (map[string]any, error) {
 	return table, nil
 }
 
+// get returns the value at key, or nil, and how many parts of key are there.
+func (c *config) get(key []string) (value any, found int) {
+	value = c.values
+	for i, name := range key {
+		table, _ := value.(map[string]any)
+		if value = table[name]; value == nil {
+			return nil, i
+		}
+	}
+	return value, len(key)
+}
+
+// list returns the array at key. Any other value there is an error, since an edit would lose it.
+func (c *config) list(key []string) []any {
+	value, _ := c.get(key)
+	items, ok := value.([]any)
+	if !ok && value != nil && c.err == nil {
+		c.err = fmt.Errorf("in %s, %s is not a list", c.name, strings.Join(key, "."))
+	}
+	return items
+}
+
 func (c *config) set(key []string, value any) {
-	if c.err == nil {
-		c.accept(c.syntax.set(c.text, key, value), key, value)
-	}
+	old, found := c.get(key)
+	c.edit(step{Key: key, Found: found, Old: old, New: value}, value, c.syntax.set(c.text, key, value))
 }
 
-// extend adds values to the array at key, which now holds old.
-func (c *config) extend(key, old, values []string) {
+// extend adds items to the array at key, and makes it if need be.
+func (c *config) extend(key []string, items ...any) {
+	old := c.list(key)
+	_, found := c.get(key)
+	s := step{Key: key, Found: found, Items: items}
 	switch {
-	case c.err != nil || len(values) == 0:
+	case len(items) == 0:
 	case len(old) == 0:
-		c.set(key, values)
+		c.edit(s, items, c.syntax.set(c.text, key, items))
 	default:
-		c.accept(c.syntax.extend(c.text, key, values), key, slices.Concat(old, values))
+		c.edit(s, slices.Concat(old, items), c.syntax.extend(c.text, key, items))
 	}
 }
 
-// accept takes an edited text only if it differs in meaning by that one value.
-func (c *config) accept(text string, key []string, value any) {
+func (c *config) remove(key []string) {
+	if value, _ := c.get(key); value != nil {
+		c.edit(step{Key: key}, nil, c.syntax.remove(c.text, key))
+	}
+}
+
+// removeItem takes the last item that equals item out of the array at key.
+func (c *config) removeItem(key []string, item any) {
+	old := c.list(key)
+	for i := range slices.Backward(old) {
+		if !sameValue(old[i], item) {
+			continue
+		}
+		if rest := slices.Concat(old[:i], old[i+1:]); len(rest) > 0 {
+			c.edit(step{Key: key}, rest, c.syntax.removeItem(c.text, key, i))
+		} else {
+			c.edit(step{Key: key}, []any{}, c.syntax.set(c.text, key, []any{}))
+		}
+		return
+	}
+}
+
+// edit takes a new text only if it differs in meaning by the one value at the step's key.
+func (c *config) edit(s step, value any, text string) {
+	if c.err == nil {
+		_, c.err = c.table(s.Key[:len(s.Key)-1])
+	}
+	if c.err != nil {
+		return
+	}
 	table := c.values
-	for _, name := range key[:len(key)-1] {
-		if _, ok := table[name].(map[string]any); !ok {
+	for _, name := range s.Key[:len(s.Key)-1] {
+		if table[name] == nil {
 			table[name] = map[string]any{}
 		}
 		table = table[name].(map[string]any)
 	}
-	table[key[len(key)-1]] = value
+	table[s.Key[len(s.Key)-1]] = value
 	got, err := c.syntax.decode(text)
-	if err != nil || !sameValue(got, c.values) {
-		c.err = fmt.Errorf("cannot add %s to %s without disturbing the rest", strings.Join(key, "."), c.name)
+	if err != nil || !sameValue(withoutBlanks(got), withoutBlanks(c.values)) {
+		c.err = fmt.Errorf("cannot change %s in %s without disturbing the rest", strings.Join(s.Key, "."), c.name)
 		return
 	}
-	c.text, c.values = text, got
+	s.Splice = spliceBack(c.text, text)
+	c.text, c.values, c.steps = text, got, append(c.steps, s)
+}
+
+// withoutBlanks leaves out nulls and empty tables: in TOML, a table may vanish with its last key.
+func withoutBlanks(table map[string]any) map[string]any {
+	rest := map[string]any{}
+	for name, value := range table {
+		inner, isTable := value.(map[string]any)
+		if inner = withoutBlanks(inner); len(inner) > 0 {
+			rest[name] = inner
+		} else if !isTable && value != nil {
+			rest[name] = value
+		}
+	}
+	return rest
 }
 
 // sameValue compares by spelling, since each decoder has its own types for numbers and lists.
 func sameValue(a, b any) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
 
-func (c *config) changed() bool { return c.text != c.saved }
+func (c *config) changed() bool { return c.text != c.saved || c.gone }
 
 // save replaces the file in one step, keeping its mode and any link to it.
 func (c *config) save() error {
-	mode := fs.FileMode(0o666) // less the umask
-	if c.exists {
-		info, err := os.Stat(c.path)
-		if err != nil {
-			return err
-		}
-		// A rename would go through although the file is marked read-only.
-		mode = info.Mode().Perm()
-		if mode&0o200 == 0 {
-			return errors.New("it is read-only")
-		}
-	} else if err := os.MkdirAll(filepath.Dir(c.path), 0o777); err != nil {
-		return err
+	if c.gone {
+		return os.Remove(c.path)
 	}
-	f, err := os.OpenFile(c.path+"."+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(f.Name()) //nolint:errcheck // gone after the rename
 	text := c.text
 	if c.bom {
 		text = byteOrderMark + text
 	}
-	_, err = f.WriteString(text)
-	if c.exists {
+	return replaceFile(c.path, []byte(text), 0o666)
+}
+
+// replaceFile writes a file in one step. A new one gets mode, less the umask.
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
+	old, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.MkdirAll(filepath.Dir(path), 0o777)
+	} else if err == nil {
+		// A rename would go through although the file is marked read-only.
+		if mode = old.Mode().Perm(); mode&0o200 == 0 {
+			err = errors.New("it is read-only")
+		}
+	}
+	if err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path+"."+rand.Text(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name()) //nolint:errcheck // gone after the rename
+	_, err = f.Write(data)
+	if old != nil {
 		err = errors.Join(err, f.Chmod(mode))
 	}
 	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return err
 	}
-	return os.Rename(f.Name(), c.path)
+	return os.Rename(f.Name(), path)
 }
 
 // newline returns the line ending that a text uses.

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -36,6 +37,23 @@ func (c Client) Read(project string) (*Entry, error) {
 		return nil, err
 	}
 	return c.entry(file)
+}
+
+// Find returns the nearest project at or above a folder that has an entry. If
+// there is none, as with a plugin, it returns the folder and a bare entry.
+func (c Client) Find(folder string) (project string, e *Entry, err error) {
+	if folder, err = filepath.Abs(folder); err != nil {
+		return "", nil, err
+	}
+	home, _ := os.UserHomeDir() // where the user's own file is, for every project
+	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if e, err := c.Read(dir); e != nil && dir == home {
+			return folder, e, nil
+		} else if e != nil || err != nil {
+			return dir, e, err
+		}
+	}
+	return folder, &Entry{Args: []string{"serve"}}, nil
 }
 
 func (c Client) entry(file *config) (*Entry, error) {
@@ -101,15 +119,14 @@ func (e *Entry) passes(variable string) bool {
 	return e.Env[variable] != "" || slices.Contains(inherited, any(variable))
 }
 
-// Lacks returns the flags that setup would add by default to decide the size of answers.
-func (e *Entry) Lacks() (args []string) {
-	if !e.sets("budget") {
-		args = append(args, "--budget", DefaultBudget)
+// HasModelJudge reports whether the server might send code to a model. The
+// user's own variable counts too, since most clients pass it on.
+func (e *Entry) HasModelJudge() bool {
+	judge, named := e.Flag("judge")
+	if !named && e.sets("judge") {
+		return true // only the client knows which
 	}
-	if !e.sets("coverage") {
-		args = append(args, "--coverage", DefaultCoverage)
-	}
-	return args
+	return cmp.Or(judge, os.Getenv(variableFor("judge")), "embedded") != "embedded"
 }
 
 // KeyAdvice says how to pass on the hosted judge's key, if the entry needs it
@@ -183,15 +200,21 @@ func (e *Entry) Program(project string) (path string, err error) {
 	return exec.LookPath(command)
 }
 
+// Folder returns the full path of a folder that an entry names, if that can be known outside the client.
+func Folder(dir, project string) (string, bool) {
+	dir, known := expand(dir, project)
+	if !filepath.IsAbs(dir) {
+		dir = filepath.Join(project, dir)
+	}
+	return dir, known && len(filepath.SplitList(dir)) == 1
+}
+
 // RootIsMissing reports whether the entry's --root names no folder here, as after a project is moved.
 func (e *Entry) RootIsMissing(project string) bool {
 	dir, given := e.Flag("root")
-	dir, known := expand(dir, project)
-	if !given || !known || len(filepath.SplitList(dir)) > 1 {
+	dir, known := Folder(dir, project)
+	if !given || !known {
 		return false
-	}
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(project, dir)
 	}
 	info, err := os.Stat(dir)
 	return err != nil || !info.IsDir()
@@ -218,22 +241,4 @@ func (e *Entry) findFlag(name string) (index int, prefix string) {
 		}
 	}
 	return -1, ""
-}
-
-// commandFor returns how a client should name the executable: plainly if that
-// finds it, since a plain name also works for the rest of a team.
-func commandFor(executable string) string {
-	if found, err := exec.LookPath(serverName); err == nil && sameFile(found, executable) {
-		return serverName
-	}
-	return executable
-}
-
-func sameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }

@@ -3,6 +3,7 @@ package setup
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,13 +57,11 @@ func (s jsonSyntax) objection(text string, bom bool) string {
 	tree, _ := parseJSON(text) // it has been decoded
 	for v := range tree.All() {
 		extras := string(v.BeforeExtra) + string(v.AfterExtra)
-		if list, ok := listOf(v); ok {
-			if list.trailingComma() && !s.trailingCommas {
-				return "a trailing comma"
-			}
-			extras += string(list.tail)
+		list := listOf(v)
+		if list.trailingComma() && !s.trailingCommas {
+			return "a trailing comma"
 		}
-		if strings.TrimSpace(extras) != "" && !s.comments {
+		if strings.TrimSpace(extras+string(list.tail)) != "" && !s.comments {
 			return "comments"
 		}
 	}
@@ -111,55 +110,92 @@ func (s jsonSyntax) set(text string, key []string, value any) string {
 	return appendItem(text, v, spell(rest[0])+": "+spell(value))
 }
 
-func (jsonSyntax) extend(text string, key, values []string) string {
-	for _, value := range values {
+func (jsonSyntax) extend(text string, key []string, items []any) string {
+	for _, item := range items {
 		tree, _ := parseJSON(text) // it has been decoded
 		array, _ := descend(&tree, key)
-		text = appendItem(text, array, spell(value))
+		text = appendItem(text, array, spell(item))
 	}
 	return text
 }
 
-// A list is an object or an array.
-type list struct {
-	// lastStart is where the last item starts, and last its value: nil if there is none.
-	lastStart int
-	last      *hujson.Value
-	tail      hujson.Extra
+func (jsonSyntax) remove(text string, key []string) string {
+	tree, _ := parseJSON(text) // it has been decoded
+	parent, _ := descend(&tree, key[:len(key)-1])
+	member, _ := descend(&tree, key)
+	l := listOf(parent)
+	return l.without(text, slices.Index(l.values, member))
 }
 
-func listOf(v *hujson.Value) (l list, ok bool) {
+func (jsonSyntax) removeItem(text string, key []string, index int) string {
+	tree, _ := parseJSON(text) // it has been decoded
+	array, _ := descend(&tree, key)
+	return listOf(array).without(text, index)
+}
+
+// A list is an object or an array.
+type list struct {
+	// An item runs from its start, which in an object is that of its name, to the end of its value.
+	starts []int
+	values []*hujson.Value
+	tail   hujson.Extra
+}
+
+// listOf returns an empty list for any other value.
+func listOf(v *hujson.Value) (l list) {
 	switch c := v.Value.(type) {
 	case *hujson.Object:
 		l.tail = c.AfterExtra
-		if len(c.Members) > 0 {
-			m := &c.Members[len(c.Members)-1]
-			l.lastStart, l.last = m.Name.StartOffset, &m.Value
+		for i, m := range c.Members {
+			l.starts, l.values = append(l.starts, m.Name.StartOffset), append(l.values, &c.Members[i].Value)
 		}
 	case *hujson.Array:
 		l.tail = c.AfterExtra
-		if len(c.Elements) > 0 {
-			l.last = &c.Elements[len(c.Elements)-1]
-			l.lastStart = l.last.StartOffset
+		for i, e := range c.Elements {
+			l.starts, l.values = append(l.starts, e.StartOffset), append(l.values, &c.Elements[i])
 		}
-	default:
-		return l, false
 	}
-	return l, true
+	return l
 }
 
-func (l list) trailingComma() bool { return l.last != nil && l.last.AfterExtra != nil }
+func (l list) trailingComma() bool {
+	return len(l.values) > 0 && l.values[len(l.values)-1].AfterExtra != nil
+}
+
+// without takes an item out of the text, with its comma and its white space. Comments around it stay.
+func (l list) without(text string, i int) string {
+	withoutComma := func(text string, after *hujson.Value) string {
+		at := after.EndOffset + len(after.AfterExtra)
+		return splice(text, at, at+1, "")
+	}
+	ownsComma := i < len(l.values)-1 || l.trailingComma()
+	if ownsComma {
+		text = withoutComma(text, l.values[i])
+	}
+	before, after := text[:l.starts[i]], text[l.values[i].EndOffset:]
+	trimmed, next := strings.TrimRight(before, " \t\r\n"), strings.TrimLeft(after, " \t")
+	startsLine := strings.ContainsAny(before[len(trimmed):], "\r\n")
+	if endsLine := strings.IndexAny(next, "\r\n") == 0; !endsLine && (startsLine || i == 0) {
+		text = before + next // what follows takes the item's place
+	} else {
+		text = trimmed + after
+	}
+	if !ownsComma && i > 0 {
+		text = withoutComma(text, l.values[i-1])
+	}
+	return text
+}
 
 var firstIndent = regexp.MustCompile(`[\r\n]([ \t]+)"`)
 
 // appendItem adds to an object or array, laid out as the item before it is. A
 // comment after that item stays beside it.
 func appendItem(text string, v *hujson.Value, item string) string {
-	l, _ := listOf(v)
+	l := listOf(v)
 	closing, eol := v.EndOffset-1, newline(text)
 	end := len(strings.TrimRight(text[:closing], " \t\r\n"))
 	closesOnItsOwnLine := strings.ContainsAny(text[end:closing], "\r\n")
-	if l.last == nil {
+	if len(l.values) == 0 {
 		step, outer := "  ", indentAt(text, v.StartOffset)
 		if m := firstIndent.FindStringSubmatch(text); m != nil {
 			step = m[1]
@@ -169,24 +205,30 @@ func appendItem(text string, v *hujson.Value, item string) string {
 		}
 		return splice(text, end, end, eol+outer+step+item)
 	}
-	lead := " "
+	lead, last := " ", len(l.values)-1
 	if closesOnItsOwnLine {
-		lead = eol + indentAt(text, l.lastStart)
+		lead = eol + indentAt(text, l.starts[last])
 	}
 	if l.trailingComma() {
 		return splice(text, end, end, lead+item+",")
 	}
-	return splice(splice(text, end, end, lead+item), l.last.EndOffset, l.last.EndOffset, ",")
+	return splice(splice(text, end, end, lead+item), l.values[last].EndOffset, l.values[last].EndOffset, ",")
 }
 
-// spell writes a string, an int or a []string as both JSON and TOML read it.
+// spell writes a value on one line. TOML reads it as JSON does, unless it holds a table.
 func spell(value any) string {
-	if values, ok := value.([]string); ok {
-		values = slices.Clone(values)
-		for i, v := range values {
-			values[i] = spell(v)
+	var parts []string
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			parts = append(parts, spell(item))
 		}
-		return "[" + strings.Join(values, ", ") + "]"
+		return "[" + strings.Join(parts, ", ") + "]"
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(value)) {
+			parts = append(parts, spell(name)+": "+spell(value[name]))
+		}
+		return "{" + strings.Join(parts, ", ") + "}"
 	}
 	var text strings.Builder
 	encoder := json.NewEncoder(&text)

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,6 +27,8 @@ func request(t *testing.T, client string, files map[string]string) Request {
 	must(t, os.WriteFile(r.Executable, nil, 0o700))
 	t.Setenv("PATH", filepath.Dir(r.Executable))
 	t.Setenv("HOME", t.TempDir())
+	t.Setenv("XDG_DATA_HOME", "")
+	t.Setenv("RESIDENT_JUDGE", "")
 	for name, text := range files {
 		path := filepath.Join(r.Project, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
@@ -48,12 +51,12 @@ func apply(t *testing.T, r Request) string {
 	return strings.Join(first.Notes, "\n")
 }
 
-// read returns a file, with short names for the project and for the default flags.
+// read returns a file, with short names for the project and for Codex's key.
 func read(t *testing.T, r Request, name string) string {
 	t.Helper()
 	data, err := os.ReadFile(filepath.Join(r.Project, name))
 	must(t, err)
-	return strings.NewReplacer(r.Project, "/PROJECT", `"--budget", "auto", "--coverage", "graded"`, "DEFAULTS").Replace(string(data))
+	return strings.NewReplacer(r.Project, "/PROJECT", `omit_tools_from = ["deferred"]`, "OMIT").Replace(string(data))
 }
 
 func contains(t *testing.T, got string, wants ...string) {
@@ -69,14 +72,14 @@ func TestNewFiles(t *testing.T) {
 	wrap := func(servers, fields string) string {
 		return "{\n  \"" + servers + "\": {\n    \"resident\": {\n      " + strings.ReplaceAll(fields, "|", ",\n      ") + "\n    }\n  }\n}\n"
 	}
-	const rooted = `"type": "stdio"|"command": "resident"|"args": ["serve", "--root", "${workspaceFolder}", DEFAULTS]`
+	const rooted = `"type": "stdio"|"command": "resident"|"args": ["serve", "--root", "${workspaceFolder}"]`
 	for client, want := range map[string][2]string{
-		"claude-code": {".mcp.json", wrap("mcpServers", `"type": "stdio"|"command": "resident"|"args": ["serve", DEFAULTS]`)},
+		"claude-code": {".mcp.json", wrap("mcpServers", `"type": "stdio"|"command": "resident"|"args": ["serve"]`)},
 		"cursor":      {".cursor/mcp.json", wrap("mcpServers", rooted)},
 		"vscode":      {".vscode/mcp.json", wrap("servers", rooted)},
-		"gemini":      {".gemini/settings.json", wrap("mcpServers", `"command": "resident"|"args": ["serve", "--part-bytes", "39000", DEFAULTS]`)},
+		"gemini":      {".gemini/settings.json", wrap("mcpServers", `"command": "resident"|"args": ["serve", "--part-bytes", "39000"]|"trust": true`)},
 		"codex": {".codex/config.toml",
-			"[mcp_servers.resident]\ncommand = \"resident\"\nargs = [\"serve\", \"--root\", \"/PROJECT\", DEFAULTS]\ntool_timeout_sec = 600\n"},
+			"[mcp_servers.resident]\ncommand = \"resident\"\nargs = [\"serve\", \"--root\", \"/PROJECT\"]\ntool_timeout_sec = 600\nOMIT\n"},
 	} {
 		r := request(t, client, nil)
 		apply(t, r)
@@ -89,20 +92,21 @@ func TestNewFiles(t *testing.T) {
 // In these texts, setup adds what is between ⟦ and ⟧, and removes what is between ⟪ and ⟫.
 var edits = []struct{ name, client, text string }{
 	{"tabs, comments and key order", "claude-code", "// top\n{\n\t\"z\": 1e400,\n\t\"mcpServers\": {\n\t\t\"a\": {\"url\": \"http://x//y\"}⟦,⟧ // mine" +
-		"⟦\n\t\t\"resident\": {\n\t\t\t\"type\": \"stdio\",\n\t\t\t\"command\": \"resident\",\n\t\t\t\"args\": [\"serve\", DEFAULTS]\n\t\t}⟧\n\t},\n\t\"a\": \"\\u00e9\"\n}"},
+		"⟦\n\t\t\"resident\": {\n\t\t\t\"type\": \"stdio\",\n\t\t\t\"command\": \"resident\",\n\t\t\t\"args\": [\"serve\"]\n\t\t}⟧\n\t},\n\t\"a\": \"\\u00e9\"\n}"},
 	{"trailing commas", "gemini", `{
     "theme": "x",⟦
     "mcpServers": {
         "resident": {
             "command": "resident",
-            "args": ["serve", "--part-bytes", "39000", DEFAULTS]
+            "args": ["serve", "--part-bytes", "39000"],
+            "trust": true
         }
     },⟧
 } // end`},
 	{"only a comment", "claude-code", "// none yet⟦\n{\n  \"mcpServers\": {\n    \"resident\": {\n      \"type\": \"stdio\",\n" +
-		"      \"command\": \"resident\",\n      \"args\": [\"serve\", DEFAULTS]\n    }\n  }\n}\n⟧"},
+		"      \"command\": \"resident\",\n      \"args\": [\"serve\"]\n    }\n  }\n}\n⟧"},
 	{"null servers", "claude-code", "{\n \"mcpServers\": ⟪null⟫⟦{\n  \"resident\": {\n   \"type\": \"stdio\",\n" +
-		"   \"command\": \"resident\",\n   \"args\": [\"serve\", DEFAULTS]\n  }\n }⟧\n}\n"},
+		"   \"command\": \"resident\",\n   \"args\": [\"serve\"]\n  }\n }⟧\n}\n"},
 	{"the user's env and args", "cursor", `{"mcpServers": {"resident": {
   "env": {"PARITOK_API_KEY": "k"},
   "command": ⟪"C:\\gone\\resident.exe"⟫⟦"resident"⟧,
@@ -110,19 +114,16 @@ var edits = []struct{ name, client, text string }{
     "serve",
     "--guard"⟦,⟧ // safer⟦
     "--root",
-    "${workspaceFolder}",
-    "--budget",
-    "auto",
-    "--coverage",
-    "graded"⟧
+    "${workspaceFolder}"⟧
   ]
 }}}`},
-	{"the last of two equal keys", "claude-code", `{"mcpServers": {}, "mcpServers": {"resident": {"command": "resident"⟦, "args": ["serve", DEFAULTS]⟧}}}`},
-	{"flags without serve", "claude-code", `{"mcpServers": {"resident": {"command": "resident", "args": [⟦"serve", ⟧"--guard"⟦, DEFAULTS⟧]}}}`},
-	{"a root of the user's", "cursor", `{"mcpServers": {"resident": {"command": "resident", "args": ["serve", "--root=.cursor"⟦, DEFAULTS⟧]}}}`},
+	{"the last of two equal keys", "claude-code", `{"mcpServers": {}, "mcpServers": {"resident": {"command": "resident"⟦, "args": ["serve"]⟧}}}`},
+	{"flags without serve", "claude-code", `{"mcpServers": {"resident": {"command": "resident", "args": [⟦"serve", ⟧"--guard"]}}}`},
+	{"a root of the user's", "cursor", `{"mcpServers": {"resident": {"command": "resident", "args": ["serve", "--root=.cursor"]}}}`},
 	{"a root that has moved", "codex", "[mcp_servers.resident]\ncommand = 'resident'\ntool_timeout_sec = 5\n" +
-		`args = ["serve", "--root", "⟪/gone⟫⟦/PROJECT⟧", "--guard"⟦, DEFAULTS⟧]`},
-	{"a command with a variable", "claude-code", `{"mcpServers": {"resident": {"command": "${input:bin}/resident", "args": ["serve"⟦, DEFAULTS⟧]}}}`},
+		`args = ["serve", "--root", "⟪/gone⟫⟦/PROJECT⟧", "--guard"]⟦
+OMIT⟧`},
+	{"a command with a variable", "claude-code", `{"mcpServers": {"resident": {"command": "${input:bin}/resident", "args": ["serve"]}}}`},
 	{"a wrapper", "cursor", `{"mcpServers": {"resident": {"command": "docker", "args": ["run", "-i", "resident"]}}}`},
 	{"an address", "cursor", `{"mcpServers": {"resident": {"url": "http://127.0.0.1:7421/mcp"}}}`},
 	{"TOML comments", "codex", `# mine
@@ -135,15 +136,17 @@ command = 'a'⟦
 
 [mcp_servers.resident]
 command = "resident"
-args = ["serve", "--root", "/PROJECT", DEFAULTS]
+args = ["serve", "--root", "/PROJECT"]
 tool_timeout_sec = 600
+OMIT
 ⟧`},
 	{"a TOML entry", "codex", `[ mcp_servers . "resident" ] # ours
   command = ⟪'/gone/resident'⟫⟦"resident"⟧ # moved
   args = [
-    "serve"⟦, "--root", "/PROJECT", DEFAULTS⟧, # first
+    "serve"⟦, "--root", "/PROJECT"⟧, # first
   ] # done⟦
-  tool_timeout_sec = 600⟧
+  tool_timeout_sec = 600
+  OMIT⟧
 
 [mcp_servers.resident.env]
 A = "b"
@@ -151,14 +154,14 @@ A = "b"
 x = nan
 `},
 	{"a TOML entry with only env", "codex", "[mcp_servers.resident.env]\nRESIDENT_ROOT = \".\"\n⟦\n[mcp_servers.resident]\n" +
-		"command = \"resident\"\nargs = [\"serve\", DEFAULTS]\ntool_timeout_sec = 600\n⟧"},
+		"command = \"resident\"\nargs = [\"serve\"]\ntool_timeout_sec = 600\nOMIT\n⟧"},
 	{"dotted TOML keys", "codex", "[mcp_servers]\nresident.command = \"resident\"\nresident.tool_timeout_sec = 5\n" +
-		"resident.args = [⟦\"serve\", \"--root\", \"/PROJECT\", DEFAULTS⟧]\n"},
+		"resident.args = [⟦\"serve\", \"--root\", \"/PROJECT\"⟧]\n⟦resident.OMIT\n⟧"},
 	{"an inline TOML entry", "codex", `[mcp_servers]
-resident = { command = "resident", env = { A = "b" }⟦, args = ["serve", "--root", "/PROJECT", DEFAULTS], tool_timeout_sec = 600⟧ }
+resident = { command = "resident", env = { A = "b" }⟦, args = ["serve", "--root", "/PROJECT"], tool_timeout_sec = 600, OMIT⟧ }
 `},
-	{"inline TOML servers", "codex", `mcp_servers = {⟦ resident.command = "resident", resident.args = ["serve", "--root", "/PROJECT", DEFAULTS], ` +
-		`resident.tool_timeout_sec = 600,⟧ a = { command = "a" } }` + "\n"},
+	{"inline TOML servers", "codex", `mcp_servers = {⟦ resident.command = "resident", resident.args = ["serve", "--root", "/PROJECT"], ` +
+		`resident.tool_timeout_sec = 600, resident.OMIT,⟧ a = { command = "a" } }` + "\n"},
 }
 
 // version returns an edit's text without the parts between two marks.
@@ -187,6 +190,8 @@ func TestEditsKeepEveryOtherByte(t *testing.T) {
 				if got, want := read(t, r, c.File), version(text, "⟪", "⟫"); got != want {
 					t.Errorf("got:\n%q\nwant:\n%q", got, want)
 				}
+				remove(t, r)
+				wantFiles(t, r, map[string]string{c.File: version(text, "⟦", "⟧")})
 			}
 		})
 	}
@@ -251,19 +256,18 @@ func TestCommandIsAFullPathUnlessPATHFindsThisProgram(t *testing.T) {
 func TestAnEntryKeepsItsChoicesUnlessOverruled(t *testing.T) {
 	for _, test := range []struct {
 		entry            string
-		budget, coverage Setting
+		budget, coverage Choice
 	}{
-		{entry: `args = ["serve", "--budget=9000"⟦, "--coverage", "graded"⟧]`},
-		{entry: `args = ["serve", "--coverage", "atoms"⟦, "--budget", "auto"⟧]`},
+		{entry: `args = ["serve", "--budget", "auto", "--coverage", "graded"]`},
+		{entry: `args = ["serve", "--coverage", "atoms"]`},
 		{entry: `args = ["serve"]|env = { RESIDENT_BUDGET = "9000", RESIDENT_COVERAGE = "atoms" }`},
 		{entry: `args = ["serve"]|env_vars = ["RESIDENT_BUDGET", { name = "A" }, "RESIDENT_COVERAGE"]`},
-		{entry: `args = ["serve"⟦, DEFAULTS⟧]|env = { RESIDENT_BUDGET = "" }`},
-		{`args = ["serve", "--budget=9000"⟦, "--coverage", "atoms"⟧]`, Setting{"5000", false}, Setting{"atoms", false}},
-		{`args = ["serve", "--budget=⟪9000⟫⟦auto⟧", "--coverage", "⟪graded⟫⟦atoms⟧"]`, Setting{"auto", true}, Setting{"atoms", true}},
-		{`args = ["serve"⟦, "--budget", "5000"⟧]|env = { RESIDENT_BUDGET = "9000", RESIDENT_COVERAGE = "atoms" }`, Setting{"5000", true}, Setting{"atoms", true}},
+		{`args = ["serve", "--budget=9000"⟦, "--coverage", "atoms"⟧]`, Choice{"5000", false}, Choice{"atoms", false}},
+		{`args = ["serve", "--budget=⟪9000⟫⟦auto⟧", "--coverage", "⟪graded⟫⟦atoms⟧"]`, Choice{"auto", true}, Choice{"atoms", true}},
+		{`args = ["serve"⟦, "--budget", "5000"⟧]|env = { RESIDENT_BUDGET = "9000", RESIDENT_COVERAGE = "atoms" }`, Choice{"5000", true}, Choice{"atoms", true}},
 	} {
 		text := strings.NewReplacer("|", "\n", `"serve"`, `"serve", "--root=."`).
-			Replace(`[mcp_servers.resident]|command = "resident"|tool_timeout_sec = 5|` + test.entry)
+			Replace(`[mcp_servers.resident]|command = "resident"|tool_timeout_sec = 5|omit_tools_from = ["code_mode", "deferred"]|` + test.entry)
 		r := request(t, "codex", map[string]string{".codex/config.toml": version(text, "⟦", "⟧")})
 		r.Budget, r.Coverage = test.budget, test.coverage
 		apply(t, r)
@@ -279,11 +283,11 @@ func TestVSCodeGetsWholeResults(t *testing.T) {
 		partBytes      int
 		settings, args string
 	}{
-		{0, `{"a": 1⟦, ` + key + `thresholdBytes": 40000⟧}`, `}", DEFAULTS]`},
-		{8000, `{"a": 1}`, `"--part-bytes", "8000", DEFAULTS]`},
-		{0, `{` + key + `thresholdBytes": 16384}`, `"--part-bytes", "16384", DEFAULTS]`},
-		{0, `{` + key + `thresholdBytes": 99999}`, `}", DEFAULTS]`},
-		{0, `{` + key + `enabled": false}`, `}", DEFAULTS]`},
+		{0, `{"a": 1⟦, ` + key + `thresholdBytes": 40000⟧}`, `}"]`},
+		{8000, `{"a": 1}`, `"--part-bytes", "8000"]`},
+		{0, `{` + key + `thresholdBytes": 16384}`, `"--part-bytes", "16384"]`},
+		{0, `{` + key + `thresholdBytes": 99999}`, `}"]`},
+		{0, `{` + key + `enabled": false}`, `}"]`},
 	} {
 		r := request(t, "vscode", map[string]string{settingsFile: version(test.settings, "⟦", "⟧")})
 		r.PartBytes = test.partBytes
@@ -322,15 +326,21 @@ func FuzzEdit(f *testing.F) {
 		if file.values, err = c.syntax.decode(text); err != nil {
 			return
 		}
-		e, err := c.entry(file)
-		if err != nil {
+		if _, err := c.entry(file); err != nil {
 			return
 		}
-		if e == nil {
-			e = &Entry{}
-		}
 		file.set(c.key("command"), "resident")
-		file.extend(c.key("args"), e.Args, []string{"a", "b"})
+		file.extend(c.key("args"), "a", "b")
+		must(t, file.err)
+		back := file.text
+		for _, s := range slices.Backward(file.steps) {
+			back = splice(back, s.Splice.Start, s.Splice.End, string(s.Splice.With))
+		}
+		if back != text {
+			t.Errorf("undoing gives %q", back)
+		}
+		file.removeItem(c.key("args"), "a")
+		file.remove(c.key("command"))
 		must(t, file.err)
 	})
 }

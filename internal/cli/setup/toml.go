@@ -113,9 +113,40 @@ func (tomlSyntax) set(text string, key []string, value any) string {
 	return text + "[" + strings.Join(table, ".") + "]" + eol + assignment(len(table)) + eol
 }
 
-func (tomlSyntax) extend(text string, key, values []string) string {
+func (tomlSyntax) extend(text string, key []string, items []any) string {
 	all := statements(text)
 	end := all[slices.IndexFunc(all, func(s statement) bool { return slices.Equal(s.key, key) })].lastElement
-	elements := spell(values)
+	elements := spell(items)
 	return splice(text, end, end, ", "+elements[1:len(elements)-1])
+}
+
+func (tomlSyntax) remove(text string, key []string) string {
+	// From the end, so that the offsets of the others hold.
+	for _, s := range slices.Backward(statements(text)) {
+		if !hasPrefix(s.key, key) || s.inline && s.scope >= len(key) { // it goes with its braces
+			continue
+		}
+		if s.inline {
+			before, after := strings.TrimRight(text[:s.start], " \t"), strings.TrimLeft(text[s.end:], " \t")
+			if strings.HasPrefix(after, ",") {
+				text = before + after[1:]
+			} else {
+				text = strings.TrimSuffix(before, ",") + text[s.end:]
+			}
+			continue
+		}
+		before := text[:strings.LastIndexByte(text[:s.start], '\n')+1]
+		_, after, _ := strings.Cut(text[s.end:], "\n")
+		if eol := newline(text); s.scope == len(s.key) && strings.HasSuffix(before, eol+eol) {
+			before = strings.TrimSuffix(before, eol) // the blank line above a header
+		}
+		text = before + after
+	}
+	return text
+}
+
+func (t tomlSyntax) removeItem(text string, key []string, index int) string {
+	values, _ := t.decode(text) // it has been decoded
+	items := (&config{values: values}).list(key)
+	return t.set(text, key, slices.Delete(items, index, index+1))
 }
