@@ -1,9 +1,11 @@
 // What each real client sends its model once setup has run. This shows nothing of what a real model would choose.
 import assert from "node:assert/strict";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 
 import type { Turn } from "./model.ts";
-import { User, type Client } from "./user.ts";
+import { claude, User, type Client } from "./user.ts";
 
 const redirect = `def strip_authorization(headers, hops):
     """Drop the Authorization header when a redirect leaves the origin."""
@@ -83,4 +85,18 @@ test("claude-code tells a subagent the instructions, and how to reach its worktr
   has(sent[1], "Look around.", instructions, definition);
   has(sent[2], `If you work in the worktree "${path}"`);
   has(sent[3], "fresh_name = 41 + 1");
+});
+
+test("claude-code installs the plugin", async (t: TestContext): Promise<void> => {
+  const user = new User(t);
+  user.write("redirect.py", redirect);
+  const marketplace = join(user.home, "checkout");
+  cpSync(join(import.meta.dirname, ".claude-plugin"), join(marketplace, ".claude-plugin"), { recursive: true });
+  await user.run(claude, ["plugin", "validate", marketplace]);
+  await user.run(claude, ["plugin", "marketplace", "add", marketplace]);
+  await user.run(claude, ["plugin", "install", "resident@resident"]);
+  const task = { description: "Look", prompt: "Look around.", subagent_type: "Explore" };
+  const sent = await user.ask("claude-code", "hello", [{ tool: "Agent", input: task }]);
+  has(sent[0], instructions, definition, "mcp__plugin_resident_resident__list_atoms");
+  has(sent[1], "Look around.", instructions);
 });

@@ -13,6 +13,8 @@ assert.deepEqual(Object.keys(networkInterfaces()), ["lo"], "run this through .ci
 
 const resident: string = process.env.SERVER ?? assert.fail("set SERVER to the path of a resident binary");
 const modules: string = join(import.meta.dirname, "node_modules");
+export const claude: string = join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`);
+const path: string = [dirname(resident), dirname(process.execPath), "/usr/bin", "/bin"].join(":");
 const key = "made-up";
 
 export type Client = "claude-code" | "codex" | "gemini";
@@ -35,7 +37,7 @@ export class User {
   }
 
   async run(program: string, args: string[], variables: Record<string, string> = {}): Promise<string> {
-    const env = { HOME: this.home, PATH: `${dirname(process.execPath)}:/usr/bin:/bin`, ...variables };
+    const env = { HOME: this.home, PATH: path, ...variables };
     const running = promisify(execFile)(program, args, { cwd: this.project, env, signal: this.t.signal });
     running.child.stdin?.end();
     return (await running).stdout;
@@ -50,7 +52,7 @@ export class User {
     const { url, sent } = await serve(this.t, script);
     switch (client) {
       case "claude-code":
-        await this.run(join(modules, `@anthropic-ai/claude-code-linux-${process.arch}/claude`), ["-p", prompt], {
+        await this.run(claude, ["-p", prompt], {
           ANTHROPIC_BASE_URL: url,
           ANTHROPIC_API_KEY: key,
           CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
