@@ -10,6 +10,7 @@ import (
 
 func pageCommand() *cobra.Command {
 	var unmasked bool
+	var cache cacheFlags
 	cmd := &cobra.Command{
 		Use:   "page PATH REF...",
 		Short: "Print originals, byte for byte",
@@ -18,7 +19,7 @@ func pageCommand() *cobra.Command {
   resident page . httpx/_auth.py:1-348@402917655113`,
 		Args: arguments(2, -1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			e, err := engine.New(engine.Config{Roots: args[:1], Unmasked: unmasked})
+			e, err := cache.engine(engine.Config{Roots: args[:1], Unmasked: unmasked})
 			if err != nil {
 				return err
 			}
@@ -34,5 +35,6 @@ func pageCommand() *cobra.Command {
 		},
 	}
 	registerNoMask(cmd, &unmasked)
+	cache.register(cmd)
 	return cmd
 }

@@ -53,6 +53,7 @@ func (e *Engine) newPaging(ctx context.Context, name string) (*paging, error) {
 	if err != nil {
 		return nil, err
 	}
+	e.cache.EraseOutdated(ctx, at.tree())
 	p := &paging{Engine: e, at: at, opened: map[string]*snapshot.File{}}
 	p.listed = sync.OnceValue(func() []string { return e.paths(ctx, at.root) })
 	switch entry, err := at.root.Stat(at.folder); {

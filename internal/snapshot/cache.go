@@ -139,7 +139,7 @@ func (c *Cache) fetch(tree Tree, e walk.Entry, in view.Input, old *File) (*File,
 	disk := c.disk.Load()
 	if disk != nil && e.Stamp != (walk.Stamp{}) && old == nil {
 		if stored, record := get[content](disk, store.Seldom, c.stampKey(in, tree, e.Stamp)); stored != nil {
-			return stored.file(e.Path, disk, record), e.Stamp, nil
+			return stored.file(e.Path, disk, record, originOf(tree, e, stored.digest)), e.Stamp, nil
 		}
 	}
 	data, err := tree.Read(e)
@@ -152,7 +152,7 @@ func (c *Cache) fetch(tree Tree, e walk.Entry, in view.Input, old *File) (*File,
 	}
 	f := old
 	if digest := xxhash.Sum64(data); old == nil || old.Digest != digest {
-		f = c.fileOf(disk, in, data, digest)
+		f = c.fileOf(disk, in, data, originOf(tree, e, digest))
 	}
 	if f.disk != nil && e.Stamp != (walk.Stamp{}) {
 		f.disk.Alias(c.stampKey(in, tree, e.Stamp), f.record)
@@ -161,21 +161,30 @@ func (c *Cache) fetch(tree Tree, e walk.Entry, in view.Input, old *File) (*File,
 }
 
 // fileOf returns the file that has these bytes, from the disk if it is there.
-func (c *Cache) fileOf(disk *store.Store, in view.Input, data []byte, digest uint64) *File {
+func (c *Cache) fileOf(disk *store.Store, in view.Input, data []byte, from store.Origin) *File {
 	withData := in
 	withData.Data = data
 	if disk == nil {
-		return newFile(in.Path, view.Of(withData), digest)
+		return newFile(in.Path, view.Of(withData), from.Digest)
 	}
 	key := c.contentKey(in, data)
 	stored, record := get[content](disk, store.Seldom, key)
-	if stored == nil {
-		f := newFile(in.Path, view.Of(withData), digest)
+	isShared := stored != nil
+	if !isShared {
+		f := newFile(in.Path, view.Of(withData), from.Digest)
 		if stored, record = put(disk, store.Seldom, key, f.content(key)); record.Data == nil {
 			return f
 		}
 	}
-	return stored.file(in.Path, disk, record)
+	f := stored.file(in.Path, disk, record, from)
+	// A third key tells that the record has been noted for this tree.
+	noted := keyOf(key[:], []byte(from.Tree))
+	if known, _ := disk.Get(store.Seldom, noted); !known.Is(record) {
+		f.shared = isShared
+		disk.Note(record, from)
+		disk.Alias(noted, record)
+	}
+	return f
 }
 
 func skipped(path, reason string) *File { return &File{Path: path, View: view.View{Skip: reason}} }

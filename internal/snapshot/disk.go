@@ -19,7 +19,7 @@ import (
 //	              and also under that of this build, its path, its routing and its stamp
 //	each memo     under the hash of the content's key and the memo's name
 //
-// No record is ever out of date. Any change gives another key.
+// No record is ever wrong, since any change gives another key. The old ones are erased: see erase.go.
 
 // buildID tells this program from any other that might analyse a file differently.
 // It hashes the executable's size, its time, and its head, where Go puts the build's id.

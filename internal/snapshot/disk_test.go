@@ -171,3 +171,33 @@ func TestSheddingKeepsWhatIsInUseAndLosesNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestTextThatLeftTheTreeLeavesTheDisk(t *testing.T) {
+	for name, next := range map[string]struct {
+		change       func(files map[string]string)
+		tree, folder string
+	}{
+		"deleted":              {func(files map[string]string) { delete(files, "p.py") }, "disk", "."},
+		"edited":               {func(files map[string]string) { files["p.py"] = "x = 1\n" }, "disk", "."},
+		"outside the folder":   {func(files map[string]string) { delete(files, "p.py") }, "disk", "sub"},
+		"after the tree moved": {func(files map[string]string) { delete(files, "p.py") }, "moved", "."},
+	} {
+		d, dir := source(), t.TempDir()
+		d.files["p.py"] = "def private_words(): pass\n"
+		read := func(tree, folder string) {
+			l, _ := newCache(openStore(t, dir)).Read(t.Context(), Tree{Source: d, Name: tree}, Options{Folder: folder})
+			s, _ := l.Analyse(t.Context(), nil)
+			derived(s)
+		}
+		read("disk", ".")
+		read(next.tree, ".")
+		before := bytes.Contains(packBytes(t, dir), []byte("private_words"))
+		next.change(d.files)
+		read(next.tree, next.folder)
+		if stored := packBytes(t, dir); !before || bytes.Contains(stored, []byte("private_words")) {
+			t.Errorf("%s: the text was never stored, or still is", name)
+		} else if !bytes.Contains(stored, []byte("next_step")) {
+			t.Errorf("%s: other files were erased too", name)
+		}
+	}
+}

@@ -35,6 +35,9 @@ type File struct {
 	disk   *store.Store
 	record store.Record
 	key    store.Key
+	// origin is noted for each record that is stored, and if another tree may have stored them, for each that is read.
+	origin store.Origin
+	shared bool
 
 	// unparsed is set if the file was split as plain text only because no
 	// parser could be started, which says nothing about the file and may pass.
@@ -68,8 +71,9 @@ func (f *File) content(key store.Key) *content {
 	return &content{key, f.Digest, search.NewFilter(f.Text), f.Lines.Starts(), f.View}
 }
 
-func (c *content) file(name string, disk *store.Store, record store.Record) *File {
-	f := &File{Path: name, View: c.view, Lines: lines.Restore(c.view.Text, c.starts), Digest: c.digest, disk: disk, record: record, key: c.key}
+func (c *content) file(name string, disk *store.Store, record store.Record, from store.Origin) *File {
+	f := &File{Path: name, View: c.view, Lines: lines.Restore(c.view.Text, c.starts), Digest: c.digest}
+	f.disk, f.record, f.key, f.origin = disk, record, c.key, from
 	// Every search reads every filter, which must not bring in the text beside it.
 	f.words.value.Store(new(slices.Clone(c.words)))
 	return f

@@ -59,7 +59,10 @@ func restore[T any](f *File, k kind) *T {
 	if f.disk == nil {
 		return nil
 	}
-	v, _ := get[T](f.disk, k.shelf, memoKey(f.key, k.name))
+	v, record := get[T](f.disk, k.shelf, memoKey(f.key, k.name))
+	if f.shared {
+		f.disk.Note(record, f.origin)
+	}
 	return v
 }
 
@@ -70,5 +73,6 @@ func keep[T any](f *File, k kind, v *T) (_ *T, stored bool) {
 		return v, false
 	}
 	v, record := put(f.disk, k.shelf, memoKey(f.key, k.name), v)
+	f.disk.Note(record, f.origin)
 	return v, record.Data != nil
 }

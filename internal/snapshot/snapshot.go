@@ -69,6 +69,11 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	defer done()
 	damages := c.damages.Load()
 	chosen, err := choose(ctx, tree, o, MaxFiles)
+	if err == nil && o.Folder == "." {
+		c.eraseOutdated(ctx, tree, chosen.listed)
+	} else {
+		c.EraseOutdated(ctx, tree)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -119,6 +124,7 @@ func (l *Listing) Analyse(ctx context.Context, progress func(done, total int)) (
 // File reads one file, whether or not it would be skipped.
 func (c *Cache) File(tree Tree, e walk.Entry) *File {
 	o := Options{ReadSkipped: true}
+	e.Stamp = walk.Stamp{} // one file is quick to read, which leaves no doubt
 	return c.load(c.slotsOf(tree, []walk.Entry{e}, o)[0], tree, e, o)
 }
 

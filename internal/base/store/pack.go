@@ -11,12 +11,21 @@ import (
 )
 
 const (
-	// maxPackBytes is how much of every pack is mapped, whatever its size so far.
+	// maxPackBytes bounds a record, which may have a pack to itself.
 	maxPackBytes = 64 << 20
+	// A pack gets its size before it is mapped, since a mapping need not show what a file gains later.
+	// Most processes store little, so the first is small, and each that is filled is followed by a larger.
+	firstPackBytes = 64 << 10
+	packGrowth     = 4
+	// fullPackBytes is where that ends. Erasing a record copies its pack, which then takes some 10 ms.
+	fullPackBytes = 8 << 20
 	// A pack may take one part in packShare of a store, so that trimming one loses little.
 	packShare = 16
 
 	alignment = 8
+
+	packSuffix = ".pack"
+	copySuffix = ".new"
 )
 
 // A packID is the second at which a pack was made, above random bits.
@@ -25,7 +34,7 @@ type packID uint64
 func newPackID() packID { return packID(time.Now().Unix())<<30 | rand.N[packID](1<<30) }
 
 func (s *Store) pathOf(id packID) string {
-	return filepath.Join(s.dir, fmt.Sprintf("%016x.pack", uint64(id)))
+	return filepath.Join(s.dir, fmt.Sprintf("%016x%s", uint64(id), packSuffix))
 }
 
 // A pack is a mapped file. It stays mapped until the store closes, even once it
@@ -34,7 +43,7 @@ type pack struct {
 	id    packID
 	path  string
 	shelf Shelf
-	data  []byte
+	*mapping
 
 	// lent are the records that were handed out, by offset. They were intact when the file had this stamp.
 	lent    map[uint32]place
@@ -42,9 +51,7 @@ type pack struct {
 	damaged bool
 }
 
-func (p *pack) record(at place) Record {
-	return Record{p.data[at.offset : at.offset+at.length : at.offset+at.length], at}
-}
+func (p *pack) record(at place) Record { return Record{p.read(int64(at.offset), at.end()), at} }
 
 // verify reports whether the lent records are intact.
 func (p *pack) verify() bool {
@@ -53,7 +60,7 @@ func (p *pack) verify() bool {
 		return true
 	}
 	p.stamp = now
-	defer release(p.data) // most of it was not in memory before
+	defer p.release() // most of it was not in memory before
 	for _, at := range p.lent {
 		if !p.record(at).Intact() {
 			return false
@@ -96,11 +103,16 @@ func (s *Store) pack(id packID, shelf Shelf) *pack {
 }
 
 func (s *Store) mapPack(id packID, shelf Shelf, file *os.File) (*pack, error) {
-	data, err := mapFile(file, maxPackBytes)
+	info, err := file.Stat()
 	if err != nil {
 		return nil, err
 	}
-	s.packs[id] = &pack{id: id, path: file.Name(), shelf: shelf, data: data, lent: map[uint32]place{}, stamp: stampOf(file.Name())}
+	m, err := mapFile(file, info.Size())
+	if err != nil {
+		return nil, err
+	}
+	path := file.Name()
+	s.packs[id] = &pack{id: id, path: path, shelf: shelf, mapping: m, lent: map[uint32]place{}, stamp: stampOf(path)}
 	return s.packs[id], nil
 }
 
@@ -114,9 +126,9 @@ func (s *Store) lend(p *pack, at place) bool {
 
 // A writer appends to a pack of this process's own.
 type writer struct {
-	pack       *pack
-	file       *os.File
-	size, room int64
+	pack *pack
+	file *os.File
+	size int64 // how much of the pack is used
 }
 
 func (w *writer) append(data []byte) (offset uint32, err error) {
@@ -128,11 +140,15 @@ func (w *writer) append(data []byte) (offset uint32, err error) {
 
 // writer returns the shelf's writer, with room for size bytes. It needs s.mu to be held.
 func (s *Store) writer(shelf Shelf, size int64) (*writer, error) {
-	if w := s.writing[shelf]; w != nil && w.size+alignment+size <= w.room {
-		return w, nil
+	room := int64(firstPackBytes)
+	if w := s.writing[shelf]; w != nil {
+		if w.size+alignment+size <= w.pack.size {
+			return w, nil
+		}
+		room = w.pack.size * packGrowth
 	}
 	s.seal(shelf)
-	room := max(size, min(maxPackBytes, s.limit/packShare))
+	room = max(size, min(room, fullPackBytes, s.limit/packShare))
 	if err := s.makeRoom(room); err != nil {
 		return nil, err
 	}
@@ -141,18 +157,22 @@ func (s *Store) writer(shelf Shelf, size int64) (*writer, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.mapPack(id, shelf, file)
+	var p *pack
+	if err = file.Truncate(room); err == nil {
+		p, err = s.mapPack(id, shelf, file)
+	}
 	if err != nil {
 		return nil, errors.Join(err, file.Close(), os.Remove(file.Name()))
 	}
-	s.writing[shelf] = &writer{pack: p, file: file, room: room}
+	s.writing[shelf] = &writer{pack: p, file: file}
 	return s.writing[shelf], nil
 }
 
 // seal ends the writing of the shelf's pack. It needs s.mu to be held.
 func (s *Store) seal(shelf Shelf) {
 	if w := s.writing[shelf]; w != nil {
-		_ = w.file.Close() // a write that is lost fails its checksum
+		_ = w.file.Truncate(w.size) // or else it counts as larger than it is
+		_ = w.file.Close()          // a write that is lost fails its checksum
 		if len(w.pack.lent) == 0 {
 			_ = os.Remove(w.pack.path) // or else it ages out
 		}

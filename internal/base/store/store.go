@@ -2,8 +2,8 @@
 // them in place through memory maps. It is a cache: any record may be missing.
 //
 // The folder holds a table of keys, and packs. A pack is records end to end. One
-// process appends to it, and nothing changes what it wrote. The table says where
-// each key's record is, and what its checksum must be.
+// process fills it, and nothing changes what it wrote but [Store.Erase]. The table
+// says where each key's record is, and what its checksum must be.
 //
 // There are no locks, journals or syncs. A record is believed only if its checksum
 // holds, so a race, a kill or a power cut can lose records but cannot alter one.
@@ -49,6 +49,11 @@ type place struct {
 	sum            uint64
 }
 
+func (p place) end() int64 { return int64(p.offset) + int64(p.length) }
+
+// Is reports whether two records are the same one.
+func (r Record) Is(other Record) bool { return r.place == other.place }
+
 // Intact reports whether a record is as it was written. So is the zero Record.
 func (r Record) Intact() bool {
 	intact := r.Data == nil
@@ -93,6 +98,14 @@ func (s *Store) openTable() error {
 		_, _ = ignore.WriteString("*\n") // the store works without it
 		_ = ignore.Close()
 	}
+	// The packs of a folder that lacks this mark have no notes, so nothing could be erased from them.
+	if mark, err := os.OpenFile(filepath.Join(s.dir, "noted"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
+		_ = mark.Close()
+		packs, _, _ := list(s.dir)
+		for _, p := range packs {
+			_ = os.Remove(filepath.Join(s.dir, p.Name())) // or else it ages out
+		}
+	}
 	t, err := openTable(filepath.Join(s.dir, tableName), s.limit/tableShare)
 	if err != nil {
 		return err
@@ -110,7 +123,7 @@ func (s *Store) Get(shelf Shelf, key Key) (Record, bool) {
 		return Record{}, false
 	}
 	p := s.pack(at.pack, shelf)
-	if p == nil {
+	if p == nil || at.end() > p.size {
 		return Record{}, false
 	}
 	r := p.record(at)
@@ -194,11 +207,11 @@ func (s *Store) Release(shelf Shelf) {
 	defer s.mu.Unlock()
 	for _, p := range s.packs {
 		if p != nil && p.shelf == shelf {
-			release(p.data)
+			p.release()
 		}
 	}
 	if shelf == Seldom {
-		release(s.table.Load().data)
+		s.table.Load().release()
 	}
 }
 
@@ -210,7 +223,7 @@ func (s *Store) Close() error {
 	}
 	for _, p := range s.packs {
 		if p != nil {
-			errs = append(errs, unmap(p.data))
+			errs = append(errs, p.close())
 		}
 	}
 	for _, t := range append(s.retired, s.table.Load()) {

@@ -114,7 +114,7 @@ var damages = map[string]func(path string) error{
 	"one bit flipped, with its time kept": func(path string) error {
 		info, _ := os.Stat(path)
 		data, _ := os.ReadFile(path)
-		data[len(data)-20] ^= 1
+		data[20] ^= 1
 		_ = os.WriteFile(path, data, 0o600)
 		return os.Chtimes(path, info.ModTime(), info.ModTime())
 	},
@@ -207,5 +207,47 @@ func TestManyProcessesWriteAtOnce(t *testing.T) {
 	// Two may take one slot at the same moment, and then one record is lost.
 	if found := count(t, open(t, dir, 1<<30), 0, records, 100); found < records*9/10 {
 		t.Errorf("found %d", found)
+	}
+}
+
+func TestErasingLeavesNoTraceAndHarmsNoOtherRecordOrReader(t *testing.T) {
+	const records, size = 200, 1000
+	dir := t.TempDir()
+	running := open(t, dir, 1<<30)
+	var held []Record
+	for n := range records {
+		r, _ := running.Put(Seldom, key(n), value(n, size))
+		running.Note(r, Origin{Tree: "tree", Path: uint64(n)})
+		held = append(held, r)
+	}
+	open(t, dir, 1<<30).Erase("another tree", func(Origin) (uint64, bool) { return 0, false })
+	open(t, dir, 1<<30).Erase("tree", func(o Origin) (uint64, bool) { return 9, o.Path != 7 })
+	eachFile(t, dir, "*", func(path string) error {
+		data, err := os.ReadFile(path)
+		if bytes.Contains(data, value(7, 20)) {
+			t.Errorf("%s still holds the record", path)
+		}
+		return err
+	})
+	if found := count(t, open(t, dir, 1<<30), 0, records, size); found != records-1 || !running.Check() || !held[7].Intact() {
+		t.Errorf("%d records are left, or a reader was harmed", found)
+	}
+	running.Erase("tree", func(o Origin) (uint64, bool) {
+		if o.Path == 7 || o.Stamp != 9 {
+			t.Errorf("the note %+v was not brought up to date", o)
+		}
+		return 0, false
+	})
+	if packs, _, _ := list(dir); len(packs) != 0 {
+		t.Errorf("%d empty packs are left", len(packs))
+	}
+}
+
+func TestPacksFromBeforeNotesGo(t *testing.T) {
+	old := filepath.Join(t.TempDir(), "0.pack")
+	must(t, os.WriteFile(old, []byte("text"), 0o600))
+	open(t, filepath.Dir(old), MinBytes)
+	if _, err := os.Stat(old); err == nil {
+		t.Error("the pack is still there")
 	}
 }

@@ -6,19 +6,54 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 
 	"golang.org/x/sys/unix"
 )
 
-// mapFile maps size bytes, of which the file may not have all yet.
-func mapFile(file *os.File, size int) ([]byte, error) {
-	data, err := unix.Mmap(int(file.Fd()), 0, size, unix.PROT_READ, unix.MAP_SHARED)
-	return data, os.NewSyscallError("mmap", err)
+// A mapping reads a file in place, as far as the file reached when it was mapped.
+type mapping struct {
+	data []byte
+	size int64
 }
 
-func unmap(data []byte) error { return os.NewSyscallError("munmap", unix.Munmap(data)) }
+func mapFile(file *os.File, size int64) (*mapping, error) {
+	data, err := unix.Mmap(int(file.Fd()), 0, int(size), unix.PROT_READ, unix.MAP_SHARED)
+	return &mapping{data, size}, os.NewSyscallError("mmap", err)
+}
 
-func release(data []byte) { _ = unix.Madvise(data, unix.MADV_DONTNEED) } // only advice
+// read returns bytes that lie within the mapping's size.
+func (m *mapping) read(start, end int64) []byte { return m.data[start:end:end] }
+
+func (m *mapping) close() error { return os.NewSyscallError("munmap", unix.Munmap(m.data)) }
+
+func (m *mapping) release() { _ = unix.Madvise(m.data, unix.MADV_DONTNEED) } // only advice
+
+// blank overwrites records in a copy of their pack, which then takes its place.
+// Whoever has mapped the pack goes on reading what it held.
+func blank(path string, records []place) error {
+	// The copy's name is also a lock, so that no other copy brings these records back.
+	copied, err := os.OpenFile(path+copySuffix, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(path)
+	for _, at := range records {
+		clear(data[min(int(at.offset), len(data)):min(int(at.end()), len(data))])
+	}
+	if err == nil && !slices.ContainsFunc(data, func(b byte) bool { return b != 0 }) {
+		err = errNothingLeft
+	}
+	if err == nil {
+		_, err = copied.Write(data)
+	}
+	if err := errors.Join(err, copied.Close()); err != nil {
+		return err
+	}
+	return os.Rename(copied.Name(), path)
+}
+
+var errNothingLeft = errors.New("the pack holds no other record")
 
 func stampOf(path string) stamp {
 	var stat unix.Stat_t

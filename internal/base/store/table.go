@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"os"
+	"sync"
 	"sync/atomic"
 )
 
@@ -34,9 +35,12 @@ const (
 
 type table struct {
 	file  *os.File
-	data  []byte
 	limit int64
-	size  atomic.Int64 // of the file, when last looked at
+	// current is nil until the file is mapped. It is mapped again when it gains a level.
+	current atomic.Pointer[mapping]
+
+	mu  sync.Mutex
+	all []*mapping // the earlier ones may still be being read
 }
 
 func openTable(path string, limit int64) (*table, error) {
@@ -44,14 +48,24 @@ func openTable(path string, limit int64) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := mapFile(file, maxTableBytes)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return &table{file: file, data: data, limit: min(limit, maxTableBytes)}, nil
+	return &table{file: file, limit: min(limit, maxTableBytes)}, nil
 }
 
-func (t *table) close() error { return errors.Join(unmap(t.data), t.file.Close()) }
+func (t *table) close() error {
+	err := t.file.Close()
+	for _, m := range t.all {
+		err = errors.Join(err, m.close())
+	}
+	return err
+}
+
+func (t *table) release() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, m := range t.all {
+		m.release()
+	}
+}
 
 func (t *table) isAtItsPath() bool { return isAtItsPath(t.file) }
 
@@ -59,55 +73,70 @@ func halves(key Key) (first, second uint64) {
 	return binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])
 }
 
-// probe returns the offset of a key's slot, with its place. If the key has none
-// within limit bytes, it returns that of the slot to give it.
-func (t *table) probe(key Key, limit int64) (offset int64, at place, found bool) {
+// probe returns the offset of a key's slot, with its place. If the key has none within limit
+// bytes, it returns that of the slot to give it, and if its level is yet to be added, that level's end.
+func (t *table) probe(key Key, limit int64) (offset, newEnd int64, at place) {
 	first, second := halves(key)
 	oldest := ^packID(0)
 	for start, size := int64(0), int64(firstLevelBytes); start+size <= limit; start, size = start+size, size*levelGrowth {
 		bucket := start + int64(first%uint64(size/bucketBytes))*bucketBytes
-		for o := bucket; o < bucket+bucketBytes; o += slotBytes {
-			if !t.reaches(o + slotBytes) {
-				return o, place{}, false
-			}
-			slot, le := t.data[o:o+slotBytes], binary.LittleEndian
+		m := t.mappedTo(start + size)
+		if m == nil {
+			return bucket, start + size, place{}
+		}
+		slots := m.read(bucket, bucket+bucketBytes)
+		for o := int64(0); o < bucketBytes; o += slotBytes {
+			slot, le := slots[o:], binary.LittleEndian
 			held := place{packID(le.Uint64(slot[16:])), le.Uint32(slot[24:]), le.Uint32(slot[28:]), le.Uint64(slot[8:]) ^ second}
 			switch {
-			case held.pack == 0 || int64(held.offset)+int64(held.length) > maxPackBytes: // free, or garbage
-				return o, place{}, false
+			case held.pack == 0 || held.end() > maxPackBytes: // free, or garbage
+				return bucket + o, 0, place{}
 			case le.Uint64(slot) == first:
-				return o, held, true
+				return bucket + o, 0, held
 			case held.pack < oldest:
-				offset, oldest = o, held.pack
+				offset, oldest = bucket+o, held.pack
 			}
 		}
 	}
-	return offset, place{}, false
+	return offset, 0, place{}
 }
 
-// reaches reports whether the file is at least so long. Others make it longer.
-func (t *table) reaches(size int64) bool {
-	if t.size.Load() < size {
-		if info, err := t.file.Stat(); err == nil {
-			t.size.Store(info.Size())
-		}
+// mappedTo returns a mapping of at least size bytes, or nil if the file is shorter. Others make it longer.
+func (t *table) mappedTo(size int64) *mapping {
+	if m := t.current.Load(); m != nil && m.size >= size {
+		return m
 	}
-	return t.size.Load() >= size
+	info, err := t.file.Stat()
+	if err != nil || info.Size() < size {
+		return nil
+	}
+	m, err := mapFile(t.file, min(info.Size(), maxTableBytes))
+	if err != nil {
+		return nil
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.all = append(t.all, m)
+	t.current.Store(m)
+	return m
 }
 
 func (t *table) find(key Key) (at place, found bool) {
-	if !survive(func() { _, at, found = t.probe(key, maxTableBytes) }) {
-		t.size.Store(0) // it was truncated
+	if !survive(func() { _, _, at = t.probe(key, maxTableBytes) }) {
+		t.current.Store(nil) // it was truncated
 	}
-	return at, found
+	return at, at.pack != 0
 }
 
 // set does nothing if it fails: the record is then not found.
 func (t *table) set(key Key, at place) {
-	var offset int64
-	if !survive(func() { offset, _, _ = t.probe(key, t.limit) }) {
-		t.size.Store(0)
+	var offset, newEnd int64
+	if !survive(func() { offset, newEnd, _ = t.probe(key, t.limit) }) {
+		t.current.Store(nil)
 		return
+	}
+	if newEnd > 0 {
+		_, _ = t.file.WriteAt([]byte{0}, newEnd-1) // Truncate could undo another process's growth
 	}
 	first, second := halves(key)
 	le := binary.LittleEndian

@@ -29,26 +29,26 @@ func markUsed(file *os.File) {
 	}
 }
 
-// list returns the packs in a folder, used longest ago first, and the size of its table.
-func list(dir string) (packs []fs.FileInfo, tableBytes int64, err error) {
+// list returns the packs in a folder, used longest ago first, and its other files.
+func list(dir string) (packs, others []fs.FileInfo, err error) {
 	entries, err := os.ReadDir(dir)
 	for _, e := range entries {
 		switch info, err := e.Info(); {
 		case err != nil: // another process has trimmed it
-		case e.Name() == tableName:
-			tableBytes = info.Size()
-		case strings.HasSuffix(e.Name(), ".pack"):
+		case strings.HasSuffix(e.Name(), packSuffix):
 			packs = append(packs, info)
+		case e.Name() == tableName, strings.Contains(e.Name(), packSuffix):
+			others = append(others, info)
 		}
 	}
 	slices.SortStableFunc(packs, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-	return packs, tableBytes, err
+	return packs, others, err
 }
 
 // Size returns how many bytes the store in a folder holds.
-func Size(dir string) (int64, error) {
-	packs, size, err := list(dir)
-	for _, p := range packs {
+func Size(dir string) (size int64, err error) {
+	packs, others, err := list(dir)
+	for _, p := range slices.Concat(packs, others) {
 		size += p.Size()
 	}
 	return size, err
@@ -57,18 +57,27 @@ func Size(dir string) (int64, error) {
 // makeRoom deletes old packs until a new one fits. It spares those that this
 // process uses, so that of a tree larger than the store the same part stays.
 func (s *Store) makeRoom(room int64) error {
-	packs, tableBytes, err := list(s.dir)
+	if len(s.packs) > 2*mostPacks { // those that were erased from are still mapped
+		return errFull
+	}
+	packs, others, err := list(s.dir)
 	if err != nil {
 		return err
 	}
 	charge := func(p fs.FileInfo) int64 { return max(p.Size(), s.limit/mostPacks) }
-	total := room + max(tableBytes, s.table.Load().limit)
+	total, exists := room+s.table.Load().limit, map[string]bool{}
 	for _, p := range packs {
 		total += charge(p)
+		exists[p.Name()] = true
 	}
-	for _, w := range s.writing {
-		if w != nil {
-			total += w.room - w.size
+	for _, other := range others {
+		switch pack := strings.TrimSuffix(other.Name(), filepath.Ext(other.Name())); {
+		case other.Name() == tableName:
+			total += max(0, other.Size()-s.table.Load().limit)
+		case exists[pack]:
+			total += other.Size()
+		case time.Since(other.ModTime()) > time.Minute: // or else its pack may be too new for the listing
+			_ = os.Remove(filepath.Join(s.dir, other.Name())) // the next trimming tries again
 		}
 	}
 	used := map[string]bool{}

@@ -27,6 +27,7 @@ func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
 	dir, p, err := r.descend(names, w.now)
 	if errors.Is(err, ErrNotFolder) {
 		if e, missing := r.Stat(folder); missing == nil && e.Skip != Symlink {
+			e.Stamp = Stamp{} // one file is quick to read
 			return []Entry{e}, nil
 		}
 	}
@@ -49,6 +50,7 @@ func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
 		return nil, err
 	}
 	entries := top.appendTo(make([]Entry, 0, w.files.Load()))
+	distrustNewest(entries, w.now)
 	// Only an entry for a folder can be out of place, or repeat a deleted file's path.
 	if w.skippedFolder.Load() {
 		slices.SortStableFunc(entries, byPath)

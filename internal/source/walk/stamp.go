@@ -1,9 +1,11 @@
 package walk
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
 	"io/fs"
+	"slices"
 	"time"
 )
 
@@ -49,6 +51,40 @@ func (s Stamp) settled(now time.Time) Stamp {
 		return Stamp{}
 	}
 	return s
+}
+
+// A write through a memory map changes a file's times only if the page was not yet waiting to be
+// written out, which takes about half a minute. So the files that changed last are read every time.
+const (
+	mappedSettle = 10 * time.Minute
+	// Of a fresh checkout, where every file is new, this much is read again in about a millisecond.
+	mostDistrusted, mostDistrustedBytes = 32, MaxFileBytes
+)
+
+// distrustNewest takes the stamps off the entries that a memory map may still be changing.
+func distrustNewest(entries []Entry, now time.Time) {
+	var newest []*Entry
+	for i, e := range entries {
+		if e.Stamp.changed > now.Add(-mappedSettle).UnixNano() {
+			newest = append(newest, &entries[i])
+		}
+	}
+	slices.SortFunc(newest, func(a, b *Entry) int { return cmp.Compare(b.Stamp.changed, a.Stamp.changed) })
+	room := int64(mostDistrustedBytes)
+	for _, e := range newest[:min(len(newest), mostDistrusted)] {
+		if e.Size <= room {
+			room, e.Stamp = room-e.Size, Stamp{}
+		}
+	}
+}
+
+// Hash returns a number that stands for the stamp, and 0 for the zero Stamp.
+func (s Stamp) Hash() (hash uint64) {
+	const multiplier = 0x9e3779b97f4a7c15 // odd, so that a change to any one field changes the hash
+	for _, field := range [...]uint64{uint64(s.size), uint64(s.modified), uint64(s.changed), s.device, s.inode} {
+		hash = (hash ^ field) * multiplier
+	}
+	return hash
 }
 
 // matches reports whether what was cached under s still holds at current.
