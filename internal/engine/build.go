@@ -164,7 +164,7 @@ func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequ
 	in := Input{Intent: intent.Parse(req.Intent, req.Words...)}
 	diff := change.ParseDiff(req.Intent)
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
-		Folder: cmp.Or(req.Path, "."), Progress: req.Progress.stage(readingStage),
+		Folder: cmp.Or(req.Path, "."), Intent: req.Intent, Progress: req.Progress.stage(readingStage),
 		// "Every line that holds X" must count those in generated and vendored files too.
 		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0 || req.Base != "" || diff != nil,
 	})

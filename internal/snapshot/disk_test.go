@@ -88,7 +88,7 @@ func TestAnotherBuildPathOrRoutingIsAnotherRecord(t *testing.T) {
 		func(*Cache, *Options) {},
 		func(c *Cache, _ *Options) { c.build[0]++ },
 		func(_ *Cache, o *Options) { o.Filter = named },
-		func(*Cache, *Options) { d.files = map[string]string{"b.go": text} },
+		func(*Cache, *Options) { d.files["b.go"] = text },
 	} {
 		c, o := newCache(openStore(t, dir)), Options{}
 		change(c, &o)

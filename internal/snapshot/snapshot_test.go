@@ -60,7 +60,7 @@ func (d *disk) take(t *testing.T, c *Cache, o Options) (*Snapshot, int) {
 	if o.Folder == "" {
 		o.Folder = "."
 	}
-	l, err := c.Read(t.Context(), Tree{d, "disk"}, o)
+	l, err := c.Read(t.Context(), Tree{Source: d, Name: "disk"}, o)
 	if err != nil {
 		t.Fatal(err)
 	}

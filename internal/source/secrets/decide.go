@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // A place is how a value stands to its name, surest first.
 type place int
@@ -51,11 +54,24 @@ func (s *scan) offer(k kind, p place, start, end int) bool {
 	if from, to := fallbackIn(s.text[start:end]); from < to {
 		start, end, p = start+from, start+to, max(p, mention)
 	}
-	if !k.holds(s.text[start:end], p) {
+	if !k.holds(unescaped(s.text[start:end]), p) {
 		return false
 	}
 	s.add(start, end)
 	return true
+}
+
+var unicodeEscape = lazyRegexp(`\\u[0-9a-fA-F]{4}`)
+
+// unescaped lets a value be judged the same whether or not its format escapes what is not ASCII.
+func unescaped(value string) string {
+	if !strings.Contains(value, `\u`) {
+		return value
+	}
+	return unicodeEscape().ReplaceAllStringFunc(value, func(escape string) string {
+		code, _ := strconv.ParseUint(escape[len(`\u`):], 16, 16) // it is four hexadecimal digits
+		return string(rune(code))
+	})
 }
 
 // The fallback of a template: the shell's ${NAME:-value}, Spring's ${name:value}, Jinja's and Helm's default.
