@@ -120,14 +120,18 @@ func (r *Resolver) signatures(v value) (all values) {
 
 // parameter returns what the function f declares that it is given in one place.
 func (r *Resolver) parameter(f value, n int) values {
-	if f.form == callback && n == 0 {
+	if f.form == callback && n <= 0 {
 		return f.arg(0)
 	}
-	if f.form != declared || f.decl.Kind != syntax.Function || f.decl.Is(syntax.Extension) {
+	if f.form != declared || f.decl.Kind != syntax.Function || f.decl.Is(syntax.Extension) && f.decl.Context == nil {
 		return notKnown
 	}
 	params, in := f.decl.Params, f.env.bind(f.decl.TypeParams, f.args)
 	switch last := len(params) - 1; {
+	case n == syntax.LastArgument && last >= 0:
+		n = last
+	case n < 0:
+		return nil
 	case f.decl.Is(syntax.Variadic) && last >= 0 && n >= last:
 		return r.typeOf(params[last].Type, in).flatMap(func(rest value) values {
 			if rest.form == tuple {
@@ -143,7 +147,7 @@ func (r *Resolver) parameter(f value, n int) values {
 
 // argument returns what a call declares one of its arguments to be, in any overload that has room for them all.
 func (r *Resolver) argument(e *syntax.Expr) values {
-	if callee := e.X.X; isName(callee) && e.N == 0 && callee.Scope.File.Language.TakeCallback.Has(callee.Name) {
+	if callee := e.X.X; isName(callee) && e.N <= 0 && callee.Scope.File.Language.TakeCallback.Has(callee.Name) {
 		if on := r.valueOf(callee.X); len(on) == 1 && (on[0].form == sequence || on[0].form == future) {
 			return collection(callback, on[0].arg(0))
 		}

@@ -76,7 +76,7 @@ type derived struct {
 	syntax  *syntax.File // nil if the file has no grammar, or defeats it
 }
 
-var heading = regexp.MustCompile(`^(?:class|interface|enum|struct|record(?:\s+(?:class|struct))?|namespace|package|global)\s+([\pL\pN_$.]+)`)
+var heading = regexp.MustCompile(`^(?:class|interface|enum|struct|object|typealias|trait|module|record(?:\s+(?:class|struct))?|namespace|package|global)\s+([\pL\pN_$.:\\]+)`)
 
 var extensionMethod = regexp.MustCompile(`\(\s*(\[.*\]\s*)?this\s+\pL`)
 
@@ -84,7 +84,7 @@ var extensionMethod = regexp.MustCompile(`\(\s*(\[.*\]\s*)?this\s+\pL`)
 // comment only costs a parse. The parts of a namespace start with a dot, as do
 // ".using" for global imports and ".this" for extension methods.
 func headingsOf(text string) (names []string) {
-	for keyword := range strings.FieldsSeq("class interface enum struct record namespace package global") {
+	for keyword := range strings.FieldsSeq("class interface enum struct object typealias trait module record namespace package global") {
 		for rest := text; ; rest = rest[len(keyword):] {
 			at := strings.Index(rest, keyword)
 			if at < 0 {
@@ -95,11 +95,11 @@ func headingsOf(text string) (names []string) {
 			switch m := heading.FindStringSubmatch(rest[:min(len(rest), longest)]); {
 			case m == nil:
 			case keyword == "namespace", keyword == "package", keyword == "global":
-				for part := range strings.SplitSeq(m[1], ".") {
+				for part := range strings.FieldsFuncSeq(m[1], isSeparator) {
 					names = append(names, "."+part)
 				}
 			default:
-				names = append(names, strings.Clone(m[1]))
+				names = append(names, strings.FieldsFunc(strings.Clone(m[1]), isSeparator)...)
 			}
 		}
 	}
@@ -110,12 +110,14 @@ func headingsOf(text string) (names []string) {
 	return slices.Compact(names)
 }
 
-// headed returns the Java and C# files that have a heading; see [headingsOf].
+func isSeparator(r rune) bool { return r == '.' || r == ':' || r == '\\' }
+
+// headed returns the Java, Kotlin, C#, PHP and Ruby files that have a heading; see [headingsOf].
 func (r *Resolver) headed(name string) []*source {
 	if r.headings == nil {
 		r.headings = map[string][]*source{}
 		for _, s := range r.files {
-			if s.family == syntax.Java || s.family == syntax.CSharp {
+			if s.family == syntax.Java || s.family == syntax.CSharp || s.family == syntax.PHP || s.family == syntax.Ruby {
 				for _, h := range s.headings() {
 					r.headings[h] = append(r.headings[h], s)
 				}
@@ -130,10 +132,17 @@ func derivedFrom(f *snapshot.File) *derived {
 		return (*kept).(*derived)
 	}
 	d := &derived{dir: path.Dir(f.Path), typ: filetype.ByPath(f.Path)}
-	if d.typ.Name == "" { // only then is the text worth bringing in
+	if path.Ext(f.Path) == ".erb" {
+		d.typ = filetype.Named("ruby")
+	} else if d.typ.Name == "" { // only then is the text worth bringing in
 		d.typ = filetype.Of(f.Path, f.Text)
 	}
-	d.headings = sync.OnceValue(func() []string { return headingsOf(f.Text) })
+	d.headings = sync.OnceValue(func() []string {
+		if d.typ.Name == "kotlin" {
+			return append(headingsOf(f.Text), syntax.Facade(f.Path, f.Text))
+		}
+		return headingsOf(f.Text)
+	})
 	d.family = syntax.LanguageOf(d.typ.Name).Family
 	d.code = isCode(f, d.typ)
 	f.Symbols.Store(new(any(d)))
@@ -160,7 +169,7 @@ func (s *source) parse(ctx context.Context) error {
 	if s.parsed.Load() {
 		return nil
 	}
-	if g := s.typ.Grammar; g != nil && g.Load != nil && s.MayBeCode() && !lines.EndInCR(s.Text) {
+	if g := s.typ.Grammar; (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() && !lines.EndInCR(s.Text) {
 		parsed, err := syntax.Parse(ctx, s.Path, s.typ, s.Text)
 		if _, failed := errors.AsType[worker.Failure](err); err != nil && !failed {
 			return err

@@ -21,7 +21,7 @@ type query struct {
 }
 
 // spellings turns the ways in which languages qualify a name into dots.
-var spellings = strings.NewReplacer("::", ".", "->", ".", ".prototype.", ".", "(*", "", "(", "", ")", "")
+var spellings = strings.NewReplacer("::", ".", "->", ".", ".prototype.", ".", ".Companion.", ".", `\`, ".", "(*", "", "(", "", ")", "")
 
 func parseQuery(text string) (q query) {
 	text = strings.TrimSpace(text)
@@ -33,7 +33,7 @@ func parseQuery(text string) (q query) {
 		}
 	}
 	parts := strings.Split(spellings.Replace(text), ".")
-	q.qualifiers, q.name = parts[:len(parts)-1], parts[len(parts)-1]
+	q.qualifiers, q.name = parts[:len(parts)-1], withoutSetter(parts[len(parts)-1])
 	return q
 }
 
@@ -61,7 +61,7 @@ func (r *Resolver) Find(ctx context.Context, text string) ([]Symbol, error) {
 	r.ctx = ctx
 	q := parseQuery(text)
 	if q.file != "" && !slices.ContainsFunc(r.files, q.admits) && !strings.ContainsAny(q.file, "./") {
-		q.qualifiers, q.file = append([]string{q.file}, q.qualifiers...), "" // Type#name, as in Ruby and Javadoc
+		q.qualifiers, q.file = append(strings.Split(spellings.Replace(q.file), "."), q.qualifiers...), "" // Type#name, as in Ruby and Javadoc
 	}
 	found := r.matching(q)
 	if n := len(q.qualifiers); found == nil && n > 0 {
@@ -86,7 +86,7 @@ func (r *Resolver) matching(q query) []candidate {
 	q.exact = r.byPath[q.file] != nil
 	parent := strings.Join(q.qualifiers, ".")
 	found := slices.DeleteFunc(r.candidates(q), func(c candidate) bool {
-		return parent != "" && !strings.HasSuffix("."+c.Parent, "."+parent) && !c.isUnder(q.qualifiers)
+		return parent != "" && !strings.HasSuffix("."+c.Parent, "."+parent) && !c.isUnder(q.qualifiers) && !c.isMadeBy(parent)
 	})
 	prefer := func(better func(candidate) bool) {
 		if slices.ContainsFunc(found, better) {
@@ -104,6 +104,11 @@ func (r *Resolver) matching(q query) []candidate {
 	return found
 }
 
+// isMadeBy reports whether the candidate is a class whose constructor has its name and some parent, and so means the class.
+func (c candidate) isMadeBy(parent string) bool {
+	return c.decl != nil && isType(c.decl) && languageOf(c.decl).BareMembers && strings.HasSuffix("."+c.Qualified(), "."+parent)
+}
+
 // isUnder reports whether some qualifiers are the candidate's parents, after some of its packages or folders.
 func (c candidate) isUnder(qualifiers []string) bool {
 	outer, ok := strings.CutSuffix("."+strings.Join(qualifiers, "."), "."+c.Parent)
@@ -118,6 +123,9 @@ func (r *Resolver) inheritedBy(types []candidate, name string) (found []candidat
 	for _, t := range types {
 		if t.decl != nil && isType(t.decl) {
 			for _, f := range r.field(value{form: object, decl: t.decl}, name) {
+				if f.decl.For != nil && f.decl.For.Decl != nil {
+					f.decl = f.decl.For.Decl
+				}
 				found = append(found, r.candidateOf(f.decl))
 			}
 		}
@@ -131,6 +139,11 @@ func (r *Resolver) candidates(q query) (found []candidate) {
 		return nil
 	}
 	holders := sources(r.holding(q.name), func(s *source) bool { return q.admits(s) && s.code })
+	for _, s := range r.components(q.name) {
+		if q.admits(s) && !slices.Contains(holders, s) {
+			holders = append(holders, s)
+		}
+	}
 	r.parse(holders)
 	r.outline(holders)
 	for _, s := range holders {
@@ -195,11 +208,14 @@ func dotted(file string) string {
 
 // isDefinition reports whether a query can mean a declaration.
 func isDefinition(d *syntax.Decl) bool {
+	if d.For != nil && d.For.Decl != nil && d.For.Decl.Name != d.Name || isType(d) && d.Is(syntax.Implicit) {
+		return false
+	}
 	switch d.Kind {
 	case syntax.Parameter, syntax.TypeParameter, syntax.Import:
 		return false
 	case syntax.Namespace:
-		return !languageOf(d).BareMembers
+		return !hasNamespaces(d.File())
 	case syntax.Variable:
 		if len(d.Values) == 1 {
 			v := d.Values[0].Value
@@ -225,8 +241,13 @@ func (r *Resolver) candidateOf(d *syntax.Decl) candidate {
 	switch s.family {
 	case syntax.Go:
 		c.unit, c.outer = s.dir+" "+d.File().Package, dotted(s.dir+"/")+d.File().Package
-	case syntax.CSharp:
-		c.unit, c.outer = namespaceOf(d.Scope), "."+namespaceOf(d.Scope)
+	case syntax.CSharp, syntax.PHP, syntax.Ruby:
+		if d.Scope.Class() != nil || isType(d) {
+			c.unit = s.typ.Name + " " + namespaceOf(d.Scope)
+		}
+		c.outer += "." + namespaceOf(d.Scope)
+	case syntax.Java:
+		c.outer += "." + namespaceOf(d.Scope) + "." + d.Context.Head()
 	}
 	return c
 }
@@ -248,7 +269,7 @@ func parentOf(d *syntax.Decl) string {
 	}
 	for s := d.Scope; s != nil; s = s.Parent {
 		switch owner := s.Owner; {
-		case owner == nil, owner.Kind == syntax.Namespace && s.File.Language.BareMembers:
+		case owner == nil, owner.Kind == syntax.Namespace && hasNamespaces(s.File):
 		case owner.Kind == syntax.Impl:
 			return owner.Owner.Head()
 		case owner.Name != "":

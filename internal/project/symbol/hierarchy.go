@@ -73,7 +73,7 @@ func (r *Resolver) isA(t, base *syntax.Decl) answer {
 			return no
 		case family == syntax.Go:
 			return r.hasMembersOf(t, base)
-		case r.inherits(t, base) != yes && base.Kind == syntax.Interface && languageOf(base).Dynamic:
+		case r.inherits(t, base) != yes && base.Kind == syntax.Interface && languageOf(base).Dynamic && family != syntax.PHP:
 			// A match by names alone may be chance.
 			return max(r.inherits(t, base), min(maybe, r.hasMembersOf(t, base)))
 		}
@@ -113,6 +113,11 @@ func (r *Resolver) hasMembersOf(t, iface *syntax.Decl) answer {
 func sameSignature(a, b *syntax.Decl) answer {
 	switch family := familyOf(a); {
 	case languageOf(a).Dynamic:
+		return yes
+	case a.Kind == syntax.Variable && languageOf(a).BareMembers && (!a.Is(syntax.Property) || !b.Is(syntax.Property)),
+		b.Is(syntax.Private): // a field only hides another
+		return no
+	case a.Kind == b.Kind && (a.For != nil || b.For != nil):
 		return yes
 	case (a.Kind == syntax.Function) != (b.Kind == syntax.Function), len(a.Params) != len(b.Params):
 		return no

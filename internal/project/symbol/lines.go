@@ -19,13 +19,25 @@ func (r *Resolver) Lines(ctx context.Context, s Symbol) (*Result, error) {
 	if s.Name == "" {
 		return &Result{}, nil
 	}
-	c := collector{target: r.targetOf(s), found: map[place]Relation{}, result: &Result{Unresolved: map[string]bool{}}}
-	c.pending = []alias{{name: s.Name}}
-	for i := 0; i < len(c.pending); i++ {
-		c.collect(c.pending[i])
-	}
+	c := r.targetOf(s).gather(map[*syntax.Decl]bool{})
 	c.finish()
 	return c.result, r.err
+}
+
+// gather collects the lines of a target. seen is for [collector.collectStandIns].
+func (t *target) gather(seen map[*syntax.Decl]bool) *collector {
+	c := &collector{target: t, found: map[place]Relation{}, result: &Result{Unresolved: map[string]bool{}}}
+	c.pending = []alias{{name: t.Name}}
+	for _, p := range t.outlined { // a component's file need not hold its name
+		c.found[p] = Definition
+		c.findAliases(p.file, t.Name)
+	}
+	for i := 0; i < len(c.pending); i++ {
+		c.collect(c.pending[i])
+		c.collectImplied(c.pending[i])
+	}
+	c.collectStandIns(seen)
+	return c
 }
 
 // targetOf finds the declarations of a symbol.
@@ -40,7 +52,7 @@ func (r *Resolver) targetOf(s Symbol) *target {
 		t.family = syntax.Unresolved
 	}
 	all := r.candidates(query{name: s.Name})
-	if at := slices.IndexFunc(all, func(c candidate) bool { return c.Path == s.Path && c.Line == s.Line }); at >= 0 {
+	if at := slices.IndexFunc(all, func(c candidate) bool { return c.Path == s.Path && (c.Line == s.Line || c.isMadeBy(s.Parent)) }); at >= 0 {
 		t.Kind = all[at].Kind
 		for _, c := range all {
 			if c.unit != all[at].unit || c.Parent != all[at].Parent {
@@ -90,7 +102,7 @@ type collector struct {
 func (c *collector) collect(a alias) {
 	word := a.name
 	holders := slices.DeleteFunc(slices.Clone(c.holding(word)), func(h holder) bool {
-		return word != c.Name && h.family != c.family || a.only != nil && h.source != a.only
+		return word != c.Name && h.family != c.family || a.only != nil && h.source != a.only || c.ignores(h.source)
 	})
 	c.parse(sources(holders, func(s *source) bool { return s.code }))
 	for _, h := range holders {
@@ -151,6 +163,8 @@ func (c *collector) ofLine(s *source, n int, word string) Relation {
 func (c *collector) ofWord(f *syntax.File, at int32, word string) Relation {
 	names := f.NamesAt(at)
 	switch {
+	case c.family == syntax.JavaScript && f.IsMarkup(at):
+		return Possible
 	case len(names) == 0 && f.IsText(at):
 		return Text
 	case len(names) == 0 && f.Language.Family != syntax.Unresolved && c.family != syntax.Unresolved && f.Language.Family != c.family:
@@ -242,7 +256,7 @@ func spellsModule(text, word string) bool {
 	if strings.ContainsAny(word, `'"`) {
 		return strings.Contains(text, word)
 	}
-	return slices.ContainsFunc([]string{`'`, `"`, `/'`, `/"`, ".js", ".ts", ".mjs", ".cjs"}, func(end string) bool { return strings.Contains(text, word+end) })
+	return slices.ContainsFunc([]string{`'`, `"`, `/'`, `/"`, ".js", ".ts", ".mjs", ".cjs", ".vue", ".svelte"}, func(end string) bool { return strings.Contains(text, word+end) })
 }
 
 // finish puts the lines in order, each with its enclosing definition.

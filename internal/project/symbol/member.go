@@ -10,6 +10,13 @@ import (
 
 // member returns what the name e can refer to as a member of v. There is at least one.
 func (r *Resolver) member(v value, e *syntax.Expr) []referent {
+	if e.Op == syntax.Member && e.Want != syntax.AType && e.Scope.File.Language.Receivers {
+		return r.kotlinMember(v, e, r.declaredMember(v, e))
+	}
+	return r.declaredMember(v, e)
+}
+
+func (r *Resolver) declaredMember(v value, e *syntax.Expr) []referent {
 	var found []referent
 	switch v.form {
 	case unknown, callback:
@@ -17,10 +24,10 @@ func (r *Resolver) member(v value, e *syntax.Expr) []referent {
 	case module:
 		found = r.inModule(v, e)
 	case namespace:
-		if found = referents(r.inNamespace(v.name, e.Name, e.Scope.File.Language.Family), v); found != nil {
+		if found = referents(onePart(r.inNamespace(v.name, e.Name, e.Scope.File.Language.Family)), v); found != nil {
 			return found
 		}
-		if r.headed("."+e.Name) != nil {
+		if r.headed("."+e.Name) != nil && e.Scope.File.Language.BareMembers {
 			return outside(v, values{{form: namespace, name: qualify(v.name, e.Name)}})
 		}
 		return outside(v, values{{form: foreignName, name: e.Name}})
@@ -84,6 +91,9 @@ func (r *Resolver) search(v value, e *syntax.Expr, on value, self values, seen m
 		return found, 0
 	}
 	var best, doubt []referent
+	if slices.ContainsFunc(r.parts(v.decl), func(part *syntax.Decl) bool { return part.Is(syntax.Forwards) }) {
+		doubt = slices.Clone(unresolved)
+	}
 	for _, base := range r.basesIn(v.decl, in) {
 		if base.form != object {
 			doubt = append(doubt, r.foreignBase(base, e, on)...)
@@ -94,9 +104,10 @@ func (r *Resolver) search(v value, e *syntax.Expr, on value, self values, seen m
 			through = base // an embedded field is the receiver
 		}
 		// The shallowest wins in Go, and elsewhere the first.
-		if f, d := r.search(base, e, through, self, seen); f != nil && f[0].decl == nil {
+		f, d := r.search(base, e, through, self, seen)
+		if f = slices.DeleteFunc(f, isPrivate); len(f) > 0 && f[0].decl == nil {
 			doubt = append(doubt, f...)
-		} else if f != nil && (best == nil || d+1 < depth && familyOf(v.decl) == syntax.Go) {
+		} else if len(f) > 0 && (best == nil || d+1 < depth && familyOf(v.decl) == syntax.Go) {
 			best, depth = f, d+1
 		}
 	}
@@ -108,6 +119,8 @@ func (r *Resolver) search(v value, e *syntax.Expr, on value, self values, seen m
 	}
 	return doubt, 0
 }
+
+func isPrivate(f referent) bool { return f.decl != nil && f.decl.Is(syntax.Private) }
 
 // foreignBase says what a base that is not in the tree may have for a member.
 func (r *Resolver) foreignBase(base value, e *syntax.Expr, on value) []referent {
@@ -127,7 +140,7 @@ func takes(d *syntax.Decl, e *syntax.Expr) bool {
 	}
 	switch given := int(e.N) - 1; familyOf(d) {
 	case syntax.Go, syntax.Java:
-		return given == len(d.Params)
+		return given == len(d.Params) || given < len(d.Params) && !languageOf(d).FixedArity
 	case syntax.Rust:
 		return given == len(d.Params) || e.Want != syntax.AFunction
 	}
@@ -159,7 +172,7 @@ func (r *Resolver) own(t *syntax.Decl, name string) (decls []*syntax.Decl) {
 			decls = append(decls, d)
 		}
 	}
-	return decls
+	return onePart(decls)
 }
 
 // attachedEnv binds the type parameters that a Go method or a Rust impl declares anew for its type.
@@ -186,6 +199,8 @@ func (r *Resolver) parts(t *syntax.Decl) []*syntax.Decl {
 	return r.parted.get(t, nil, func() []*syntax.Decl {
 		all := t.Scope.Names[t.Name]
 		switch f := t.File(); {
+		case f.Language.Family == syntax.Ruby:
+			all = r.rubyParts(t)
 		case !t.Scope.IsTop():
 		case f.Language.Family == syntax.CSharp:
 			all = r.inNamespace(namespaceOf(t.Scope), t.Name, syntax.CSharp)
@@ -295,7 +310,7 @@ func collectionMember(v value, e *syntax.Expr) values {
 	default:
 		return notKnown
 	}
-	if l.Family == syntax.CSharp && e.N == 0 { // a property
+	if (l.Family == syntax.CSharp || l.Receivers) && e.N == 0 { // a property
 		return result
 	}
 	return giving(result)

@@ -18,7 +18,7 @@ func (r *Resolver) imported(e *syntax.Expr) values {
 	case syntax.Go, syntax.Python, syntax.JavaScript:
 		return r.modulesAt(r.imports.Resolve(from.Path, e.Name), e.Name, from.family)
 	}
-	return values{{form: namespace}}
+	return values{{form: namespace, name: e.Name}}
 }
 
 // modulesAt returns the modules that an import's name has led to. A guess may be something else too.

@@ -263,21 +263,27 @@ func (t *target) mayBe(f referent, e *syntax.Expr) bool {
 	}
 	switch {
 	case d.Is(syntax.Extension):
+		return t.isInSight(d, e)
+	case t.mayBeMixedIn(f, e):
 		return true
 	case e.Op == syntax.Ident:
 		return !isMember(d) && !f.outside || l.BareMembers && (!f.outside || f.on.decl != nil && t.dispatchesFrom(f.on.decl))
 	case e.Op == syntax.Label:
-		return !f.outside && isMember(d) && (d.Kind != syntax.Function || t.family == syntax.JavaScript && d.Scope.Owner != nil && d.Scope.Owner.Kind == syntax.Interface)
+		return !f.outside && isMember(d) && (d.Kind != syntax.Function || isSettable(t.decls) || t.family == syntax.JavaScript && d.Scope.Owner != nil && d.Scope.Owner.Kind == syntax.Interface)
 	case !isMember(d):
 		// Only a module has it, which in Go and Rust is never the value of an expression.
 		return !f.outside && d.Scope.Function() == nil && (t.family != syntax.Go || mayBeType || f.on.form == module) &&
-			(t.family != syntax.Rust || e.Want == syntax.Anything) && (f.on.form != object || l.Dynamic)
+			(t.family != syntax.Rust && t.family != syntax.PHP || e.Want == syntax.Anything) && (f.on.form != object || l.Dynamic)
 	case !f.outside:
 		return true
 	case f.on.decl != nil:
 		return t.dispatchesFrom(f.on.decl)
 	}
 	return t.servesForeign(f.on)
+}
+
+func isSettable(decls []*syntax.Decl) bool {
+	return slices.ContainsFunc(decls, func(d *syntax.Decl) bool { return d.Is(syntax.Property) })
 }
 
 // servesForeign reports whether a member of something outside the tree can stand for the target.

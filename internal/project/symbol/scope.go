@@ -2,6 +2,7 @@ package symbol
 
 import (
 	"slices"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -48,6 +49,11 @@ func (r *Resolver) label(v value, e *syntax.Expr) []referent {
 // lookup resolves a bare name, from the innermost scope outwards.
 func (r *Resolver) lookup(e *syntax.Expr) []referent {
 	language := e.Scope.File.Language
+	if language.Receivers {
+		return r.kotlinName(e)
+	} else if language.Family == syntax.Ruby && isCapitalized(e.Name) && e.Want != syntax.AFunction {
+		return r.rubyConstant(e)
+	}
 	var doubt []referent
 	for s := e.Scope; s != nil; s = s.Parent {
 		var found []referent
@@ -103,6 +109,9 @@ func (r *Resolver) undeclared(e *syntax.Expr) values {
 
 // fits reports whether a declaration is the sort that a name must refer to.
 func fits(d *syntax.Decl, e *syntax.Expr) bool {
+	if (d.Is(syntax.Outward) || d.Is(syntax.Private) && isMember(d)) && d.Is(syntax.Outward) == (languageOf(d) == e.Scope.File.Language) {
+		return false // it is only for another language, or only for its own
+	}
 	switch e.Want {
 	case syntax.AFunction:
 		return d.Kind == syntax.Function || d.Kind == syntax.Import
@@ -148,8 +157,11 @@ func (r *Resolver) inScope(s *syntax.Scope, e *syntax.Expr) []referent {
 		// Looking for a package's own "string" would parse all of it.
 	case family == syntax.Go && s.Parent == nil:
 		found = referents(r.inPackage(r.byPath[s.File.Path].dir, s.File.Package, e.Name).top, value{})
-	case s.File.Language.BareMembers && s.IsTop() && e.Want != syntax.AFunction:
-		found = referents(r.inNamespace(namespaceOf(s), e.Name, family), value{})
+	case s.File.Language.BareMembers && s.IsTop() && e.Want != syntax.AFunction,
+		family == syntax.PHP && s.IsTop() && !strings.HasPrefix(e.Name, "$"):
+		found = referents(fitting(r.inNamespace(namespaceOf(s), e.Name, family), e), value{})
+	case family == syntax.Ruby && s.Parent == nil: // the method of a script, unless a framework has another
+		found = append(referents(r.inNamespace("", e.Name, family), value{}), unresolved...)
 	}
 	if found != nil || family == syntax.JavaScript { // whose wildcards only export
 		return found
@@ -223,18 +235,34 @@ func namespaceOf(s *syntax.Scope) string {
 	return namespaceOf(s.Parent)
 }
 
-// inNamespace returns the declarations of a type in a Java package or C# namespace.
+// inNamespace returns the declarations of a name in a package or a namespace.
 func (r *Resolver) inNamespace(namespace, name string, family syntax.Family) []*syntax.Decl {
 	return r.packaged.get(packageName{namespace, "", name, family}, packageDecls{}, func() (found packageDecls) {
-		for _, f := range r.parse(r.headed(name)) {
-			for _, d := range f.Decls {
-				if d.Name == name && isType(d) && d.Scope.IsTop() && f.Language.Family == family && namespaceOf(d.Scope) == namespace {
-					found.top = append(found.top, d)
+		add := func(files []*syntax.File) {
+			for _, f := range files {
+				for _, d := range f.Decls {
+					isShared := d.Kind != syntax.Namespace && (d.Kind != syntax.Import || !d.Is(syntax.Private))
+					if d.Name == name && isShared && d.Scope.IsTop() && f.Language.Family == family &&
+						namespaceOf(d.Scope) == namespace && !slices.Contains(found.top, d) {
+						found.top = append(found.top, d)
+					}
 				}
 			}
 		}
+		if add(r.parse(r.headed(name))); found.top == nil || family == syntax.Java {
+			add(r.declaring(r.withFunctions(namespace), family, name))
+		}
 		return found
 	}).top
+}
+
+// withFunctions returns the files that may declare a function or a constant at the top of a namespace.
+func (r *Resolver) withFunctions(namespace string) []*source {
+	files := r.files
+	if namespace != "" {
+		files = r.headed("." + namespace[strings.LastIndex(namespace, ".")+1:])
+	}
+	return slices.DeleteFunc(slices.Clone(files), func(s *source) bool { return s.typ.Name == "java" || s.typ.Name == "csharp" })
 }
 
 // globalUsings returns the imports of the C# files that have any for every file.

@@ -11,6 +11,7 @@
 package symbol
 
 import (
+	"resident/internal/base/word"
 	"resident/internal/snapshot"
 	"resident/segment"
 )
@@ -28,7 +29,7 @@ type Symbol struct {
 
 // Of returns the symbol of a definition in a file.
 func Of(path string, d segment.Definition) Symbol {
-	return Symbol{Name: d.Name, Parent: d.Parent, Kind: d.Kind, Path: path, Line: d.Line}
+	return Symbol{Name: withoutSetter(d.Name), Parent: d.Parent, Kind: d.Kind, Path: path, Line: d.Line}
 }
 
 // Qualified returns "Parent.Name", or the name alone.
@@ -36,6 +37,14 @@ func (s Symbol) Qualified() string { return qualify(s.Parent, s.Name) }
 
 // Query returns the query that finds this symbol alone.
 func (s Symbol) Query() string { return s.Path + "#" + s.Qualified() }
+
+// withoutSetter returns "name" for Ruby's "name=", since a getter and its setter are one symbol.
+func withoutSetter(name string) string {
+	if n := len(name) - 1; n > 0 && name[n] == '=' && word.IsByte(name[n-1]) {
+		return name[:n]
+	}
+	return name
+}
 
 func qualify(parent, name string) string {
 	if parent == "" {

@@ -172,6 +172,8 @@ func (r *Resolver) evaluate(e *syntax.Expr) (all values) {
 		return each(func(v value) values {
 			return r.signatures(v).flatMap(func(f value) values { return r.parameter(f, int(e.N)) })
 		})
+	case syntax.Receiver:
+		return r.lambdaReceiver(e)
 	case syntax.Payload:
 		if isName(e.X) {
 			if d := r.resolve(e.X)[0].decl; d != nil && int(e.N) < len(d.Params) {

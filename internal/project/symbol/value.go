@@ -210,6 +210,11 @@ func isType(d *syntax.Decl) bool {
 	return d.Kind == syntax.Class || d.Kind == syntax.Interface || d.Kind == syntax.Object
 }
 
+// hasNamespaces reports whether a file's names belong to a namespace that other files share.
+func hasNamespaces(f *syntax.File) bool {
+	return f.Language.BareMembers || f.Language.Family == syntax.PHP
+}
+
 func languageOf(d *syntax.Decl) *syntax.Language { return d.File().Language }
 
 func familyOf(d *syntax.Decl) syntax.Family { return languageOf(d).Family }

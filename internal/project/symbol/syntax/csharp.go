@@ -43,11 +43,13 @@ var csharp = &Language{
 		"element_access_expression":     index("expression", "subscript/*"),
 		"object_creation_expression":    csNew,
 		"initializer_expression with_initializer anonymous_object_creation_expression": func(w *walk, n *node) *Expr { return w.csInitializer(n, nil) },
-		"subpattern":             func(w *walk, n *node) *Expr { return w.refer(Member, nil, n.first("@identifier")) },
-		"cast_expression":        instance("type"),
-		"as_expression":          instance("right"),
-		"await_expression":       unary(Await),
-		"conditional_expression": several(Either, "consequence alternative"),
+		"constructor_initializer":             delegation,
+		"implicit_object_creation_expression": csTargetTyped,
+		"subpattern":                          func(w *walk, n *node) *Expr { return w.refer(Member, nil, n.first("@identifier")) },
+		"cast_expression":                     instance("type"),
+		"as_expression":                       instance("right"),
+		"await_expression":                    unary(Await),
+		"conditional_expression":              several(Either, "consequence alternative"),
 		"parenthesized_expression postfix_unary_expression nullable_type ref_type primary_constructor_base_type": same("*"),
 		"array_type": several(Sequence, "type"),
 		"class_declaration struct_declaration record_declaration enum_declaration": csClass(Class),
@@ -56,7 +58,7 @@ var csharp = &Language{
 		"method_declaration local_function_statement delegate_declaration":                                                        csMethod,
 		"constructor_declaration destructor_declaration operator_declaration conversion_operator_declaration indexer_declaration": constructor,
 		"lambda_expression anonymous_method_expression":                                                                           lambda,
-		"property_declaration event_declaration":                                                                                  variables{names: "name", typ: "type"}.read,
+		"property_declaration event_declaration":                                                                                  csProperty,
 		"variable_declaration":                                                                                                    declarators("_"),
 		"declaration_pattern declaration_expression catch_declaration recursive_pattern from_clause":                              variables{names: "name", typ: "type"}.read,
 		"foreach_statement": loop{"left", "type", "right"}.read,
@@ -150,7 +152,39 @@ func csAttribute(w *walk, n *node) *Expr {
 	for _, name := range n.all("@attribute_argument_list/*/@assignment_expression/left") {
 		w.refer(Member, nil, name)
 	}
-	return w.readType(n.first("name"))
+	e := w.readType(n.first("name"))
+	if e != nil && e.Op == Index {
+		e = e.X
+	}
+	if e != nil {
+		asType(w.imply(e.Op, e.X, e.Name+"Attribute", span(int(e.Pos), int(e.Pos)+len(e.Name))))
+	}
+	return e
+}
+
+func csProperty(w *walk, n *node) *Expr {
+	d := w.declare(Variable, n.first("name"), n)
+	d.Type, d.Flags = w.readType(n.first("type")), Property
+	return nil
+}
+
+// csTargetTyped reads "new(…)", whose type is that of the variable, the property or the result that it is given to.
+func csTargetTyped(w *walk, n *node) *Expr {
+	var typ *node
+	switch outer := n.parent; {
+	case outer.is("variable_declarator"):
+		typ = outer.parent.first("type")
+	case outer.is("property_declaration"):
+		typ = outer.first("type")
+	case outer.is("return_statement"), outer.is("arrow_expression_clause"):
+		for ; outer != nil && typ == nil && !outer.is("lambda_expression"); outer = outer.parent {
+			if strings.HasSuffix(outer.kind, "_declaration") || outer.is("local_function_statement") {
+				typ = outer.first("returns type")
+			}
+		}
+	}
+	w.implyType(w.read(typ), Span{n.Start, n.Start + int32(len("new"))})
+	return nil
 }
 
 func csNew(w *walk, n *node) *Expr {

@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
 
 // The rules for declarations that the tables share.
 
@@ -229,4 +233,14 @@ func variadic(names, typ string) pattern {
 		b.typ = &Expr{Op: Sequence, Args: []*Expr{w.readType(n.first(typ))}}
 		inner(names)(w, n, b)
 	}
+}
+
+var private = regexp.MustCompile(`\bprivate\b`)
+
+// privacy returns Private for a member that is declared so.
+func (w *walk) privacy(n *node) Flags {
+	if slices.ContainsFunc(n.all("@modifiers @modifier"), func(m *node) bool { return private.MatchString(w.spelling(m)) }) {
+		return Private
+	}
+	return 0
 }

@@ -1,6 +1,10 @@
 package syntax
 
-import "resident/internal/base/wordset"
+import (
+	"strings"
+
+	"resident/internal/base/wordset"
+)
 
 var java = &Language{
 	Family: Java, BareMembers: true, FixedArity: true, ordered: true,
@@ -20,6 +24,7 @@ var java = &Language{
 			}
 			return typeName(w, n)
 		},
+		"program":        func(w *walk, _ *node) *Expr { w.usesLombok = strings.Contains(w.text, "lombok."); return nil },
 		"this":           self,
 		"super":          super,
 		"null_literal":   nothing,
@@ -50,21 +55,23 @@ var java = &Language{
 			return w.refer(Member, w.read(n.parent.parent.first("name")), n.first("key"))
 		},
 		"switch_label": javaCase,
-		"class_declaration enum_declaration record_declaration": javaClass(Class).read,
-		"interface_declaration annotation_type_declaration":     javaClass(Interface).read,
+		"class_declaration enum_declaration record_declaration": javaClass(Class),
+		"interface_declaration annotation_type_declaration":     javaClass(Interface),
 		"enum_constant": func(w *walk, n *node) *Expr {
 			enumMember("name")(w, n)
 			return w.anonymousClass(n.first("body"), self(w, n))
 		},
-		"method_declaration annotation_type_element_declaration":  function{name: "name", typeParams: "type_parameters/*", params: "parameters/*", result: "type"}.read,
+		"method_declaration annotation_type_element_declaration":  javaMethod,
 		"constructor_declaration compact_constructor_declaration": constructor,
 		"lambda_expression": lambda,
-		"field_declaration constant_declaration local_variable_declaration": declarators("value"),
-		"resource":                              variables{"name", "type", "value"}.read,
-		"catch_formal_parameter":                variables{names: "name", typ: "@catch_type"}.read,
-		"instanceof_expression":                 variables{names: "name", typ: "right"}.read,
-		"type_pattern record_pattern_component": variables{names: "@identifier", typ: "*"}.read,
-		"enhanced_for_statement":                loop{"name", "type", "value"}.read,
+		"field_declaration": javaFields,
+		"constant_declaration local_variable_declaration": declarators("value"),
+		"explicit_constructor_invocation":                 delegation,
+		"resource":                                        variables{"name", "type", "value"}.read,
+		"catch_formal_parameter":                          variables{names: "name", typ: "@catch_type"}.read,
+		"instanceof_expression":                           variables{names: "name", typ: "right"}.read,
+		"type_pattern record_pattern_component":           variables{names: "@identifier", typ: "*"}.read,
+		"enhanced_for_statement":                          loop{"name", "type", "value"}.read,
 		"block constructor_body for_statement catch_clause try_with_resources_statement switch_block switch_rule": block,
 	}),
 	patterns: byType(map[string]pattern{
@@ -74,11 +81,49 @@ var java = &Language{
 	}),
 }
 
-func javaClass(kind Kind) class {
-	return class{
+func javaClass(kind Kind) rule {
+	c := class{
 		kind: kind, name: "name", typeParams: "type_parameters/*", body: "body", fields: "parameters/*",
 		bases: "superclass/* interfaces/*/* @extends_interfaces/*/*",
 	}
+	return func(w *walk, n *node) *Expr {
+		e := c.read(w, n)
+		for _, name := range n.all("parameters/*/name parameters/*/*/name") { // a record's components are methods too
+			if found := e.Decl.Members.Names[w.spelling(name)]; found != nil && found[0].Kind == Variable {
+				w.generate(found[0], Function, found[0].Name, 0)
+			}
+		}
+		return e
+	}
+}
+
+func javaMethod(w *walk, n *node) *Expr {
+	e := function{name: "name", typeParams: "type_parameters/*", params: "parameters/*", result: "type"}.read(w, n)
+	if e.Decl.Flags |= w.privacy(n); len(e.Decl.Params) == 1 {
+		w.property(e.Decl, "set")
+	} else if len(e.Decl.Params) == 0 {
+		w.property(e.Decl, "get", "is")
+	}
+	return e
+}
+
+// javaFields reads fields. Where a file uses Lombok, they may have accessors and a builder.
+func javaFields(w *walk, n *node) *Expr {
+	first := len(w.file.Decls)
+	declarators("value")(w, n)
+	for _, d := range w.file.Decls[first:] {
+		if d.Scope != w.scope || d.Kind != Variable {
+			continue
+		}
+		if d.Flags |= w.privacy(n); w.usesLombok {
+			w.accessors(d, 0)
+			w.generate(d, Function, "is"+Capitalize(d.Name), 0)
+			w.generate(d, Function, d.Name, 0)
+			w.generate(d, Function, "with"+Capitalize(d.Name), 0).Type = self(w, n)
+			w.generate(d, Variable, d.Name, Outward|Property)
+		}
+	}
+	return nil
 }
 
 // constructor reads one, whose name refers to its class.

@@ -14,10 +14,12 @@ const (
 	Unresolved Family = iota // only its comments and strings are told apart
 	Go
 	Python
-	JavaScript // and TypeScript
-	Java
+	JavaScript // and TypeScript, Vue and Svelte
+	Java       // and Kotlin
 	CSharp
 	Rust
+	PHP
+	Ruby
 )
 
 // A Language is the table for one family: how to read its trees, and the facts
@@ -33,6 +35,10 @@ type Language struct {
 	Structural bool
 	// FixedArity says that a call must give exactly the declared arguments.
 	FixedArity bool
+	// Receivers says that lambdas and extensions have implicit receivers, as in Kotlin.
+	Receivers bool
+	// Constructor is the name of the method that making an object calls, if it is not that of its class.
+	Constructor string
 
 	// These name types of the standard library. A Wrapper stands for its
 	// arguments, and an Opaque type may hold anything. A Global may be extended, and a Builtin never is.
@@ -64,6 +70,16 @@ func LanguageOf(name string) *Language {
 		return csharp
 	case "rust":
 		return rust
+	case "kotlin":
+		return kotlin
+	case "php":
+		return php
+	case "ruby":
+		return ruby
+	case "vue":
+		return vue
+	case "svelte":
+		return svelte
 	}
 	return unresolved
 }

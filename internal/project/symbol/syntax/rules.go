@@ -25,6 +25,14 @@ func text(w *walk, n *node) *Expr {
 	return aBuiltin
 }
 
+// markup is the page around the code of a PHP file. That of Blade has code of its own.
+func markup(w *walk, n *node) *Expr {
+	if w.file.markup = append(w.file.markup, n.Span); !strings.HasSuffix(w.file.Path, ".blade.php") {
+		text(w, n)
+	}
+	return nil
+}
+
 // local is a name that nothing outside its statement can refer to, such as a label.
 func local(w *walk, n *node) *Expr {
 	w.newDecl(Parameter, n, n)

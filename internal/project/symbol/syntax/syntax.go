@@ -26,9 +26,11 @@ type File struct {
 	Globals []*Decl
 	// Loops are where a later assignment can reach an earlier use.
 	Loops []Span
+	// Implied are the references that do not spell the name that they refer to.
+	Implied []Name
 
-	names          []Name // in order
-	text, doubtful []Span // in order, without overlap
+	names                  []Name // in order
+	text, doubtful, markup []Span // in order, without overlap
 }
 
 // A Span is the bytes from Start up to End.
@@ -57,6 +59,9 @@ func (f *File) NamesAt(pos int32) []Name {
 // IsText reports whether a position is in a comment or a string.
 func (f *File) IsText(pos int32) bool { return overlaps(f.text, Span{pos, pos + 1}) }
 
+// IsMarkup reports whether a position is in the page around the code of a template.
+func (f *File) IsMarkup(pos int32) bool { return overlaps(f.markup, Span{pos, pos + 1}) }
+
 // IsDoubtful reports whether a span touches code that may have been misread:
 // a syntax error, or the body of a macro.
 func (f *File) IsDoubtful(s Span) bool { return overlaps(f.doubtful, s) }
@@ -75,6 +80,8 @@ type Scope struct {
 	Names map[string][]*Decl
 	// Wildcards are the modules and types whose members are all imported.
 	Wildcards []*Expr
+	// Receiver is the value whose members a Kotlin lambda or extension names without a dot.
+	Receiver *Expr
 }
 
 // HoldsMembers reports whether the scope is the body of a type.
@@ -114,7 +121,7 @@ const (
 )
 
 // Flags qualify a declaration.
-type Flags uint8
+type Flags uint16
 
 // The flags.
 const (
@@ -123,8 +130,11 @@ const (
 	Implicit                    // a field that only an assignment declares
 	Optional                    // a member that an implementation may lack
 	Exported                    // a name for importers alone, which the file's own code does not see
-	Private                     // an import that only its own file sees
-	Extension                   // a C# method that is called as a member of its first argument
+	Private                     // an import that only its own file sees, or a member that is not inherited
+	Extension                   // a function that is called as a member of its first argument, or of its Context
+	Property                    // a member that can be overridden, and be set, read or called by its name
+	Outward                     // a generated name that only other languages use
+	Forwards                    // a class that may pass on the calls that it has no member for
 )
 
 // A Decl is a declaration.
@@ -142,8 +152,10 @@ type Decl struct {
 	Values []Assignment
 	// Owner is the type of a member that is declared outside it.
 	Owner *Expr
-	// Context is what an object literal is expected to be, where it stands.
+	// Context is what an object literal is expected to be, where it stands, or the receiver of a Kotlin function.
 	Context *Expr
+	// For is what a generated accessor, or a Ruby alias, stands for.
+	For *Expr
 	// Bases are what a type extends, implements or embeds, or a type parameter's bounds.
 	Bases              []*Expr
 	Members            *Scope
@@ -184,6 +196,7 @@ const (
 	Enter              // what Python's "with X" binds
 	Argument           // what the call X declares its argument N to be
 	Callback           // what the function X declares its parameter N to be
+	Receiver           // the receiver that the function type X declares, if it has one
 	Payload            // field N of the enum variant X
 	Either             // one of Args
 	Tuple              // all of Args
@@ -196,6 +209,9 @@ const (
 	Builtin            // a string, number or the like
 	Nothing            // null
 )
+
+// LastArgument is the N of the [Argument] that a lambda after the parentheses is.
+const LastArgument = -1
 
 // A Want narrows the declarations that a name can refer to.
 type Want uint8

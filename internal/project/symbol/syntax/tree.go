@@ -1,7 +1,9 @@
 package syntax
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -24,17 +26,24 @@ type node struct {
 
 // Parse reads a file whose type has a grammar. Its errors are those of [worker.Tree].
 func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*File, error) {
-	if t.Name == "typescript" {
-		text = repairTypeScript(text)
+	f := &File{Path: path, Language: LanguageOf(t.Name), Attached: map[string][]*Decl{}}
+	f.Scope = &Scope{File: f}
+	w, script := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}}, text
+	if f.Language == vue || f.Language == svelte {
+		w.template = scanTemplate(text, f.Language == svelte)
+		script, t = w.template.script(t.Embeds(text))
+	} else if strings.HasSuffix(path, ".erb") {
+		script, f.markup = erbScript(text)
+		f.text = slices.Clone(f.markup)
 	}
-	flat, err := worker.Tree(ctx, t.Name, text)
+	if t.Name == "typescript" {
+		script = repairTypeScript(script)
+	}
+	flat, err := worker.Tree(ctx, t.Name, script)
 	if err != nil {
 		return nil, err
 	}
-	f := &File{Path: path, Language: LanguageOf(t.Name), Attached: map[string][]*Decl{}}
-	f.Scope = &Scope{File: f}
 	if len(flat) > 0 {
-		w := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}}
 		w.run(link(flat, namesOf(t)))
 	}
 	return f, nil
@@ -82,6 +91,19 @@ func link(flat []worker.Node, names *grammarNames) *node {
 func (n *node) isComment() bool { return strings.HasSuffix(n.kind, "comment") }
 
 func (n *node) is(kind string) bool { return n != nil && n.kind == kind }
+
+// sibling returns the node just after n, or with a step of -1 just before it, if it is of a kind.
+func (n *node) sibling(step int, kind string) *node {
+	if n == nil || n.parent == nil {
+		return nil
+	}
+	all := n.parent.children
+	i, _ := slices.BinarySearchFunc(all, n.Start, func(c *node, start int32) int { return cmp.Compare(c.Start, start) })
+	if i += step; i < 0 || i >= len(all) || !all[i].is(kind) {
+		return nil
+	}
+	return all[i]
+}
 
 // all returns the nodes that a path selects below n. A path is a list of
 // alternatives, each a chain of steps joined by "/". A step is a field, "@type",

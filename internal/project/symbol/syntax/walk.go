@@ -43,6 +43,10 @@ type walk struct {
 	later []func()
 	// outer holds the names that a Python function declares global or nonlocal.
 	outer map[scopedName]bool
+	// template and component are those of a Vue or Svelte file.
+	template   *template
+	component  *Decl
+	usesLombok bool
 }
 
 type scopedName struct {
@@ -54,6 +58,8 @@ func (w *walk) run(root *node) {
 	f := w.file
 	if f.Language == unresolved {
 		w.findText(root)
+	} else if w.template != nil {
+		w.readComponent(root, w.template)
 	} else {
 		w.read(root)
 	}
@@ -267,7 +273,8 @@ func (w *walk) assignment(b binding) Assignment {
 		block = block.parent
 	}
 	a := Assignment{Value: b.value, Reach: Span{b.whole.End, b.whole.End}, In: w.scope.Function()}
-	if block.is("block") || block.is("statement_block") || block.is("module") || block.is("program") {
+	if block.is("block") || block.is("statement_block") || block.is("module") || block.is("program") ||
+		block.is("compound_statement") || block.is("body_statement") {
 		a.Reach.End = block.End
 	}
 	return a
