@@ -11,11 +11,11 @@ import (
 )
 
 var closers = tree{
-	"go.mod":     "module m\n",
-	"README.md":  "Close it.\nSee Head.Close.\n",
-	"db/head.go": "package db\n\ntype Head struct{}\n\nfunc (Head) Close() {}\n\ntype File struct{}\n\nfunc (File) Close() {}\n",
-	"app/app.go": "package app\n\nimport \"m/db\"\n\nfunc Stop(h db.Head, f db.File) {\n\th.Close()\n\tf.Close()\n\tunknown.Close()\n}\n",
-	"app/run.rb": "head.Close\n",
+	"go.mod":      "module m\n",
+	"README.md":   "Close it.\nSee Head.Close.\n",
+	"db/head.go":  "package db\n\ntype Head struct{}\n\nfunc (Head) Close() {}\n\ntype File struct{}\n\nfunc (File) Close() {}\n",
+	"app/app.go":  "package app\n\nimport \"m/db\"\n\nfunc Stop(h db.Head, f db.File) {\n\th.Close()\n\tf.Close()\n\tunknown.Close()\n}\n",
+	"app/run.lua": "head.Close()\n",
 }
 
 func atomsText(t *testing.T, e *Engine, req AtomsRequest) string {
@@ -62,8 +62,8 @@ in Head.Close
 # app/app.go
 in Stop
 8:	unknown.Close()
-# app/run.rb
-1:head.Close
+# app/run.lua
+1:head.Close()
 ## Text that spells its qualified name
 # README.md
 2:See Head.Close.
@@ -102,9 +102,9 @@ func TestAQueryThatNamesNoOneSymbol(t *testing.T) {
 func TestALimitKeepsTheBestLinesAndTheTrueTotal(t *testing.T) {
 	e, req := closers.open(t), AtomsRequest{Query: "Close", Limit: 3}
 	wantParts(t, atomsText(t, e, req), "Total: 8 lines in 4 files. Showing the best 3 of 8", "limit 8",
-		"6:\th.Close()\n# db/head.go (definition at 5, 9)\n", restHead+"\nREADME.md: 2\napp/app.go: 2\napp/run.rb: 1\n")
+		"6:\th.Close()\n# db/head.go (definition at 5, 9)\n", restHead+"\nREADME.md: 2\napp/app.go: 2\napp/run.lua: 1\n")
 	r := atomsReport(t, e, req)
-	if want := []FileCount{{"README.md", 2}, {"app/app.go", 2}, {"app/run.rb", 1}}; r.Total != 8 || len(r.Lines) != 3 || !reflect.DeepEqual(r.Omitted, want) {
+	if want := []FileCount{{"README.md", 2}, {"app/app.go", 2}, {"app/run.lua", 1}}; r.Total != 8 || len(r.Lines) != 3 || !reflect.DeepEqual(r.Omitted, want) {
 		t.Errorf("got %+v", r)
 	}
 	if want := (ListedLine{Path: "app/app.go", Line: 6, Text: "\th.Close()", Within: "Stop"}); r.Lines[0] != want {

@@ -64,8 +64,8 @@ var kotlin = &Language{
 			}
 			return nil
 		},
-		"call_expression":             ktCall,
-		"constructor_invocation":      func(w *walk, n *node) *Expr {
+		"call_expression": ktCall,
+		"constructor_invocation": func(w *walk, n *node) *Expr {
 			return asType(w.ktCall(w.read(n.first("*")), n.all("*/@value_argument"), nil).X)
 		},
 		"constructor_delegation_call": delegation,
