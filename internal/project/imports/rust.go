@@ -1,7 +1,9 @@
 package imports
 
 import (
+	"cmp"
 	"path"
+	"slices"
 	"strings"
 
 	"resident/internal/base/lines"
@@ -39,10 +41,46 @@ func (r *Resolver) rustModule(from, name string) Target {
 	if first == "crate" {
 		return Target{Paths: r.longest(path.Join(r.home(from), "src"), rest)}
 	}
-	for _, m := range r.Manifests().In(manifest.Cargo) {
-		if first != "" && strings.ReplaceAll(m.Name, "-", "_") == first {
-			return Target{Paths: r.longest(path.Join(m.Dir, "src"), rest)}
+	t := r.Crate(from, first)
+	if rest == "" || t.Paths == nil {
+		return t
+	}
+	return Target{Paths: r.longest(path.Dir(t.Paths[0]), rest)}
+}
+
+// Crate returns the root file of the library that a Rust file knows by a name.
+func (r *Resolver) Crate(from, name string) Target {
+	if name == "std" || name == "core" || name == "alloc" {
+		return foreign
+	}
+	spelt := func(name string) string { return strings.ReplaceAll(name, "-", "_") }
+	libraries := func(accept func(m *manifest.Manifest) bool) (found []string) {
+		for _, m := range r.Manifests().In(manifest.Cargo) {
+			if m.Name != "" && m.Entries != nil && accept(m) {
+				found = append(found, r.existing(m.Entries[0], "")...)
+			}
+		}
+		return found
+	}
+	// The manifests above a crate's own are its workspace's, which may describe a dependency or patch it.
+	pkg := ""
+	for _, m := range r.Manifests().Above(from).In(manifest.Cargo) {
+		if folders := m.Folders[name]; folders != nil && (pkg == "" || pkg == manifest.Inherited) {
+			return sure(libraries(func(c *manifest.Manifest) bool { return slices.Contains(folders, c.Dir) }))
+		}
+		if pkg == "" && spelt(m.Name) == name && m.Entries != nil {
+			return sure(r.existing(m.Entries[0], ""))
+		}
+		if pkg == "" || pkg == manifest.Inherited {
+			pkg = m.Dependencies[name]
 		}
 	}
-	return Target{}
+	// A library need not be named after its package, and a patch may put one of the tree in a dependency's place.
+	found := libraries(func(c *manifest.Manifest) bool { return spelt(c.Name) == spelt(cmp.Or(pkg, name)) })
+	if found == nil {
+		for _, m := range r.Manifests().Above(from).In(manifest.Cargo) {
+			found = append(found, libraries(func(c *manifest.Manifest) bool { return slices.Contains(m.Folders[spelt(pkg)], c.Dir) })...)
+		}
+	}
+	return Target{Paths: found, Sure: found == nil && pkg != "" && pkg != manifest.Inherited}
 }

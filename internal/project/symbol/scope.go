@@ -98,7 +98,7 @@ func (r *Resolver) undeclared(e *syntax.Expr) values {
 		return values{{form: foreignName, name: e.Name, from: e.Name}}
 	case l.Builtins.Has(e.Name), l.Globals.Has(e.Name), isStandard(l, e.Name):
 	case l.Family == syntax.Rust:
-		return r.crate(e.Name)
+		return r.crate(e)
 	case l.BareMembers && r.headed("."+e.Name) != nil && r.headed(e.Name) == nil && e.Want != syntax.AFunction:
 		return values{{form: namespace, name: e.Name}}
 	case !l.BareMembers || !isCapitalized(e.Name) || r.headed(e.Name) != nil || e.Want != syntax.AType && l.Family == syntax.CSharp:

@@ -182,6 +182,8 @@ type memory struct {
 	exported memo[scopedName, []referent]
 	global   memo[string, []*syntax.Decl]
 	conforms memo[[2]*syntax.Decl, answer]
+	// placed is for [Resolver.placers].
+	placed map[string]values
 	// following holds the aliases and types that a lookup is within, to stop cycles.
 	following map[*syntax.Decl]bool
 	// followed counts the steps since following was empty.

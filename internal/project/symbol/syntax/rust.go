@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -46,6 +47,7 @@ var rust = &Language{
 		"token_tree":                               rustTokens,
 		"macro_definition":                         rustMacro,
 		"use_declaration":                          func(w *walk, n *node) *Expr { w.rustUse(n.first("argument"), nil, n); return nil },
+		"extern_crate_declaration":                 rustCrate,
 		"mod_item":                                 rustModule,
 		"struct_item enum_item union_item":         class{kind: Class, name: "name", typeParams: "type_parameters/*", body: "body"}.read,
 		"trait_item":                               class{kind: Interface, name: "name", typeParams: "type_parameters/*", bases: "bounds/*", body: "body"}.read,
@@ -104,20 +106,57 @@ func (w *walk) rustPath(n *node) *Expr {
 	return w.readType(n)
 }
 
-var formatArgument = regexp.MustCompile(`\{(\w+)[}:]`)
+var (
+	formatBraces = regexp.MustCompile(`\{[^{}]*\}`)
+	// formatArgument matches a name in such braces: a value, or a width as in {:>name$}.
+	formatArgument = regexp.MustCompile(`^\{\s*(\pL\w*|_\w+)|([\pL_]\w*)\$`)
+)
 
-// rustString reads a string, which may name variables for a formatting macro,
-// or in an attribute a function.
+// rustString reads a string, which may name variables for a formatting macro. In an attribute
+// it may be code, and what it formats may be the fields of the item below.
 func rustString(w *walk, n *node) *Expr {
-	if n.parent.is("token_tree") {
-		if n.parent.parent.is("attribute") && !strings.Contains(w.spelling(n), " ") {
-			return aBuiltin
-		}
-		for _, at := range formatArgument.FindAllStringSubmatchIndex(w.spelling(n), -1) {
-			w.referAt(Ident, nil, Span{n.Start + int32(at[2]), n.Start + int32(at[3])})
+	outer := n.parent
+	for outer.is("token_tree") {
+		outer = outer.parent
+	}
+	if outer == n.parent {
+		return text(w, n)
+	}
+	for _, braces := range formatBraces.FindAllStringIndex(w.spelling(n), -1) {
+		start := int(n.Start) + braces[0]
+		for _, m := range formatArgument.FindAllStringSubmatchIndex(w.text[start:int(n.Start)+braces[1]], -1) {
+			at := span(start+max(m[2], m[4]), start+max(m[3], m[5]))
+			if w.referAt(Ident, nil, at); outer.is("attribute") {
+				wanting(AValue, w.referAt(Member, nil, at))
+			}
 		}
 	}
-	return text(w, n)
+	key := n.sibling(-1, "identifier")
+	switch content := n.first("@string_content"); {
+	case !outer.is("attribute"), w.spelling(key) == "doc", key == nil && strings.Contains(w.spelling(n), " "):
+		return text(w, n)
+	case w.spelling(key) == "with" && content != nil: // serde calls two functions of the module that it names
+		module := w.rustPathAt(content.Span)
+		w.imply(Member, module, "serialize", content.Span)
+		w.imply(Member, module, "deserialize", content.Span)
+	}
+	return aBuiltin
+}
+
+// rustPathAt reads a path that is written in a string.
+func (w *walk) rustPathAt(at Span) (e *Expr) {
+	for part := range strings.SplitSeq(w.text[at.Start:at.End], "::") {
+		switch name := span(int(at.Start), int(at.Start)+len(part)); {
+		case e != nil:
+			e = w.referAt(Member, e, name)
+		case part == "crate", part == "super", part == "self":
+			e = w.module(part)
+		case part != "":
+			e = asType(w.referAt(Ident, nil, name))
+		}
+		at.Start += int32(len(part) + len("::"))
+	}
+	return e
 }
 
 func rustField(w *walk, n *node) *Expr {
@@ -218,7 +257,30 @@ func rustModule(w *walk, n *node) *Expr {
 		return namespace("name")(w, n)
 	}
 	name := w.spelling(n.first("name"))
+	before := func(n *node) *node { return cmp.Or(n.sibling(-1, "attribute_item"), n.sibling(-1, "line_comment")) }
+	for a := before(n); a != nil; a = before(a) {
+		if m := modulePath.FindStringSubmatch(w.spelling(a)); m != nil {
+			if w.alias(name, n.first("name"), n, w.module(PlacedModule+m[2])); m[1] == "" {
+				return nil
+			}
+		}
+	}
 	w.alias(name, n.first("name"), n, w.module("./"+name))
+	return nil
+}
+
+// PlacedModule starts the name of a Rust module whose file a #[path] gives.
+const PlacedModule = "#"
+
+var modulePath = regexp.MustCompile(`^#\[(cfg_attr\([^\]]*)?path\s*=\s*"([^"]*)"`)
+
+// rustCrate reads "extern crate a as b".
+func rustCrate(w *walk, n *node) *Expr {
+	if alias := n.first("alias"); alias != nil && w.spelling(n.first("name")) == "self" {
+		w.alias(w.spelling(alias), alias, n, w.module("crate"))
+	} else if alias != nil {
+		w.alias(w.spelling(alias), alias, n, w.readType(n.first("name")))
+	}
 	return nil
 }
 
