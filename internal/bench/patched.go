@@ -77,7 +77,7 @@ func (b *Bench) readTask(ctx context.Context, e *engine.Engine, t task.Task, tre
 		return in, err
 	}
 	was := view.Of(view.Input{Path: source.path, Data: source.was, Named: true, Unmasked: b.Unmasked})
-	c, err := change.Of(ctx, in.Snapshot, []change.Edit{{Path: source.path, Status: change.Modified, Was: was}}, b.Unmasked)
+	c, err := change.Of(ctx, in.Snapshot, []change.Edit{{Path: source.path, Status: change.Modified, Was: snapshot.Detached(source.path, was)}}, b.Unmasked)
 	if err == nil {
 		c.Base = t.Commit
 		in.SetChange(c)

@@ -49,9 +49,13 @@ func (e *Engine) readChange(ctx context.Context, at place, base string, in *Inpu
 	}
 	defer compared.Close()
 	edits, size := make([]change.Edit, len(compared.Differences)), 0
+	old := oldFiles{used: map[oldKey]*snapshot.File{}}
+	old.last, _ = e.oldFiles.Load().(map[oldKey]*snapshot.File)
 	for i, d := range compared.Differences {
-		edits[i] = e.editOf(compared, d, in.Snapshot)
-		size += len(edits[i].Was.Text)
+		edits[i] = e.editOf(compared, d, in.Snapshot, old)
+		if edits[i].Was != nil {
+			size += len(edits[i].Was.Text)
+		}
 		if size > maxChangeBytes {
 			return overLimit("bytes in the changed files", size, maxChangeBytes, "Give a later base, or a `path`.")
 		}
@@ -59,6 +63,7 @@ func (e *Engine) readChange(ctx context.Context, at place, base string, in *Inpu
 			return ctx.Err()
 		}
 	}
+	e.oldFiles.Store(old.used)
 	c, err := change.Of(ctx, in.Snapshot, edits, e.unmasked)
 	if err != nil {
 		return err
@@ -71,8 +76,16 @@ func (e *Engine) readChange(ctx context.Context, at place, base string, in *Inpu
 	return nil
 }
 
+// oldFiles spares the next comparison from parsing a base's files again. Old text is never kept on disk.
+type oldFiles struct{ last, used map[oldKey]*snapshot.File }
+
+type oldKey struct {
+	path, id, encoding string
+	named              bool
+}
+
 // editOf reads a file's old text, unless no line of it could be shown.
-func (e *Engine) editOf(compared *walk.Comparison, d walk.Difference, s *snapshot.Snapshot) change.Edit {
+func (e *Engine) editOf(compared *walk.Comparison, d walk.Difference, s *snapshot.Snapshot, old oldFiles) change.Edit {
 	edit := change.Edit{Path: d.Path, Status: change.Modified, Conversion: d.Conversion}
 	in := view.Input{Path: d.Path, Encoding: d.StoredEncoding, Named: true, Unmasked: e.unmasked}
 	if d.Was.Mode != d.Now.Mode && d.Was.Mode != 0 && d.Now.Mode != 0 {
@@ -87,19 +100,26 @@ func (e *Engine) editOf(compared *walk.Comparison, d walk.Difference, s *snapsho
 	case s.Find(d.Path) == nil:
 		return edit
 	}
-	if d.Was.Mode == git.Submodule { // whose id is of no object here
-		return edit
+	key := oldKey{d.Path, d.Was.ID, in.Encoding, in.Named}
+	if edit.Was = old.last[key]; edit.Was == nil {
+		edit.Was = snapshot.Detached(d.Path, oldView(compared, d, in))
 	}
-	if edit.Was.Skip = view.ByName(in); edit.Was.Skip != "" {
-		return edit
+	if edit.Was.Readable {
+		old.used[key] = edit.Was
 	}
-	var err error
-	if in.Data, err = compared.Read(d); err != nil {
-		edit.Was.Skip = err.Error()
-		return edit
-	}
-	edit.Was = view.Of(in)
 	return edit
+}
+
+func oldView(compared *walk.Comparison, d walk.Difference, in view.Input) view.View {
+	var err error
+	if skip := view.ByName(in); skip != "" {
+		return view.View{Skip: skip}
+	} else if d.Was.Mode == git.Submodule { // whose id is of no object here
+		return view.View{}
+	} else if in.Data, err = compared.Read(d); err != nil {
+		return view.View{Skip: err.Error()}
+	}
+	return view.Of(in)
 }
 
 func unchanged(c *change.Change, narrowed bool) error {

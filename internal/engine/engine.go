@@ -11,6 +11,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -83,8 +84,9 @@ type Engine struct {
 	patience   time.Duration
 	background background
 
-	// blobs and unmasked are for comparing with a base.
+	// These are for comparing with a base.
 	blobs    walk.BlobCache
+	oldFiles atomic.Value // see [oldFiles]
 	unmasked bool
 }
 

@@ -32,7 +32,6 @@ type Name struct {
 type Line struct{ File, Number int }
 
 var (
-	// A call of one of these is spelled with its type's name.
 	constructors = wordset.Of(`__init__ __new__ __construct constructor initialize init new`)
 	compound     = regexp.MustCompile(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9][_-]+[A-Za-z0-9]`)
 	// A key is a whole string, as the name of a setting, a variable of the environment or a flag is.
@@ -43,13 +42,17 @@ var (
 // IsCompound reports whether a name has several words, as max_size and maxSize have.
 func IsCompound(name string) bool { return compound.MatchString(name) }
 
+// IsConstructor reports whether a method of this name is called by its type's.
+func IsConstructor(name string) bool { return constructors.Has(name) }
+
 // findBroken finds every line that holds a name which the change removed, or whose signature it changed.
 func (c *Change) findBroken(ctx context.Context, s *snapshot.Snapshot) error {
+	const mostNames = 200 // each takes a pass over the tree
 	var names []Name
 	seen := map[string]bool{}
 	for _, f := range c.Files {
 		for _, n := range f.broken() {
-			if !seen[n.Text] && !strings.ContainsAny(n.Text, " \t\r\n(") { // which a list of names could not spell
+			if len(names) < mostNames && !seen[n.Text] && !strings.ContainsAny(n.Text, " \t\r\n(") { // which a list of names could not spell
 				seen[n.Text], names = true, append(names, n)
 			}
 		}
@@ -115,7 +118,7 @@ func (f *File) broken() (names []Name) {
 	}
 	for _, h := range f.Hunks {
 		for _, key := range keys {
-			for _, m := range key.FindAllStringSubmatch(f.Was.text(h.Was), -1) {
+			for _, m := range key.FindAllStringSubmatch(f.Was.Text(h.Was), -1) {
 				if (key == configKey || IsCompound(m[1])) && search.Word(m[1]).Index(f.Now.Lines.String()) < 0 {
 					names = append(names, Name{Text: m[1], File: f, quiet: true})
 				}

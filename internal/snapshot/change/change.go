@@ -5,6 +5,7 @@
 package change
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -65,6 +66,8 @@ type File struct {
 
 // A Version is one side of a file's change.
 type Version struct {
+	// File is nil where there is no such file, or its text is not known. Only that of the tree is in a snapshot.
+	File        *snapshot.File
 	Lines       lines.Text
 	Definitions []segment.Definition
 }
@@ -83,6 +86,9 @@ func (f *File) InTree(h Hunk) lines.Range {
 	return h.Now
 }
 
+// OldPath returns the file's path before the change.
+func (f *File) OldPath() string { return cmp.Or(f.From, f.Path) }
+
 // Edits reports whether a line of the tree is one of the change's.
 func (c *Change) Edits(path string, line int) bool {
 	i, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
@@ -92,6 +98,22 @@ func (c *Change) Edits(path string, line int) bool {
 	f := c.Files[i]
 	n := sort.Search(len(f.Hunks), func(n int) bool { return f.InTree(f.Hunks[n]).End >= line })
 	return n < len(f.Hunks) && f.InTree(f.Hunks[n]).Start <= line
+}
+
+// Touches reports whether the change added one of some new lines, or removed any from between them.
+func (f *File) Touches(r lines.Range) bool {
+	i := sort.Search(len(f.Hunks), func(i int) bool { return f.Hunks[i].Now.End >= r.Start })
+	return i < len(f.Hunks) && f.Hunks[i].Now.Start <= r.End
+}
+
+// NewLine returns the number that an old line has now, if the change kept it.
+func (f *File) NewLine(old int) (int, bool) {
+	i := sort.Search(len(f.Hunks), func(i int) bool { return f.Hunks[i].Was.Start > old })
+	if i == 0 {
+		return old, true
+	}
+	h := f.Hunks[i-1]
+	return old + h.Now.End - h.Was.End, old > h.Was.End
 }
 
 // Counts returns how many lines were added and removed.
@@ -106,8 +128,8 @@ func (f *File) Counts() (added, removed int) {
 type Edit struct {
 	Path   string
 	Status Status
-	// Was is the view of its old content. Its Skip says why there is none.
-	Was view.View
+	// Was has its old content, or a Skip that says why not. It is nil for an added file.
+	Was *snapshot.File
 	// Conversion is what git does to its new text, and Note what else changed.
 	Conversion git.Conversion
 	Note       string
@@ -125,10 +147,13 @@ func Of(ctx context.Context, s *snapshot.Snapshot, edits []Edit, unmasked bool) 
 		switch tree := s.Find(e.Path); {
 		case e.Status != Deleted && tree == nil:
 			f.Note = strings.TrimPrefix(e.Note+"; not shown: "+skipped[e.Path], "; ")
-		case e.Was.Skip != "":
+		case e.Was != nil && e.Was.Skip != "":
 			f.Note = strings.TrimPrefix(e.Note+"; old text not read: "+e.Was.Skip, "; ")
 		default:
-			f.Tree, f.Was.Lines = tree, lines.Of(e.Was.Text)
+			f.Tree = tree
+			if e.Was != nil {
+				f.Was.File, f.Was.Lines = e.Was, e.Was.Lines
+			}
 		}
 		files[i] = f
 	}
@@ -156,16 +181,21 @@ func finish(ctx context.Context, s *snapshot.Snapshot, files []*File, prepare fu
 func (f *File) compare(ctx context.Context) error {
 	for _, v := range []*Version{&f.Was, &f.Now} {
 		if f.Tree != nil && f.Pending == (v == &f.Was) {
-			*v = Version{f.Tree.Lines, f.Tree.Definitions()}
+			*v = Version{f.Tree.File, f.Tree.Lines, f.Tree.Definitions()}
 			continue
 		}
-		split, err := segment.Split(ctx, f.Path, v.Lines.String())
+		parsed := v.File
+		if parsed == nil { // It comes from a pasted diff, and is whole only if that was found in the tree.
+			parsed = snapshot.Detached(f.OldPath(), view.View{Text: v.Lines.String(), Readable: true})
+		}
+		if f.isPasted && f.Tree != nil {
+			v.File = parsed
+		}
+		outline, err := parsed.Parse(ctx)
 		if err != nil {
 			return err
 		}
-		for _, s := range split.Segments {
-			v.Definitions = append(v.Definitions, s.Definitions...)
-		}
+		v.Definitions = outline.Definitions
 	}
 	key := func(line string) string { return line }
 	if f.isPasted { // Pasting may have changed its line endings.
@@ -225,7 +255,7 @@ func (c *Change) Text(limit int) string {
 	for i, f := range files {
 		end := text.Len() + (limit-text.Len())/(len(files)-i)
 		for _, h := range f.Hunks {
-			for line := range strings.Lines(f.OldText(h) + "\n" + f.Now.text(h.Now) + "\n") {
+			for line := range strings.Lines(f.OldText(h) + "\n" + f.Now.Text(h.Now) + "\n") {
 				if text.Len()+len(line) <= end && strings.TrimSpace(line) != "" {
 					text.WriteString("\t" + line)
 				}
@@ -235,7 +265,8 @@ func (c *Change) Text(limit int) string {
 	return text.String()
 }
 
-func (v Version) text(r lines.Range) string {
+// Text returns some lines, which may be none.
+func (v Version) Text(r lines.Range) string {
 	if Length(r) == 0 {
 		return ""
 	}

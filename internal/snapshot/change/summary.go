@@ -57,9 +57,9 @@ func (f *File) Summary(definitions int, withLines bool) string {
 
 // OldText returns the lines that a hunk removed, or "" if they may not be shown.
 func (f *File) OldText(h Hunk) string {
-	was := f.Was.text(h.Was)
+	was := f.Was.Text(h.Was)
 	// A deleted file may have been moved out of sight, and a secret may be masked only in its new spelling.
-	if f.Status == Deleted || strings.Count(f.Now.text(h.Now), secrets.Marker) > strings.Count(was, secrets.Marker) {
+	if f.Status == Deleted || strings.Count(f.Now.Text(h.Now), secrets.Marker) > strings.Count(was, secrets.Marker) {
 		return ""
 	}
 	return was

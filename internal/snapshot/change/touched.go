@@ -54,7 +54,7 @@ func (f *File) findTouched() {
 		case was[name] == nil:
 			add(d, Introduced)
 		// An overload that is only added breaks no caller.
-		case slices.ContainsFunc(was[name], func(s string) bool { return !slices.Contains(now[name], s) }):
+		case !seen[name] && slices.ContainsFunc(was[name], func(s string) bool { return !slices.Contains(now[name], s) }):
 			add(d, NewSignature)
 		case edited[i]:
 			add(d, Edited)

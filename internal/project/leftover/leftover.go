@@ -1,0 +1,217 @@
+// Package leftover finds what a change left undone: uses that it did not carry along, names that it
+// uses and nothing defines, and definitions that nothing uses any more.
+//
+// It resolves names twice, in the tree as it was and as it is. A line is sure only if it referred to
+// a definition before and cannot work now. Whatever the resolver cannot follow is possible.
+package leftover
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"resident/internal/project/symbol"
+	"resident/internal/snapshot"
+	"resident/internal/snapshot/change"
+)
+
+// These bound the work for a sweeping change. What they leave out is counted.
+const (
+	// mostNames each take a pass over the files that hold them.
+	mostNames = 100
+	// mostLines are added lines, whose every name is resolved.
+	mostLines = 3000
+)
+
+// A Line is one of the tree's.
+type Line struct {
+	File   *snapshot.File
+	Number int
+}
+
+// A Cause is why the uses of a name may not work.
+type Cause uint8
+
+// The causes.
+const (
+	Removed      Cause = iota
+	Moved              // to another file or type
+	NewSignature       // of a function or constructor
+	Unimported         // its import was removed
+	FileGone           // a file was deleted or renamed
+	Undefined          // the change takes it from a module or type that lacks it
+)
+
+// A Finding is a name, and its lines that may need an edit, in order of path and number.
+type Finding struct {
+	// Symbol has the name, and where it is or was. For an undefined name, Parent is what lacks it.
+	symbol.Symbol
+	Cause          Cause
+	Sure, Possible []Line
+}
+
+// A Report is what a change left undone.
+type Report struct {
+	// Findings each have a line. Those with a sure one come first.
+	Findings []Finding
+	// Unused are the definitions whose last use the change removed.
+	Unused []symbol.Symbol
+	// UncheckedNames and UncheckedLines count the changed definitions and the added lines past the limits.
+	UncheckedNames, UncheckedLines int
+}
+
+// Sure counts the lines that cannot work as they are.
+func (r *Report) Sure() (lines int) {
+	for _, f := range r.Findings {
+		lines += len(f.Sure)
+	}
+	return lines
+}
+
+// A check compares the trees on the two sides of a change. After an error its lookups find nothing.
+type check struct {
+	*change.Change
+	Report
+	ctx context.Context
+	err error
+
+	was, now side
+	// tree is the side that is on disk: now, unless the change is a diff that is not applied.
+	tree *side
+	// byOldPath and byNewPath have the changed files whose two texts are known.
+	byOldPath, byNewPath map[string]*change.File
+	// written has the words of the added lines.
+	written map[string]bool
+	names   int // how many were checked
+}
+
+// A side is the tree before or after the change.
+type side struct {
+	files []*snapshot.File
+	*symbol.Resolver
+}
+
+// Find checks a change to a snapshot. The resolver is that of the snapshot's files. It fails only when ctx is done.
+func Find(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resolver *symbol.Resolver) (*Report, error) {
+	k := newCheck(ctx, s, c, resolver)
+	for _, f := range c.Files {
+		k.checkPath(f)
+		k.checkSignatures(f)
+		k.checkRemovals(f)
+	}
+	if k.tree == &k.now {
+		k.findUndefined()
+		k.findUnused()
+	}
+	slices.SortStableFunc(k.Findings, func(a, b Finding) int {
+		if (a.Sure == nil) != (b.Sure == nil) {
+			return len(b.Sure) - len(a.Sure)
+		}
+		return cmp.Or(len(a.Sure)-len(b.Sure), len(a.Possible)-len(b.Possible))
+	})
+	return &k.Report, cmp.Or(k.err, ctx.Err())
+}
+
+func newCheck(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resolver *symbol.Resolver) *check {
+	k := &check{Change: c, ctx: ctx, written: map[string]bool{}}
+	k.byOldPath, k.byNewPath = map[string]*change.File{}, map[string]*change.File{}
+	for _, f := range c.Files {
+		if f.Was.File == nil && f.Now.File == nil {
+			continue
+		}
+		if k.byOldPath[f.OldPath()], k.byNewPath[f.Path] = f, f; f.Was.File != nil {
+			k.was.files = append(k.was.files, f.Was.File)
+		}
+		if f.Now.File != nil {
+			k.now.files = append(k.now.files, f.Now.File)
+		}
+		for _, h := range f.Hunks {
+			for _, word := range words.FindAllString(f.Now.Text(h.Now), -1) {
+				k.written[word] = true
+			}
+		}
+	}
+	for _, f := range s.Files() {
+		if k.byOldPath[f.Path] == nil && k.byNewPath[f.Path] == nil {
+			k.was.files, k.now.files = append(k.was.files, f), append(k.now.files, f)
+		}
+	}
+	k.was.Resolver, k.now.Resolver, k.tree = symbol.NewResolver(k.was.files), resolver, &k.now
+	if slices.ContainsFunc(c.Files, func(f *change.File) bool { return f.Pending }) {
+		k.now.Resolver, k.tree = symbol.NewResolver(k.now.files), &k.was
+	}
+	return k
+}
+
+// keep returns a lookup's result, and remembers its error.
+func keep[T any](k *check, lookUp func() (T, error)) (result T) {
+	if k.err = cmp.Or(k.err, k.ctx.Err()); k.err == nil {
+		result, k.err = lookUp()
+	}
+	return result
+}
+
+func (k *check) lines(s side, of symbol.Symbol) []symbol.Line {
+	if result := keep(k, func() (*symbol.Result, error) { return s.Lines(k.ctx, of) }); result != nil {
+		return result.Lines
+	}
+	return nil
+}
+
+func (k *check) references(s side, l Line) []symbol.Reference {
+	return keep(k, func() ([]symbol.Reference, error) { return s.References(k.ctx, l.File.Path, l.Number) })
+}
+
+func (k *check) declarations(s side, path string) []symbol.Declaration {
+	return keep(k, func() ([]symbol.Declaration, error) { return s.Declarations(k.ctx, path) })
+}
+
+// mayCheck counts one more name against the limit.
+func (k *check) mayCheck() bool {
+	if k.names++; k.names > mostNames {
+		k.UncheckedNames++
+	}
+	return k.names <= mostNames
+}
+
+// kept returns where an old line is after the change, unless the change removed or edited it.
+func (k *check) kept(old Line) (Line, bool) {
+	f := k.byOldPath[old.File.Path]
+	if f == nil {
+		return old, true
+	}
+	n, ok := f.NewLine(old.Number)
+	return Line{f.Now.File, n}, ok && f.Now.File != nil
+}
+
+// A verdict is what becomes of a line.
+type verdict uint8
+
+const (
+	fine verdict = iota
+	possible
+	sure
+)
+
+// report judges those of some old lines that the change kept, and records the ones that are not fine.
+func (k *check) report(f Finding, old []symbol.Line, judge func(was symbol.Line, now Line) verdict) {
+	for _, was := range old {
+		line, ok := k.kept(Line{was.File, was.Number})
+		if !ok {
+			continue
+		}
+		v := judge(was, line)
+		if changed := k.byOldPath[was.File.Path]; changed != nil && changed.Pending {
+			line = Line{was.File, was.Number}
+		}
+		switch {
+		case v == sure && line.File.Skip == "": // what is generated or vendored is not the author's to edit
+			f.Sure = append(f.Sure, line)
+		case v != fine:
+			f.Possible = append(f.Possible, line)
+		}
+	}
+	if f.Sure != nil || f.Possible != nil {
+		k.Findings = append(k.Findings, f)
+	}
+}
