@@ -197,6 +197,12 @@ func TestABaseThatCannotBeUsedGetsAClearAnswer(t *testing.T) {
 	says(t, repo{t, tree{"a.txt": "a\n"}.write(t)}.review("HEAD"), "not in a git repository")
 }
 
+func TestARemovedPasswordIsNotShown(t *testing.T) {
+	r := newRepo(t, tree{"a.py": "open_vault(\"ops\", \"Zq7vK2mXw9Lp\")\n"})
+	r.edit(tree{"a.py": "open_vault(\"ops\", password)\n"})
+	says(t, r.review("HEAD"), "a.py modified +1 -1", `open_vault("ops", "[MASKED]")`, "!Zq7v")
+}
+
 func TestHistoryOpensNoNewDoor(t *testing.T) {
 	token := "ghp_" + "Zk3Qw8Lm2Xv7Bn4Rt9Yp1Hs6Df0Gj5Cc8Ua3"
 	keyLine := "MIIEowIBAAKCAQEAcanaryq1w2e3r4t5y6u7i8o9p0a1s2d3f4g5h6j7k8l9z0x1"

@@ -12,6 +12,7 @@ import (
 	"resident/internal/parse/filetype"
 	"resident/internal/project/imports"
 	"resident/internal/project/symbol"
+	"resident/internal/project/symbol/syntax"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
 	"resident/segment"
@@ -149,14 +150,16 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 	}
 	// The resolver cannot see into a library, nor follow every way of declaring a name.
 	mayRemain := finding.Cause == Moved || k.written[s.Name] || overriding.MatchString(f.Was.Text(body))
-	k.report(finding, k.lines(k.was, s), func(was symbol.Line, now Line) verdict {
+	all := k.lines(k.was, s)
+	isUnique := change.IsCompound(s.Name) && !slices.ContainsFunc(all, func(l symbol.Line) bool { return l.Relation == symbol.Other })
+	k.report(finding, all, func(was symbol.Line, now Line) verdict {
 		switch {
-		case was.Relation == symbol.Text && !mayRemain && (was.Qualified || change.IsCompound(s.Name)):
+		case was.Relation == symbol.Text && !mayRemain && (was.Qualified || isUnique):
 			return mention(was, now)
-		case was.Relation < symbol.Possible:
+		case !mayRefer(was, s):
 			return fine
 		case was.Relation == symbol.Definition: // an override, which may now be dead
-			return possibleIf(!mayRemain)
+			return possibleIf(!mayRemain && s.Parent != "")
 		}
 		switch binding := k.binding(k.now, now, s.Name); {
 		case binding == symbol.Bound, binding == symbol.Foreign && k.importsAnew(now):
@@ -169,6 +172,19 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 			return sureIf(!mayRemain || binding == symbol.Missing || binding == symbol.Undeclared || binding == symbol.Foreign)
 		}
 	})
+}
+
+// mayRefer is like [symbol.Line.Shown], less the doubts that are nearly always idle: another file that
+// might use a test's definition, and a plain word in a language that has nothing to do with the definition's.
+func mayRefer(l symbol.Line, s symbol.Symbol) bool {
+	switch {
+	case l.Relation != symbol.Possible:
+		return l.Relation > symbol.Possible
+	case filetype.RoleOf(s.Path) == filetype.Test && l.File.Path != s.Path:
+		return false
+	}
+	family := func(path string) syntax.Family { return syntax.LanguageOf(filetype.ByPath(path).Name).Family }
+	return change.IsCompound(s.Name) || family(l.File.Path) == family(s.Path) || filetype.LayerOf(l.File.Path) == filetype.Template
 }
 
 func possibleIf(is bool) verdict {
@@ -207,6 +223,7 @@ func (k *check) checkImport(f *change.File, s symbol.Symbol) {
 
 // checkKeys finds the lines that still hold a key of a configuration or a locale.
 func (k *check) checkKeys(f *change.File) {
+	isConfig := func(l symbol.Line) bool { return filetype.RoleOf(l.File.Path) == filetype.Config } // where it is another key
 	seen := map[string]bool{}
 	for _, h := range f.Hunks {
 		for _, m := range configKey.FindAllStringSubmatch(f.Was.Text(h.Was), -1) {
@@ -215,7 +232,7 @@ func (k *check) checkKeys(f *change.File) {
 				continue
 			}
 			if seen[key] = true; k.mayCheck() {
-				k.report(Finding{Symbol: symbol.Symbol{Name: key, Path: f.Path}}, holding(k.was.files, key), mention)
+				k.report(Finding{Symbol: symbol.Symbol{Name: key, Path: f.Path}}, slices.DeleteFunc(holding(k.was.files, key), isConfig), mention)
 			}
 		}
 	}

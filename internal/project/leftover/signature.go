@@ -20,6 +20,7 @@ type redefinition struct {
 	name          string
 	isConstructor bool
 	was, now      []signature
+	old           symbol.Symbol
 }
 
 // checkSignatures finds the calls and overrides of a file's functions whose signatures changed.
@@ -29,7 +30,6 @@ func (k *check) checkSignatures(f *change.File) {
 			continue
 		}
 		r := redefinition{check: k, name: t.Name, isConstructor: t.Kind == segment.Type || t.Name == t.Parent}
-		var old symbol.Symbol
 		for _, d := range f.Now.Definitions {
 			if s, ok := signatureOf(f.Now.File, d, t.Definition); ok {
 				r.now = append(r.now, s)
@@ -37,7 +37,7 @@ func (k *check) checkSignatures(f *change.File) {
 		}
 		for _, d := range f.Was.Definitions {
 			if s, ok := signatureOf(f.Was.File, d, t.Definition); ok {
-				r.was, old = append(r.was, s), symbol.Of(f.OldPath(), d)
+				r.was, r.old = append(r.was, s), symbol.Of(f.OldPath(), d)
 			}
 		}
 		r.was = slices.DeleteFunc(r.was, func(old signature) bool { // An overload may be as it was.
@@ -49,11 +49,11 @@ func (k *check) checkSignatures(f *change.File) {
 		if t.Parent != "" && change.IsConstructor(t.Name) && path.Ext(f.Path) != ".rs" || t.Name == t.Parent {
 			i := slices.IndexFunc(f.Was.Definitions, func(d segment.Definition) bool { return d.Name == t.Parent && d.Kind == segment.Type })
 			if i >= 0 {
-				r.name, r.isConstructor, old = t.Parent, true, symbol.Of(f.OldPath(), f.Was.Definitions[i])
+				r.name, r.isConstructor, r.old = t.Parent, true, symbol.Of(f.OldPath(), f.Was.Definitions[i])
 			}
 		}
 		finding := Finding{Symbol: symbol.Of(f.Path, t.Definition), Cause: NewSignature}
-		k.report(finding, k.lines(k.was, old), r.judge)
+		k.report(finding, k.lines(k.was, r.old), r.judge)
 	}
 }
 
@@ -69,7 +69,7 @@ func signatureOf(f *snapshot.File, d, like segment.Definition) (signature, bool)
 
 func (r redefinition) judge(was symbol.Line, now Line) verdict {
 	switch {
-	case was.Relation < symbol.Possible, imports.Read(now.File).Holds(now.Number):
+	case !mayRefer(was, r.old), imports.Read(now.File).Holds(now.Number):
 		return fine
 	case was.Within != nil && was.Within.Line == was.Number && was.Within.Name == r.name, was.Relation == symbol.Definition:
 		return r.judgeOverride(was, now)
@@ -80,7 +80,7 @@ func (r redefinition) judge(was symbol.Line, now Line) verdict {
 	fits := func(s signature) bool { return s.takes(c) }
 	switch {
 	case !isCall: // It is passed on, or is a component, or a type that is only named.
-		return possibleIf(!r.isConstructor && !r.isExtension())
+		return possibleIf(was.Relation == symbol.Use && !r.isConstructor && !r.isExtension())
 	case c.isSpread:
 		return possibleIf(!isEdited && !r.isExtension())
 	case !slices.ContainsFunc(r.now, fits) && slices.ContainsFunc(r.was, fits):

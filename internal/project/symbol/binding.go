@@ -82,7 +82,7 @@ func (r *Resolver) reference(e *syntax.Expr) Reference {
 		case f.outside:
 		case e.Op == syntax.Ident && e.Scope.File.Scope.Wildcards == nil:
 			ref.Binding = Undeclared
-		case f.on.form == module && r.isClosed(f.on, e.Name):
+		case f.on.form == module && r.isClosed(f.on, e.Name, 0):
 			ref = Reference{Binding: Missing, From: path.Clean(f.on.name)}
 		case f.on.decl != nil && f.on.decl.Name != "" && isType(f.on.decl):
 			ref = Reference{Binding: r.lack(f.on.decl, e.Name), From: f.on.decl.Name}
@@ -95,19 +95,23 @@ func (r *Resolver) reference(e *syntax.Expr) Reference {
 	return least
 }
 
-// isClosed reports whether a module has no names but those that the resolver sees.
-func (r *Resolver) isClosed(m value, name string) bool {
+// isClosed reports whether a module surely lacks a name that the resolver did not find in it.
+func (r *Resolver) isClosed(m value, name string, depth int) bool {
+	const deepest = 5 // modules that pass on all the names of the next
 	files := m.files
 	if files == nil { // a folder
 		files = slices.DeleteFunc(slices.Clone(r.byDir[m.name]), func(s *source) bool { return s.family != syntax.Go })
 	}
+	mayHave := func(v value) bool { return v.form != module || depth == deepest || !r.isClosed(v, name, depth+1) }
 	return len(files) > 0 && !strings.HasPrefix(name, "__") && !slices.ContainsFunc(files, func(s *source) bool {
+		f := s.tree()
 		if s.family == syntax.Go {
-			return s.tree() != nil && s.tree().IsDoubtful(syntax.Span{End: int32(len(s.Text))})
+			return f != nil && f.IsDoubtful(syntax.Span{End: int32(len(s.Text))})
 		}
 		// A name that stands anywhere in it may be declared in a way that is not followed.
-		return s.tree() == nil || s.tree().Scope.Wildcards != nil && s.family != syntax.JavaScript ||
-			s.Matches(search.Word(name)) != nil || slices.ContainsFunc(openModule, func(sign string) bool { return strings.Contains(s.Text, sign) })
+		return f == nil || s.Matches(search.Word(name)) != nil ||
+			slices.ContainsFunc(openModule, func(sign string) bool { return strings.Contains(s.Text, sign) }) ||
+			slices.ContainsFunc(f.Scope.Wildcards, func(e *syntax.Expr) bool { return slices.ContainsFunc(r.valueOf(e).orUnknown(), mayHave) })
 	})
 }
 
@@ -125,7 +129,9 @@ func (r *Resolver) lack(t *syntax.Decl, name string) Binding {
 	switch {
 	case t.File().IsDoubtful(t.Span), strings.HasPrefix(name, "__"), s.family == syntax.Java && javaMembers.Has(name):
 		return Unknown
-	case s.family == syntax.Go, s.typ.Name == "java" && !strings.Contains(s.Text, "lombok"):
+	case s.family == syntax.Go:
+		return Missing
+	case s.typ.Name == "java" && !strings.Contains(s.Text, "lombok") && !strings.Contains(s.Text, "record "+t.Name):
 		return Missing
 	}
 	return Lacking

@@ -17,6 +17,7 @@ import (
 	"resident/internal/base/parallel"
 	"resident/internal/snapshot"
 	"resident/internal/source/git"
+	"resident/internal/source/secrets"
 	"resident/internal/source/view"
 	"resident/segment"
 )
@@ -67,7 +68,8 @@ type File struct {
 // A Version is one side of a file's change.
 type Version struct {
 	// File is nil where there is no such file, or its text is not known. Only that of the tree is in a snapshot.
-	File        *snapshot.File
+	File *snapshot.File
+	// Lines are the file's, but those of an old one are masked more strictly.
 	Lines       lines.Text
 	Definitions []segment.Definition
 }
@@ -159,9 +161,15 @@ func Of(ctx context.Context, s *snapshot.Snapshot, edits []Edit, unmasked bool) 
 	}
 	files = pairRenames(files)
 	return finish(ctx, s, files, func(f *File) {
-		if f.From != "" { // what counts as a secret depends on the file's name
-			f.Was.Lines = lines.Of(view.Of(view.Input{Path: f.Path, Data: []byte(f.Was.Lines.String()), Named: true, Unmasked: unmasked}).Text)
+		if unmasked || f.Tree == nil {
+			return
 		}
+		was := f.Was.Lines.String()
+		if f.From != "" { // what counts as a secret depends on the file's name
+			was, _ = secrets.Mask(f.Path, was)
+		}
+		was, _ = secrets.MaskRemoved(was, f.Tree.Text)
+		f.Was.Lines = lines.Of(was)
 	})
 }
 
