@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"resident/internal/base/lines"
+	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
 	"resident/internal/project/manifest"
 	"resident/internal/snapshot"
@@ -110,6 +111,7 @@ type Resolver struct {
 	namespaces func() map[string][]string
 	resolved   sync.Map // a Target for each file and module
 	tsconfigs  sync.Map // the configurations of each folder
+	covering   sync.Map // and of each file
 }
 
 // NewResolver returns a resolver for the files of a tree. It reads nothing until it is asked.
@@ -159,4 +161,20 @@ func (r *Resolver) Of(f *snapshot.File) (all []Import) {
 	}
 	slices.SortStableFunc(all, func(a, b Import) int { return cmp.Compare(a.Path, b.Path) })
 	return slices.CompactFunc(all, func(a, b Import) bool { return a.Path == b.Path })
+}
+
+// Importers returns the files that import the file at a path, among those that mayImport takes, in order.
+func (r *Resolver) Importers(target string, mayImport func(*snapshot.File) bool) (paths []string) {
+	imports := make([]bool, len(r.files))
+	parallel.Batches(len(r.files), func(i int) {
+		if f := r.files[i]; f.MayBeCode() && mayImport(f) {
+			imports[i] = slices.ContainsFunc(r.Of(f), func(i Import) bool { return i.Path == target })
+		}
+	})
+	for i, f := range r.files {
+		if imports[i] {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
 }

@@ -49,6 +49,9 @@ var pythonStandard = wordset.Of(`abc argparse ast asyncio base64 builtins calend
 	signal socket sqlite3 ssl string struct subprocess sys tempfile threading time token tokenize traceback types typing
 	unittest urllib uuid warnings weakref xml`)
 
+// IsStandardPython reports whether a module is one of the better known of Python's own.
+func IsStandardPython(module string) bool { return pythonStandard.Has(strings.Split(module, ".")[0]) }
+
 // pythonAt returns the package, module or namespace package at a path without its extension.
 func (r *Resolver) pythonAt(stem string) []string {
 	for _, endings := range [][]string{{"/__init__.py"}, {".py"}, {"/__init__.pyi"}, {".pyi"}} {

@@ -12,6 +12,10 @@ import (
 // tsconfigsOf returns the configurations that list a file in the nearest folder that has any such, and the
 // others above it, the nearest first.
 func (r *Resolver) tsconfigsOf(file string) (own, others []*manifest.TSConfig) {
+	if kept, ok := r.covering.Load(file); ok {
+		both := kept.([2][]*manifest.TSConfig)
+		return both[0], both[1]
+	}
 	for _, dir := range Ancestors(path.Dir(file)) {
 		isFound := own != nil
 		for _, c := range r.tsconfigsIn(dir) {
@@ -22,6 +26,7 @@ func (r *Resolver) tsconfigsOf(file string) (own, others []*manifest.TSConfig) {
 			}
 		}
 	}
+	r.covering.Store(file, [2][]*manifest.TSConfig{own, others})
 	return own, others
 }
 

@@ -9,6 +9,14 @@ import (
 
 // returns gives the result of a function.
 func (r *Resolver) returns(f *syntax.Decl, in *env) values {
+	if f.Is(syntax.Wrapped) {
+		return r.ownResult(f, in).with(notKnown)
+	}
+	return r.ownResult(f, in)
+}
+
+// ownResult is the result of a function before any decorator.
+func (r *Resolver) ownResult(f *syntax.Decl, in *env) values {
 	if f.Type != nil {
 		return r.typeOf(f.Type, in)
 	}
@@ -18,6 +26,9 @@ func (r *Resolver) returns(f *syntax.Decl, in *env) values {
 	return r.returned.get(f, notKnown, func() (all values) {
 		for _, a := range f.Values {
 			all = all.with(r.valueOf(a.Value))
+		}
+		if isScripted(f) && isMember(f) {
+			return r.unlessReplaced(f, all.orUnknown())
 		}
 		return all.orUnknown()
 	})
@@ -40,9 +51,20 @@ func (r *Resolver) result(v value, e *syntax.Expr) values {
 	case module:
 		return r.defaultExport(v).orUnknown().flatMap(func(v value) values { return r.result(v, e) })
 	case foreignName:
+		if r.mayWrap(v, e) {
+			return foreignResult(v, e).with(notKnown)
+		}
 		return foreignResult(v, e)
 	}
 	return notKnown
+}
+
+// mayWrap reports whether a class of a Python dependency is given something of the tree, for which it may then stand.
+func (r *Resolver) mayWrap(class value, call *syntax.Expr) bool {
+	return isName(call.X) && call.X.Scope.File.Language.Family == syntax.Python && class.from != "" &&
+		!imports.IsStandardPython(class.from) && slices.ContainsFunc(call.Args, func(arg *syntax.Expr) bool {
+		return slices.ContainsFunc(r.valueOf(arg), func(v value) bool { return v.decl != nil })
+	})
 }
 
 // inferred binds a function's type parameters to the arguments that are declared as just one of them.
@@ -150,6 +172,8 @@ func (r *Resolver) argument(e *syntax.Expr) values {
 	if callee := e.X.X; isName(callee) && e.N <= 0 && callee.Scope.File.Language.TakeCallback.Has(callee.Name) {
 		if on := r.valueOf(callee.X); len(on) == 1 && (on[0].form == sequence || on[0].form == future) {
 			return collection(callback, on[0].arg(0))
+		} else if isModule(callee.X) { // import(…).then(…)
+			return collection(callback, on)
 		}
 	}
 	return r.overloads(e.X).flatMap(func(f value) values { return r.parameter(f, int(e.N)) }).orUnknown()

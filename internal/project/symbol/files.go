@@ -36,6 +36,11 @@ type Resolver struct {
 
 	imports  *imports.Resolver
 	headings map[string][]*source
+	// targets are those of the call in progress.
+	targets []*target
+	steps   int
+	// kept is what the first file had for its Symbols when the resolver last looked.
+	kept *any
 	memory
 }
 
@@ -52,6 +57,9 @@ func NewResolver(files []*snapshot.File) *Resolver {
 	slices.SortFunc(r.files, func(a, b *source) int { return cmp.Compare(a.Path, b.Path) })
 	for _, s := range r.files {
 		r.byPath[s.Path], r.byDir[s.dir] = s, append(r.byDir[s.dir], s)
+	}
+	if len(r.files) > 0 {
+		r.kept = r.files[0].Symbols.Load()
 	}
 	return r
 }
@@ -138,10 +146,12 @@ func derivedFrom(f *snapshot.File) *derived {
 		d.typ = filetype.Of(f.Path, f.Text)
 	}
 	d.headings = sync.OnceValue(func() []string {
-		if d.typ.Name == "kotlin" {
-			return append(headingsOf(f.Text), syntax.Facade(f.Path, f.Text))
-		}
-		return headingsOf(f.Text)
+		return *snapshot.Fact(f, "headings", func() *[]string {
+			if d.typ.Name == "kotlin" {
+				return new(append(headingsOf(f.Text), syntax.Facade(f.Path, f.Text)))
+			}
+			return new(headingsOf(f.Text))
+		})
 	})
 	d.family = syntax.LanguageOf(d.typ.Name).Family
 	d.code = isCode(f, d.typ)
@@ -169,7 +179,9 @@ func (s *source) parse(ctx context.Context) error {
 	if s.parsed.Load() {
 		return nil
 	}
-	if g := s.typ.Grammar; (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() && !lines.EndInCR(s.Text) {
+	if stored := snapshot.Load[syntax.Encoded](s.File, "syntax"); stored != nil {
+		s.syntax = stored.Decode(s.Path, syntax.LanguageOf(s.typ.Name))
+	} else if g := s.typ.Grammar; (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() && !lines.EndInCR(s.Text) {
 		parsed, err := syntax.Parse(ctx, s.Path, s.typ, s.Text)
 		if _, failed := errors.AsType[worker.Failure](err); err != nil && !failed {
 			return err
@@ -177,7 +189,9 @@ func (s *source) parse(ctx context.Context) error {
 		if errors.Is(err, worker.ErrUnavailable) {
 			return nil // which says nothing about the file, and may pass
 		}
-		s.syntax = parsed
+		if s.syntax = parsed; parsed != nil {
+			snapshot.Save(s.File, "syntax", func() *syntax.Encoded { return syntax.Encode(parsed) })
+		}
 	}
 	s.parsed.Store(true)
 	return nil
@@ -219,14 +233,21 @@ type holder struct {
 // holding returns the files that hold a word.
 func (r *Resolver) holding(word string) []holder {
 	return r.holders.get(word, nil, func() (holders []holder) {
-		q := search.Word(word)
-		for _, s := range r.files {
-			if lines := s.Matches(q); lines != nil {
-				holders = append(holders, holder{s, lines})
-			}
-		}
-		return holders
+		q, all := search.Word(word), make([]holder, len(r.files))
+		parallel.Batches(len(all), func(i int) { all[i] = holder{r.files[i], r.files[i].Matches(q)} })
+		return slices.Clone(slices.DeleteFunc(all, func(h holder) bool { return h.lines == nil }))
 	})
+}
+
+// withLine returns the files of a family in which accept takes a line that holds a word.
+func (r *Resolver) withLine(word string, family syntax.Family, accept func(line string) bool) (files []*source) {
+	q := search.Word(word)
+	for _, s := range r.files {
+		if s.family == family && slices.ContainsFunc(s.Matches(q), func(n int) bool { return accept(s.Lines.Line(n)) }) {
+			files = append(files, s)
+		}
+	}
+	return files
 }
 
 // sources returns the files of some holders that accept takes.

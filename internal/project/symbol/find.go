@@ -18,6 +18,8 @@ type query struct {
 	name       string
 	// exact says that file is a whole path, and not the end of one.
 	exact bool
+	// unit, if set, admits only the files that may declare the same symbol as it does.
+	unit *source
 }
 
 // spellings turns the ways in which languages qualify a name into dots.
@@ -58,7 +60,7 @@ type candidate struct {
 // Find returns the symbols that a query can mean, in order of path and line.
 // Overloads, and the parts of one type, are one symbol. It fails only when ctx is done.
 func (r *Resolver) Find(ctx context.Context, text string) ([]Symbol, error) {
-	r.ctx = ctx
+	r.ctx, r.targets = ctx, nil
 	q := parseQuery(text)
 	if q.file != "" && !slices.ContainsFunc(r.files, q.admits) && !strings.ContainsAny(q.file, "./") {
 		q.qualifiers, q.file = append(strings.Split(spellings.Replace(q.file), "."), q.qualifiers...), "" // Type#name, as in Ruby and Javadoc
@@ -78,6 +80,15 @@ func (r *Resolver) Find(ctx context.Context, text string) ([]Symbol, error) {
 }
 
 func (q query) admits(s *source) bool {
+	if u := q.unit; u != nil {
+		switch u.family {
+		case syntax.Go:
+			return s.dir == u.dir
+		case syntax.Python, syntax.JavaScript, syntax.Rust:
+			return s == u
+		}
+		return s.family == u.family
+	}
 	return q.file == "" || s.Path == q.file || !q.exact && strings.HasSuffix(s.Path, "/"+q.file)
 }
 
@@ -144,13 +155,19 @@ func (r *Resolver) candidates(q query) (found []candidate) {
 			holders = append(holders, s)
 		}
 	}
-	r.parse(holders)
-	r.outline(holders)
-	for _, s := range holders {
+	files := r.each(holders)
+	if q.unit != nil {
+		r.parse(holders)
+		files = slices.All(holders)
+	}
+	for _, s := range files {
 		if f := s.tree(); f != nil && s.family != syntax.Unresolved {
 			for _, d := range f.Decls {
-				if d.Name == q.name && isDefinition(d) {
-					found = append(found, r.candidateOf(d))
+				if d.Name != q.name || !isDefinition(d) && (q.file == "" && q.unit == nil || !isHeldByHook(d)) {
+					continue
+				}
+				if found = append(found, r.candidateOf(d)); q.unit == nil && !isType(d) {
+					found[len(found)-1].decl = nil // which would keep all of its file's syntax in memory
 				}
 			}
 			continue
@@ -223,7 +240,7 @@ func isDefinition(d *syntax.Decl) bool {
 				isName(v) && v.Name == d.Name && (d.Is(syntax.Exported) || v.Pos == d.Pos) && familyOf(d) == syntax.JavaScript {
 				return false // it only imports or exports
 			}
-			if v != nil && v.Op == syntax.Literal {
+			if v != nil && (v.Op == syntax.Literal || v.Op == syntax.Call && wrappers.Has(v.X.Head())) {
 				return true
 			}
 		}
@@ -232,10 +249,17 @@ func isDefinition(d *syntax.Decl) bool {
 	return true
 }
 
+// isHeldByHook reports whether d is a local variable that its JavaScript function may hand out.
+// There are too many of those for a query to mean one without naming its file.
+func isHeldByHook(d *syntax.Decl) bool {
+	f := d.Scope.Function()
+	return d.Kind == syntax.Variable && familyOf(d) == syntax.JavaScript && f != nil && f.Values != nil && !isMember(d) && !isModule(firstValue(d))
+}
+
 func (r *Resolver) candidateOf(d *syntax.Decl) candidate {
 	s := r.byPath[d.File().Path]
 	c := candidate{unit: s.Path, outer: dotted(s.Path), decl: d}
-	c.Symbol = Symbol{Name: d.Name, Parent: parentOf(d), Kind: kindOf(d), Path: s.Path, Line: s.Lines.At(int(d.Pos))}
+	c.Symbol = Symbol{Name: d.Name, Parent: r.parentOf(d), Kind: kindOf(d), Path: s.Path, Line: s.Lines.At(int(d.Pos))}
 	inLiteral := d.Scope.HoldsMembers() && d.Scope.Owner.Name == "" && d.Scope.Owner.Kind != syntax.Impl
 	c.minor = s.Skip != "" || d.Scope.Function() != nil && !d.Is(syntax.Implicit) || inLiteral
 	switch s.family {
@@ -263,7 +287,7 @@ func kindOf(d *syntax.Decl) segment.Kind {
 }
 
 // parentOf returns the dotted names of the types and functions around a declaration.
-func parentOf(d *syntax.Decl) string {
+func (r *Resolver) parentOf(d *syntax.Decl) string {
 	if d.Owner != nil {
 		return d.Owner.Head()
 	}
@@ -273,10 +297,10 @@ func parentOf(d *syntax.Decl) string {
 		case owner.Kind == syntax.Impl:
 			return owner.Owner.Head()
 		case owner.Name != "":
-			return qualify(parentOf(owner), owner.Name)
+			return qualify(r.parentOf(owner), owner.Name)
 		default:
-			if holder := holderOf(owner); holder != nil {
-				return qualify(parentOf(holder), holder.Name)
+			if holder := r.holderOf(owner); holder != nil {
+				return qualify(r.parentOf(holder), holder.Name)
 			}
 		}
 	}
@@ -284,11 +308,14 @@ func parentOf(d *syntax.Decl) string {
 }
 
 // holderOf returns the variable that an anonymous function or literal is given to, or nil.
-func holderOf(literal *syntax.Decl) *syntax.Decl {
-	for _, d := range literal.File().Decls {
-		if d.Name != "" && d.Kind == syntax.Variable && len(d.Values) > 0 && d.Values[0].Value != nil && d.Values[0].Value.Decl == literal {
-			return d
+func (r *Resolver) holderOf(literal *syntax.Decl) *syntax.Decl {
+	return r.held.get(literal.File(), nil, func() map[*syntax.Decl]*syntax.Decl {
+		holders := map[*syntax.Decl]*syntax.Decl{}
+		for _, d := range slices.Backward(literal.File().Decls) {
+			if value := firstValue(d); d.Name != "" && d.Kind == syntax.Variable && value != nil && value.Decl != nil {
+				holders[value.Decl] = d
+			}
 		}
-	}
-	return nil
+		return holders
+	})[literal]
 }

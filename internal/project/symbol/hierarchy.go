@@ -32,16 +32,19 @@ func (r *Resolver) owners(d *syntax.Decl) (types []*syntax.Decl) {
 
 func isMember(d *syntax.Decl) bool { return d.Owner != nil || d.Scope.HoldsMembers() }
 
-// lineage returns a type and all its bases. It stops at those that are not in the tree.
-func (r *Resolver) lineage(t *syntax.Decl) values {
-	all := values{{form: object, decl: t}}
+// lineage returns some types and all their bases. It stops at those that are not in the tree.
+func (r *Resolver) lineage(types ...*syntax.Decl) (all values) {
+	seen := map[*syntax.Decl]bool{}
+	for _, t := range types {
+		all, seen[t] = append(all, value{form: object, decl: t}), true
+	}
 	for i := 0; i < len(all); i++ {
 		if all[i].form != object {
 			continue
 		}
 		for _, base := range r.bases(all[i].decl) {
-			if base.form != object || !slices.ContainsFunc(all, func(v value) bool { return v.decl == base.decl }) {
-				all = append(all, base)
+			if base.form != object || !seen[base.decl] {
+				all, seen[base.decl] = append(all, base), true
 			}
 		}
 	}
@@ -49,16 +52,20 @@ func (r *Resolver) lineage(t *syntax.Decl) values {
 }
 
 // inherits says whether t is base, or declares it among its bases at any depth.
-func (r *Resolver) inherits(t, base *syntax.Decl) (a answer) {
-	for _, v := range r.lineage(t) {
-		if v.form == object && r.sameType(v.decl, base) {
-			return yes
-		}
-		if v.form == unknown && familyOf(t) != syntax.Rust { // where a type's traits are no bases of its own members
-			a = maybe
-		}
+func (r *Resolver) inherits(t, base *syntax.Decl) answer {
+	if r.sameType(t, base) || slices.ContainsFunc(r.bases(t), func(v value) bool { return v.form == object && v.decl == base }) {
+		return yes
 	}
-	return a
+	return r.descends.get([2]*syntax.Decl{t, base}, no, func() (a answer) {
+		for _, v := range r.bases(t) {
+			if v.form == object && !r.stopped() {
+				a = max(a, r.inherits(v.decl, base))
+			} else if v.form == unknown && familyOf(t) != syntax.Rust { // where a type's traits are no bases of its own members
+				a = max(a, maybe)
+			}
+		}
+		return a
+	})
 }
 
 // isA says whether a value of type t can stand where base is declared.
@@ -144,25 +151,83 @@ func results(f *syntax.Decl) []*syntax.Expr {
 	return []*syntax.Expr{f.Type}
 }
 
-// subtypes returns a type and those that extend or embed it, at any depth. One
-// of them can carry its members to an interface or a base that it lacks itself.
-func (r *Resolver) subtypes(t *syntax.Decl) []*syntax.Decl {
-	return r.subtyped.get(t, nil, func() []*syntax.Decl {
-		all := []*syntax.Decl{t}
-		for i := 0; i < len(all); i++ {
-			base, family := all[i], familyOf(t)
-			if base.Name == "" || family == syntax.Rust {
-				continue
-			}
-			for _, f := range r.declaring(r.files, family, base.Name) {
-				for _, d := range f.Derived {
-					if slices.ContainsFunc(d.Bases, func(e *syntax.Expr) bool { return e.Head() == base.Name }) &&
-						!slices.Contains(all, d) && r.inherits(d, base) == yes {
-						all = append(all, d)
-					}
+// A hierarchy is the types that can carry the members of one type.
+type hierarchy struct {
+	// subtypes are the type itself and those that extend or embed it, at any depth.
+	// One of them can take its members to an interface or a base that it lacks itself.
+	subtypes []*syntax.Decl
+	// own holds the type and its bases, and all holds the subtypes and theirs.
+	own, all map[*syntax.Decl]bool
+	// foreign are the bases of any of those that are not in the tree, or not known.
+	foreign values
+}
+
+// mayServe reports whether one of the subtypes may have a base.
+func (h *hierarchy) mayServe(base *syntax.Decl) bool {
+	return h.all[base] || len(h.foreign) > 0 && !h.foreign.isKnown()
+}
+
+func (r *Resolver) hierarchyOf(t *syntax.Decl) *hierarchy {
+	h := &hierarchy{subtypes: []*syntax.Decl{t}}
+	return r.hierarchies.get(t, h, func() *hierarchy {
+		h.own, h.all = map[*syntax.Decl]bool{}, map[*syntax.Decl]bool{t: true}
+		for i := 0; i < len(h.subtypes); i++ {
+			for _, sub := range r.children(h.subtypes[i]) {
+				if !h.all[sub] {
+					h.subtypes, h.all[sub] = append(h.subtypes, sub), true
 				}
 			}
 		}
-		return all
+		for _, v := range r.lineage(t) {
+			h.own[v.decl] = true
+		}
+		for _, v := range r.lineage(h.subtypes...) {
+			if h.all[v.decl] = true; v.form != object {
+				h.foreign = h.foreign.with(values{v})
+			}
+		}
+		return h
+	})
+}
+
+// children returns the types that name a type as their base.
+func (r *Resolver) children(t *syntax.Decl) []*syntax.Decl {
+	return r.derived.get(t, nil, func() (found []*syntax.Decl) {
+		if t.Name == "" || familyOf(t) == syntax.Rust || r.stopped() {
+			return nil
+		}
+		for _, f := range r.declaring(r.files, familyOf(t), t.Name) {
+			for _, d := range r.byBase.get(f, nil, func() map[string][]*syntax.Decl { return byBase(f) })[t.Name] {
+				if d != t && r.inherits(d, t) == yes {
+					found = append(found, d)
+				}
+			}
+		}
+		return found
+	})
+}
+
+// byBase lists a file's types by the names of their bases, as they are spelt and as they are imported.
+func byBase(f *syntax.File) map[string][]*syntax.Decl {
+	index := map[string][]*syntax.Decl{}
+	for _, d := range f.Derived {
+		for _, base := range d.Bases {
+			index[base.Head()] = append(index[base.Head()], d)
+			for _, alias := range f.Scope.Names[base.Head()] {
+				if name := firstValue(alias).Head(); alias.Kind == syntax.Import && name != alias.Name {
+					index[name] = append(index[name], d)
+				}
+			}
+		}
+	}
+	return index
+}
+
+// isRedeclared reports whether a subtype of t, at most so many levels down, may declare a member anew.
+func (r *Resolver) isRedeclared(t *syntax.Decl, name string, levels int) bool {
+	return levels == 0 || r.redeclared.get(memberName{t, name}, false, func() bool {
+		return slices.ContainsFunc(r.children(t), func(sub *syntax.Decl) bool {
+			return r.own(sub, name) != nil || r.isRedeclared(sub, name, levels-1)
+		})
 	})
 }

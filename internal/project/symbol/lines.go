@@ -6,16 +6,18 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"resident/internal/base/search"
 	"resident/internal/project/symbol/syntax"
+	"resident/segment"
 )
 
 // Lines returns every line that holds a symbol's name, or uses it under another.
 // It fails only when ctx is done.
 func (r *Resolver) Lines(ctx context.Context, s Symbol) (*Result, error) {
-	r.ctx = ctx
+	r.ctx, r.targets = ctx, nil
 	if s.Name == "" {
 		return &Result{}, nil
 	}
@@ -26,17 +28,32 @@ func (r *Resolver) Lines(ctx context.Context, s Symbol) (*Result, error) {
 
 // gather collects the lines of a target. seen is for [collector.collectStandIns].
 func (t *target) gather(seen map[*syntax.Decl]bool) *collector {
-	c := &collector{target: t, found: map[place]Relation{}, result: &Result{Unresolved: map[string]bool{}}}
-	c.pending = []alias{{name: t.Name}}
-	for _, p := range t.outlined { // a component's file need not hold its name
+	c := &collector{
+		target: t, found: map[place]Relation{}, result: &Result{Unresolved: map[string]bool{}},
+		queued: map[alias]bool{}, counts: map[*source]int{}, carriers: map[carrier]bool{}, aliases: map[string]bool{},
+	}
+	t.targets = append(t.targets, t)
+	c.queue(alias{name: t.Name})
+	for _, p := range t.outlined {
 		c.found[p] = Definition
-		c.findAliases(p.file, t.Name)
+	}
+	if t.outlined != nil { // a component's file need not hold its name
+		c.findAliases(t.outlined[0].file, t.Name)
 	}
 	for i := 0; i < len(c.pending); i++ {
 		c.collect(c.pending[i])
 		c.collectImplied(c.pending[i])
+		for c.unexamined != nil {
+			files := c.unexamined
+			c.unexamined = nil
+			for _, s := range c.each(files) {
+				c.findReceivers(s)
+			}
+		}
 	}
 	c.collectStandIns(seen)
+	c.collectConstructions(seen)
+	c.collectDjango()
 	return c
 }
 
@@ -51,7 +68,7 @@ func (r *Resolver) targetOf(s Symbol) *target {
 	if t.family = file.family; r.parse([]*source{file}) == nil {
 		t.family = syntax.Unresolved
 	}
-	all := r.candidates(query{name: s.Name})
+	all := r.candidates(query{name: s.Name, unit: file})
 	if at := slices.IndexFunc(all, func(c candidate) bool { return c.Path == s.Path && (c.Line == s.Line || c.isMadeBy(s.Parent)) }); at >= 0 {
 		t.Kind = all[at].Kind
 		for _, c := range all {
@@ -64,6 +81,7 @@ func (r *Resolver) targetOf(s Symbol) *target {
 			}
 		}
 	}
+	t.types = slices.Compact(t.types)
 	// A field that a subclass assigns is its base's.
 	if len(t.decls) == 1 && t.decls[0].Is(syntax.Implicit) {
 		for _, f := range r.field(value{form: object, decl: t.types[0]}, s.Name) {
@@ -75,112 +93,116 @@ func (r *Resolver) targetOf(s Symbol) *target {
 	return t
 }
 
+// targetFor returns the target of one declaration.
+func (r *Resolver) targetFor(d *syntax.Decl) *target {
+	return &target{Resolver: r, Symbol: r.candidateOf(d).Symbol, decls: []*syntax.Decl{d}, family: familyOf(d), types: r.owners(d)}
+}
+
 type place struct {
 	file *source
 	line int
-}
-
-// An alias is a name to search for, in one file or in all.
-type alias struct {
-	name string
-	only *source
 }
 
 // A collector gathers the lines of one target.
 type collector struct {
 	*target
 	found map[place]Relation
-	// pending lists every name to search for, those done too.
+	// pending lists every name to search for, those done too. counts has their number for each file.
 	pending []alias
-	// exporters are the files whose default export is the target.
-	exporters []*source
-	result    *Result
+	queued  map[alias]bool
+	counts  map[*source]int
+	// unexamined are the files that may get the target from one of the carriers.
+	unexamined []*source
+	carriers   map[carrier]bool
+	// aliases are the other names that lines were found under.
+	aliases map[string]bool
+	result  *Result
 }
 
 // collect relates the lines that hold a name: all of them for the target's own,
 // and for an alias those that may refer to the target.
 func (c *collector) collect(a alias) {
-	word := a.name
-	holders := slices.DeleteFunc(slices.Clone(c.holding(word)), func(h holder) bool {
-		return word != c.Name && h.family != c.family || a.only != nil && h.source != a.only || c.ignores(h.source)
-	})
-	c.parse(sources(holders, func(s *source) bool { return s.code }))
-	for _, h := range holders {
-		s, unresolved := h.source, false
-		for _, n := range h.lines {
-			relation := c.ofLine(s, n, word)
-			if word != c.Name && relation < Use && (relation < Possible || a.only == nil && !c.mayUseAlias(s, n, word)) {
-				continue
+	holders := c.holders(a)
+	for i, s := range c.each(sources(holders, func(*source) bool { return true })) {
+		for _, n := range holders[i].lines {
+			relation := c.ofLine(s, n, a)
+			if a.name == c.Name || relation >= Possible {
+				c.add(place{s, n}, relation, a.name)
 			}
-			if word != c.Name && !slices.Contains(c.result.Aliases, word) {
-				c.result.Aliases = append(c.result.Aliases, word)
+			if a.name == c.Name && c.found[place{s, n}] == Possible && s.code && (s.family == syntax.Unresolved || s.tree() == nil) {
+				c.result.Unresolved[s.Path] = true
 			}
-			unresolved = unresolved || relation == Possible && (s.family == syntax.Unresolved || s.tree() == nil)
-			c.found[place{s, n}] = max(c.found[place{s, n}], relation)
 		}
-		if unresolved && word == c.Name {
-			c.result.Unresolved[s.Path] = true
-		}
-		c.findAliases(s, word)
+		c.findAliases(s, a.name)
 	}
 }
 
-// mayUseAlias reports whether a doubtful line has an alias as a member of something unknown.
-func (c *collector) mayUseAlias(s *source, line int, word string) bool {
-	return c.family == syntax.Python || c.family == syntax.JavaScript && strings.Contains(s.Lines.Line(line), "."+word)
+// add records a line that has the target under some word.
+func (c *collector) add(p place, relation Relation, word string) {
+	c.found[p] = max(c.found[p], relation)
+	if word != c.Name {
+		c.aliases[word] = true
+	}
 }
 
-// ofLine returns how the occurrences of a word on one line bear on the target.
-func (c *collector) ofLine(s *source, n int, word string) Relation {
-	if slices.Contains(c.outlined, place{s, n}) {
-		return Definition
-	}
-	if !s.code {
-		return Text
-	}
-	f := s.tree()
-	if f == nil {
+// ofLine returns how the occurrences of a name on one line bear on the target.
+func (c *collector) ofLine(s *source, n int, a alias) Relation {
+	// Where no syntax says otherwise, a word may be the target. That of an alias must be where the alias is known.
+	f, isOwn := s.tree(), a.name == c.Name || a.only != nil || c.family == syntax.Python && !a.doubtful
+	if s.code && f == nil && isOwn {
 		return Possible
 	}
-	relation, q := Text, search.Word(word)
+	relation, q := Text, search.Word(a.name)
 	line := syntax.Span{Start: int32(s.Lines.Offset(n)), End: int32(s.Lines.Offset(n + 1))}
-	for at := int(line.Start); ; at += len(word) {
+	for at := int(line.Start); !c.stopped(); at += len(a.name) {
 		i := q.Index(s.Text[at:line.End])
 		if i < 0 {
-			return relation
+			break
 		}
 		at += i
-		found := c.ofWord(f, int32(at), word)
-		if found == Other && f.IsDoubtful(line) && (c.family == syntax.Unresolved || c.family == s.family) {
-			found = Possible
+		switch {
+		case s.code && f != nil:
+			found := c.ofWord(s, int32(at), a, isOwn)
+			if found == Other && isOwn && f.IsDoubtful(line) && (c.family == syntax.Unresolved || c.family == s.family) {
+				found = Possible
+			}
+			relation = max(relation, found)
+		case isOwn && relation == Text:
+			relation = c.ofDocument(s, at, a.name)
 		}
-		relation = max(relation, found)
 	}
+	return relation
 }
 
 // ofWord returns how the word at one position bears on the target. It is text
 // or another symbol only where the syntax says so.
-func (c *collector) ofWord(f *syntax.File, at int32, word string) Relation {
+func (c *collector) ofWord(s *source, at int32, a alias, isOwn bool) Relation {
+	f := s.tree()
 	names := f.NamesAt(at)
 	switch {
+	case len(names) == 0 && !isOwn:
+		return Text
 	case c.family == syntax.JavaScript && f.IsMarkup(at):
 		return Possible
 	case len(names) == 0 && f.IsText(at):
-		return Text
-	case len(names) == 0 && f.Language.Family != syntax.Unresolved && c.family != syntax.Unresolved && f.Language.Family != c.family:
-		return Other
+		return c.ofText(s, f, at, a.name)
+	case len(names) == 0 && s.family != syntax.Unresolved && c.family != syntax.Unresolved && s.family != c.family:
+		return c.ofOtherLanguage()
 	case len(names) == 0:
 		return Possible
 	}
 	relation := Other
 	for _, n := range names {
-		if int(n.End-n.Start) != len(word) { // a part of a longer name, such as $word
+		if int(n.End-n.Start) != len(a.name) { // a part of a longer name, such as $word
 			continue
 		}
-		if n.Ref != nil && word != c.Name && c.resolve(n.Ref)[0].decl == nil && !c.resolve(n.Ref)[0].outside && n.Ref.Op == syntax.Member {
-			relation = max(relation, Possible)
+		// What is not known may have a member that is an alias, unless that is one file's own.
+		if e := n.Ref; e != nil && e.Op == syntax.Member && a.name != c.Name && !a.doubtful && a.only == nil && f.Language.Dynamic {
+			if f := c.resolve(e)[0]; f.decl == nil && !f.outside {
+				relation = max(relation, Possible)
+			}
 		}
-		if n.Decl != nil && n.Decl.Is(syntax.Implicit) && len(names) > 1 && c.ofDecl(n.Decl) == Definition && !slices.Contains(c.decls, n.Decl) {
+		if n.Decl != nil && n.Decl.Is(syntax.Implicit) && len(names) > 1 && c.ofDecl(n.Decl) == Definition && !c.declares(n.Decl) {
 			continue // it assigns to its base's field
 		}
 		relation = max(relation, c.ofName(n, f))
@@ -188,75 +210,26 @@ func (c *collector) ofWord(f *syntax.File, at int32, word string) Relation {
 	return relation
 }
 
-// findAliases queues the other names that a file gives to what it knows as word.
-func (c *collector) findAliases(s *source, word string) {
-	f := s.tree()
-	if f == nil || s.family != c.family {
+// collectConstructions adds, for a constructor of Python or JavaScript, the calls of the classes that have it.
+func (c *collector) collectConstructions(seen map[*syntax.Decl]bool) {
+	if c.types == nil || !isScripted(c.types[0]) || c.Name != "__init__" && c.Name != "__new__" && c.Name != "constructor" {
 		return
 	}
-	for _, d := range f.Decls {
-		named := d.Type
-		if len(d.Values) == 1 {
-			named = d.Values[0].Value
-		}
-		if d.Name != word && (named.Head() == word || named != nil && named.Decl != nil && named.Decl.Name == word) {
-			c.addAlias(s, d)
+	var classes []*target
+	for _, class := range c.hierarchyOf(c.types[0]).subtypes {
+		if found := c.field(value{form: object, decl: class}, c.Name); found != nil && c.declares(found[0].decl) && class.Name != "" {
+			t := c.targetFor(class)
+			t.onlyCalls, classes, c.targets = true, append(classes, t), append(c.targets, t)
 		}
 	}
-}
-
-func (c *collector) addAlias(s *source, d *syntax.Decl) {
-	if d.Name == c.Name || d.Name == "_" || d.Name == "" || !c.isAlias(d) || c.ofAlias(d) < Possible {
-		return
-	}
-	a := alias{name: d.Name}
-	if d.Is(syntax.Private) || d.Scope.Function() != nil || c.ofAlias(d) == Possible || c.family == syntax.JavaScript && d.Kind == syntax.Import && !d.Is(syntax.Exported) {
-		a.only = s
-	}
-	if d.Name == syntax.DefaultExport && d.Is(syntax.Exported) {
-		if !slices.Contains(c.exporters, s) {
-			c.exporters = append(c.exporters, s)
-			c.findImporters(s)
-		}
-	} else if !slices.Contains(c.pending, a) {
-		c.pending = append(c.pending, a)
-	}
-}
-
-// findImporters queues the names under which files import a default export.
-// They need not hold its name, but they do spell its file's, folder's or package's.
-func (c *collector) findImporters(exporter *source) {
-	stem, _, _ := strings.Cut(path.Base(exporter.Path), ".")
-	words := []string{stem}
-	if stem == "index" || stem == "main" || exporter.dir == "." {
-		words = append(words, path.Base(exporter.dir), `..`, `'.'`, `"."`, `'./'`, `"./"`)
-		for _, p := range c.imports.Manifests().Above(exporter.Path) {
-			if p.Name != "" {
-				words = append(words, p.Name)
+	for _, t := range classes[:min(len(classes), mostAliases)] {
+		for p, relation := range t.gather(seen).found {
+			if relation == Use || relation == Possible {
+				c.add(p, relation, t.Name)
 			}
 		}
 	}
-	importers := slices.DeleteFunc(slices.Clone(c.files), func(s *source) bool {
-		return s.family != syntax.JavaScript || !slices.ContainsFunc(words, func(word string) bool { return spellsModule(s.Text, word) })
-	})
-	for _, f := range c.parse(importers) {
-		for _, d := range f.Decls {
-			if len(d.Values) != 1 || d.Values[0].Value == nil {
-				continue
-			}
-			if v := d.Values[0].Value; (v.Op == syntax.Module || v.Op == syntax.Member && v.Name == syntax.DefaultExport) && c.isAlias(d) && c.ofAlias(d) == Use {
-				c.addAlias(c.byPath[f.Path], d)
-			}
-		}
-	}
-}
-
-// spellsModule reports whether a text has a string that ends in a word, but for an extension or a slash.
-func spellsModule(text, word string) bool {
-	if strings.ContainsAny(word, `'"`) {
-		return strings.Contains(text, word)
-	}
-	return slices.ContainsFunc([]string{`'`, `"`, `/'`, `/"`, ".js", ".ts", ".mjs", ".cjs", ".vue", ".svelte"}, func(end string) bool { return strings.Contains(text, word+end) })
+	c.result.Partial = c.result.Partial || len(classes) > mostAliases
 }
 
 // finish puts the lines in order, each with its enclosing definition.
@@ -270,11 +243,36 @@ func (c *collector) finish() {
 	}
 	qualified := search.Word(parent + "." + c.Name)
 	for _, p := range places {
-		l := Line{File: p.file.File, Number: p.line, Relation: c.found[p], Within: Within(c.definitions(p.file), p.line)}
+		l := Line{File: p.file.File, Number: p.line, Relation: c.found[p]}
 		if text := p.file.Lines.Line(p.line); parent != "" && strings.Contains(text, parent) {
 			l.Qualified = qualified.Index(strings.ReplaceAll(spellings.Replace(strings.ReplaceAll(text, c.Name+"(", c.Name+" ")), "#", ".")) >= 0
 		}
 		c.result.Lines = append(c.result.Lines, l)
 	}
-	slices.Sort(c.result.Aliases)
+	c.result.Aliases = slices.Sorted(maps.Keys(c.aliases))
+	var files []*source
+	for _, p := range places {
+		files = append(files, p.file)
+	}
+	files = slices.Compact(files)
+	c.outline(files)
+	rest := c.result.Lines
+	for _, s := range files {
+		count := sort.Search(len(rest), func(i int) bool { return rest[i].File != s.File })
+		enclose(rest[:count], c.definitions(s))
+		rest = rest[count:]
+	}
+}
+
+// enclose gives each of a file's lines, which are in order, the innermost definition that holds it.
+func enclose(lines []Line, definitions []segment.Definition) {
+	for i := range definitions {
+		d := &definitions[i]
+		first := sort.Search(len(lines), func(i int) bool { return lines[i].Number >= d.Start })
+		for n := first; n < len(lines) && lines[n].Number <= d.End; n++ {
+			if outer := lines[n].Within; outer == nil || d.End-d.Start < outer.End-outer.Start {
+				lines[n].Within = d
+			}
+		}
+	}
 }

@@ -36,6 +36,9 @@ func (r *Resolver) declaredMember(v value, e *syntax.Expr) []referent {
 	case sequence, mapping, future:
 		found = outside(v, collectionMember(v, e))
 	default:
+		if isProxy(v, e) {
+			return unresolved
+		}
 		found = outside(v, foreignMember(v, e))
 	}
 	if e.Scope.File.Language.Family == syntax.CSharp && v.form != declared && (found == nil || found[0].decl == nil) {
@@ -45,6 +48,13 @@ func (r *Resolver) declaredMember(v value, e *syntax.Expr) []referent {
 		return []referent{{on: v, values: undeclaredMember(v, e)}}
 	}
 	return found
+}
+
+// isProxy reports whether v is a variable of a Python dependency, which may
+// stand for something of the tree, as Django's settings and Flask's current_user do.
+func isProxy(v value, e *syntax.Expr) bool {
+	return e.Scope.File.Language.Family == syntax.Python && v.form == foreignName && v.from != "" &&
+		!imports.IsStandardPython(v.from) && !isCapitalized(v.name)
 }
 
 // undeclaredMember knows what the members that Rust derives give.
@@ -73,17 +83,41 @@ func (r *Resolver) inherited(v value, e *syntax.Expr) []referent {
 	return found
 }
 
+// mostBases bounds the types that are searched for one member, not counting those that [Resolver.declarer] passes.
+const mostBases = 128
+
+type memberName struct {
+	owner *syntax.Decl
+	name  string
+}
+
+// declarer returns the first of a type and its line of plain bases that may have something to say of a member.
+func (r *Resolver) declarer(t *syntax.Decl, name string) *syntax.Decl {
+	return r.declarers.get(memberName{t, name}, t, func() *syntax.Decl {
+		if r.own(t, name) != nil || len(r.parts(t)) > 1 || t.Is(syntax.Forwards) || t.TypeParams != nil {
+			return t
+		}
+		if bases := r.bases(t); len(bases) == 1 && bases[0].form == object && bases[0].args == nil {
+			return r.declarer(bases[0].decl, name)
+		}
+		return t
+	})
+}
+
 // search is a step of inherited. It also says how many levels up it found the member.
 func (r *Resolver) search(v value, e *syntax.Expr, on value, self values, seen map[*syntax.Decl]bool) (found []referent, depth int) {
 	if seen[v.decl] {
 		return nil, 0
+	}
+	if len(seen) > mostBases {
+		return slices.Clone(unresolved), 0
 	}
 	seen[v.decl] = true
 	in := (&env{self: self}).bind(v.decl.TypeParams, v.args)
 	if v.decl.Kind == syntax.Namespace {
 		return r.exportedBy(v.decl.Members, e), 0
 	}
-	for _, d := range fitting(r.own(v.decl, e.Name), e) {
+	for _, d := range fitting(nearest(r.own(v.decl, e.Name), e.Pos), e) {
 		found = append(found, referent{decl: d, env: r.attachedEnv(d, in, v.args), on: on})
 	}
 	// An assignment in a subclass does not declare its base's field anew, nor an overload hide another.
@@ -95,13 +129,20 @@ func (r *Resolver) search(v value, e *syntax.Expr, on value, self values, seen m
 		doubt = slices.Clone(unresolved)
 	}
 	for _, base := range r.basesIn(v.decl, in) {
-		if base.form != object {
+		if base.form == module { // which a literal spreads
+			if f := r.member(base, e); f[0].decl != nil && best == nil {
+				best = f
+			}
+			continue
+		} else if base.form != object {
 			doubt = append(doubt, r.foreignBase(base, e, on)...)
 			continue
 		}
 		through := on
 		if familyOf(v.decl) == syntax.Go && v.decl.Kind != syntax.Interface {
 			through = base // an embedded field is the receiver
+		} else if familyOf(v.decl) != syntax.Go && base.args == nil {
+			base.decl = r.declarer(base.decl, e.Name)
 		}
 		// The shallowest wins in Go, and elsewhere the first.
 		f, d := r.search(base, e, through, self, seen)

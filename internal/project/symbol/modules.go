@@ -26,12 +26,13 @@ func (r *Resolver) modulesAt(t imports.Target, name string, family syntax.Family
 	if t.Sure && t.Paths == nil {
 		return values{{form: foreignModule, name: name}}
 	}
+	isGuess := !t.Sure && len(t.Paths) > 1
 	for _, p := range t.Paths {
 		switch s := r.byPath[p]; {
 		case strings.HasSuffix(p, "/"):
-			all = append(all, value{form: module, name: path.Clean(p)})
+			all = append(all, value{form: module, name: path.Clean(p), isGuess: isGuess})
 		case s != nil && s.family == family:
-			all = append(all, value{form: module, name: p, files: []*source{s}})
+			all = append(all, value{form: module, name: p, files: []*source{s}, isGuess: isGuess})
 		default:
 			t.Sure = false
 		}
@@ -53,6 +54,9 @@ func (r *Resolver) inModule(m value, e *syntax.Expr) (found []referent) {
 	}
 	for _, f := range r.parse(m.files) {
 		found = append(found, r.exportedBy(f.Scope, e)...)
+	}
+	for i := range found {
+		found[i].on.isGuess = found[i].on.isGuess || m.isGuess
 	}
 	// "from . import a" in a package's own file names its submodule.
 	found = slices.DeleteFunc(found, func(f referent) bool {
@@ -116,3 +120,17 @@ func (r *Resolver) defaultExport(m value) (all values) {
 }
 
 func isExternalTest(f *syntax.File) bool { return strings.HasSuffix(f.Package, "_test") }
+
+// goPackageNamed returns the package that a file imports from a folder of another name.
+func (r *Resolver) goPackageNamed(e *syntax.Expr) values {
+	if e.N > 0 || isCapitalized(e.Name) || e.Name == "nil" { // no package is called or named so
+		return notKnown
+	}
+	isNamed := func(f *syntax.File) bool { return f.Package == e.Name }
+	for _, i := range r.imports.Of(r.byPath[e.Scope.File.Path].File) {
+		if dir := path.Clean(i.Path); i.Sure && slices.ContainsFunc(r.declaring(r.byDir[dir], syntax.Go, e.Name), isNamed) {
+			return values{{form: module, name: dir}}
+		}
+	}
+	return notKnown
+}

@@ -20,31 +20,72 @@ type target struct {
 	types []*syntax.Decl
 	// outlined are the lines that define it.
 	outlined []place
+	// onlyCalls says that a line counts only if it calls the target.
+	onlyCalls bool
 
-	declRelation memo[*syntax.Decl, Relation]
-	dispatches   memo[*syntax.Decl, bool]
+	declared   map[*syntax.Decl]bool
+	facts      memo[string, bool]
+	relations  memo[*syntax.Decl, Relation]
+	dispatches memo[*syntax.Decl, bool]
+}
+
+// declares reports whether d is one of the target's declarations.
+func (t *target) declares(d *syntax.Decl) bool {
+	if t.declared == nil {
+		t.declared = map[*syntax.Decl]bool{}
+		for _, own := range t.decls {
+			t.declared[own] = true
+		}
+	}
+	return t.declared[d]
+}
+
+// bindingMarks are what the files of well-known bindings between languages hold.
+var bindingMarks = []string{
+	"pyo3", "#[py", "wasm_bindgen", "#[napi", "no_mangle", "tauri::command", "uniffi::", "//export ", "syscall/js", "wailsapp",
+	"JSInvokable", "JavascriptInterface", "@ReactMethod", "@PluginMethod", "eel.expose", "pywebview",
+}
+
+// ofOtherLanguage returns how the target's name bears on it in a language that can only reach it through a binding.
+func (t *target) ofOtherLanguage() Relation {
+	if s := t.byPath[t.Path]; s != nil && t.facts.get("bound", false, func() bool {
+		return slices.ContainsFunc(bindingMarks, func(mark string) bool { return strings.Contains(s.Text, mark) })
+	}) {
+		return Possible
+	}
+	return Other
+}
+
+// isExposed reports whether the target, which is no member, can be reached as one of a module or of an object.
+func (t *target) isExposed() bool {
+	d := t.decls[0]
+	return d.Scope.Function() == nil || t.family == syntax.Python || t.facts.get("exposed", false, func() bool {
+		return isScripted(d) && slices.ContainsFunc(d.File().Decls, func(m *syntax.Decl) bool { return m.Name == d.Name && isMember(m) })
+	})
 }
 
 // ofName returns how one identifier bears on the target.
 func (t *target) ofName(n syntax.Name, f *syntax.File) Relation {
 	switch {
 	case t.family != syntax.Unresolved && f.Language.Family != t.family:
+		return t.ofOtherLanguage()
+	case t.onlyCalls && (n.Ref == nil || n.Ref.N == 0):
 		return Other
 	case t.family == syntax.Go && !isCapitalized(t.Name) && path.Dir(f.Path) != path.Dir(t.Path) && n.Ref != nil && n.Ref.Name == t.Name:
 		return Other // it is not exported
 	case n.Ref != nil:
 		return t.ofRef(n.Ref)
-	case t.isAlias(n.Decl) && !slices.Contains(t.decls, n.Decl):
-		return t.ofAlias(n.Decl)
+	case t.isAlias(n.Decl) && !t.declares(n.Decl):
+		return max(t.ofAlias(n.Decl), min(t.ofDecl(n.Decl), Possible))
 	}
 	return t.ofDecl(n.Decl)
 }
 
 // ofDecl returns how a declaration bears on the target.
 func (t *target) ofDecl(d *syntax.Decl) Relation {
-	return t.declRelation.get(d, Possible, func() Relation {
+	return t.relations.get(d, Possible, func() Relation {
 		switch {
-		case slices.Contains(t.decls, d):
+		case t.declares(d):
 			return Definition
 		case d.Name != t.Name:
 			return Other
@@ -81,7 +122,7 @@ func (t *target) isTwin(d *syntax.Decl) bool {
 
 // matches says whether a member's signature is that of one of the target's declarations.
 func (t *target) matches(d *syntax.Decl) (a answer) {
-	for _, own := range t.decls {
+	for _, own := range t.decls[:min(len(t.decls), mostCompared)] {
 		a = max(a, sameSignature(d, own))
 	}
 	return a
@@ -111,7 +152,7 @@ func (t *target) overriddenBy(d *syntax.Decl) (a answer) {
 			case t.family == syntax.Rust && slices.ContainsFunc(sub.Bases, func(e *syntax.Expr) bool { return e.Head() == base.Name }) && !t.bases(sub).isKnown():
 				is = maybe
 			case is == no && t.family == syntax.Go && base.Kind == syntax.Interface && t.matches(d) != no:
-				if slices.ContainsFunc(t.subtypes(sub), func(outer *syntax.Decl) bool { return t.isA(outer, base) != no }) {
+				if slices.ContainsFunc(t.hierarchyOf(sub).subtypes, func(outer *syntax.Decl) bool { return t.isA(outer, base) != no }) {
 					is = maybe // it serves a type that embeds its own
 				}
 			}
@@ -125,7 +166,7 @@ func (t *target) overriddenBy(d *syntax.Decl) (a answer) {
 func (t *target) expected(literal *syntax.Decl) answer {
 	a := no
 	for _, f := range t.resolve(&syntax.Expr{Op: syntax.Member, X: literal.Context, Name: t.Name, Scope: literal.Scope}) {
-		if slices.Contains(t.decls, f.decl) {
+		if t.declares(f.decl) {
 			return yes
 		}
 		if f.decl == nil || t.ofDecl(f.decl) != Other {
@@ -141,7 +182,8 @@ func (t *target) dispatchesFrom(declared *syntax.Decl) bool {
 		if declared.Is(syntax.Implicit) && declared.Owner != nil { // "super", which in Python may be a sibling
 			return t.family == syntax.Python && slices.ContainsFunc(t.types, func(owner *syntax.Decl) bool {
 				class := declared.Owner.Scope.Class()
-				return t.inherits(owner, class) != yes && slices.ContainsFunc(t.subtypes(owner), func(sub *syntax.Decl) bool { return t.inherits(sub, class) != no })
+				h := t.hierarchyOf(owner)
+				return !h.own[class] && h.mayServe(class)
 			})
 		}
 		if t.family == syntax.Rust && t.decls[0].Scope.Owner != nil { // only through the trait of its impl
@@ -154,66 +196,14 @@ func (t *target) dispatchesFrom(declared *syntax.Decl) bool {
 			return false
 		}
 		return slices.ContainsFunc(t.types, func(owner *syntax.Decl) bool {
-			return owner.Kind == syntax.Object && declared.Kind == syntax.Interface ||
-				slices.ContainsFunc(t.subtypes(owner), func(sub *syntax.Decl) bool { return t.isA(sub, declared) != no })
+			h := t.hierarchyOf(owner)
+			if t.family != syntax.Go && slices.ContainsFunc(t.parts(declared), h.mayServe) {
+				return true
+			}
+			return declared.Kind == syntax.Interface && (owner.Kind == syntax.Object ||
+				slices.ContainsFunc(h.subtypes, func(sub *syntax.Decl) bool { return t.isA(sub, declared) != no }))
 		})
 	})
-}
-
-// isAlias reports whether a declaration may be only another name for something.
-func (t *target) isAlias(d *syntax.Decl) bool {
-	if d.Kind == syntax.TypeAlias {
-		return isName(d.Type)
-	}
-	if d.Kind != syntax.Import && (d.Kind != syntax.Variable || d.Type != nil) || len(d.Values) != 1 {
-		return false
-	}
-	value := d.Values[0].Value
-	switch {
-	case d.Kind == syntax.Import, d.Is(syntax.Exported):
-		return true
-	case !isName(value):
-		return value != nil && value.Op == syntax.Module
-	case value.Op == syntax.Member && value.X != nil && (value.X.Op == syntax.Module || value.X.Op == syntax.Await):
-		return true // taken from "require" or "import"
-	}
-	// A variable that is given another's value is no alias of it, nor a local one of a method.
-	return d.Scope.Function() == nil && t.Kind != segment.Value || value.Name == d.Name && value.Op == syntax.Ident && d.Scope.HoldsMembers()
-}
-
-// ofAlias returns how a reference to what an alias names bears on the target.
-func (t *target) ofAlias(d *syntax.Decl) Relation {
-	named := d.Type
-	if d.Kind != syntax.TypeAlias {
-		named = d.Values[0].Value
-	}
-	for named != nil && named.Op == syntax.Index && d.Type != nil { // an embedded generic type
-		named = named.X
-	}
-	relation := Possible // if it cannot be followed
-	t.follow(d, func() {
-		switch relation = Other; {
-		case named == nil:
-		case isName(named):
-			relation = t.ofRef(named)
-		case named.Op == syntax.Literal && slices.Contains(t.decls, named.Decl):
-			relation = Use
-		case named.Op == syntax.Module && t.family == syntax.JavaScript:
-			for _, m := range t.valueOf(named) {
-				if m.form == unknown && d.Name == t.Name {
-					relation = max(relation, Possible)
-				} else if m.form == module && isCommonJS(value{files: t.parsed(m.files)}) {
-					relation = max(relation, t.ofRef(&syntax.Expr{Op: syntax.Member, X: named, Name: syntax.DefaultExport, Scope: d.Scope}))
-				}
-			}
-		}
-	})
-	return relation
-}
-
-func (r *Resolver) parsed(files []*source) []*source {
-	r.parse(files)
-	return files
 }
 
 // ofRef returns how a reference bears on the target.
@@ -221,7 +211,11 @@ func (t *target) ofRef(e *syntax.Expr) Relation {
 	relation := Other
 	for _, f := range t.resolve(e) {
 		if f.decl != nil {
-			relation = max(relation, t.ofReferent(f))
+			if found := t.ofReferent(f); f.on.isGuess {
+				relation = max(relation, min(found, Possible))
+			} else {
+				relation = max(relation, found)
+			}
 		} else if (e.Name == t.Name || e.Name == syntax.DefaultExport && f.on.form == unknown) && t.mayBe(f, e) {
 			relation = max(relation, Possible)
 		}
@@ -232,7 +226,7 @@ func (t *target) ofRef(e *syntax.Expr) Relation {
 // ofReferent returns how a reference to a declaration bears on the target.
 func (t *target) ofReferent(f referent) Relation {
 	d := f.decl
-	if slices.Contains(t.decls, d) {
+	if t.declares(d) {
 		return Use
 	}
 	relation := Other
@@ -262,6 +256,8 @@ func (t *target) mayBe(f referent, e *syntax.Expr) bool {
 		return false
 	}
 	switch {
+	case e.Want == syntax.AFixture:
+		return t.mayBeFixture(f)
 	case d.Is(syntax.Extension):
 		return t.isInSight(d, e)
 	case t.mayBeMixedIn(f, e):
@@ -272,7 +268,7 @@ func (t *target) mayBe(f referent, e *syntax.Expr) bool {
 		return !f.outside && isMember(d) && (d.Kind != syntax.Function || isSettable(t.decls) || t.family == syntax.JavaScript && d.Scope.Owner != nil && d.Scope.Owner.Kind == syntax.Interface)
 	case !isMember(d):
 		// Only a module has it, which in Go and Rust is never the value of an expression.
-		return !f.outside && d.Scope.Function() == nil && (t.family != syntax.Go || mayBeType || f.on.form == module) &&
+		return !f.outside && t.isExposed() && (t.family != syntax.Go || mayBeType || f.on.form == module) &&
 			(t.family != syntax.Rust && t.family != syntax.PHP || e.Want == syntax.Anything) && (f.on.form != object || l.Dynamic)
 	case !f.outside:
 		return true
@@ -292,6 +288,8 @@ func (t *target) servesForeign(on value) bool {
 	switch {
 	case t.family == syntax.Rust && (t.types == nil || t.types[0].Kind == syntax.Interface):
 		return true // a trait can be implemented for any type
+	case t.family == syntax.JavaScript && t.types == nil: // it is added to a prototype of the language's own
+		return true
 	case on.form == builtin, on.form == tuple, on.form == foreignModule, on.form == module, on.form == namespace:
 		return false
 	case t.family == syntax.Go:
@@ -302,10 +300,8 @@ func (t *target) servesForeign(on value) bool {
 		return true
 	}
 	return slices.ContainsFunc(t.types, func(owner *syntax.Decl) bool {
-		return slices.ContainsFunc(t.subtypes(owner), func(sub *syntax.Decl) bool {
-			return slices.ContainsFunc(t.lineage(sub), func(base value) bool {
-				return base.form != object && (!narrowBases.Has(base.name) || narrowMembers.Has(d.Name) || !languageOf(d).BareMembers)
-			})
+		return slices.ContainsFunc(t.hierarchyOf(owner).foreign, func(base value) bool {
+			return !narrowBases.Has(base.name) || narrowMembers.Has(d.Name) || !languageOf(d).BareMembers
 		})
 	})
 }

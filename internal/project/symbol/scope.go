@@ -6,13 +6,19 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"resident/internal/project/imports"
 	"resident/internal/project/symbol/syntax"
 )
 
 // resolve returns what a name, a member or a label can refer to. There is at least one.
 func (r *Resolver) resolve(e *syntax.Expr) []referent {
+	if r.stopped() {
+		return unresolved
+	}
 	return r.resolved.get(e, unresolved, func() (found []referent) {
-		if e.Op == syntax.Ident {
+		if e.Want == syntax.AFixture {
+			return r.fixture(e)
+		} else if e.Op == syntax.Ident {
 			return r.lookup(e)
 		}
 		for _, v := range r.valueOf(e.X).orUnknown() {
@@ -37,13 +43,38 @@ func (r *Resolver) label(v value, e *syntax.Expr) []referent {
 				return slices.Concat(r.lookup(e), r.member(u, e))
 			}
 		}
-	case v.form == declared && isType(v.decl) && r.field(v, "__init__") == nil: // as for a dataclass
+	case family == syntax.JavaScript: // an attribute of a tag
+	case family == syntax.Python:
+		return r.keyword(v, e)
+	case v.form == declared && isType(v.decl):
 	case v.form == declared, v.form >= foreignModule:
 		return outside(value{form: builtin}, notKnown) // a parameter
 	default:
 		return unresolved
 	}
 	return r.member(v, e)
+}
+
+// keyword resolves a named argument of a Python call. Unless it is proved to be a parameter, it may set a field.
+func (r *Resolver) keyword(callee value, e *syntax.Expr) []referent {
+	var functions []referent
+	switch {
+	case callee.form == declared && isType(callee.decl):
+		functions = r.field(callee, "__init__")
+	case callee.form == declared:
+		functions = []referent{{decl: callee.decl}}
+	case callee.form == foreignName && (callee.from == "" || imports.IsStandardPython(callee.from)) && !pythonSetters.Has(callee.name):
+		return outside(value{form: builtin}, notKnown)
+	}
+	for _, f := range functions {
+		if slices.ContainsFunc(f.decl.Params, func(p *syntax.Decl) bool { return p.Name == e.Name }) {
+			return outside(value{form: builtin}, notKnown)
+		}
+	}
+	if callee.form == declared && isType(callee.decl) { // as for a dataclass
+		return r.member(callee, e)
+	}
+	return unresolved
 }
 
 // lookup resolves a bare name, from the innermost scope outwards.
@@ -97,6 +128,8 @@ func (r *Resolver) undeclared(e *syntax.Expr) values {
 	case l.Family == syntax.Go && e.Name == "error":
 		return values{{form: foreignName, name: e.Name, from: e.Name}}
 	case l.Builtins.Has(e.Name), l.Globals.Has(e.Name), isStandard(l, e.Name):
+	case l.Family == syntax.Go:
+		return r.goPackageNamed(e)
 	case l.Family == syntax.Rust:
 		return r.crate(e)
 	case l.BareMembers && r.headed("."+e.Name) != nil && r.headed(e.Name) == nil && e.Want != syntax.AFunction:
@@ -139,7 +172,7 @@ func fitting(decls []*syntax.Decl, e *syntax.Expr) []*syntax.Decl {
 func (r *Resolver) inScope(s *syntax.Scope, e *syntax.Expr) []referent {
 	family := s.File.Language.Family
 	var decls []*syntax.Decl
-	for _, d := range fitting(s.Names[e.Name], e) {
+	for _, d := range fitting(nearest(s.Names[e.Name], e.Pos), e) {
 		switch {
 		case d.From > e.Pos, d.Is(syntax.Exported), d.Is(syntax.Implicit), d.Kind == syntax.Import && startsWith(d.Values[0].Value, e):
 		case family == syntax.Python && s.HoldsMembers() && d.Span.End > e.Pos: // a class's body runs in order
@@ -190,15 +223,15 @@ func (r *Resolver) inWildcards(wildcards []*syntax.Expr, e *syntax.Expr) (found 
 		}
 		for _, v := range r.valueOf(w) {
 			for _, f := range r.member(v, e) {
-				if f.decl != nil {
+				if f.decl != nil && len(found) < mostCompared && !slices.ContainsFunc(found, func(g referent) bool { return g.decl == f.decl }) {
 					found = append(found, f)
 				}
-				doubtful = doubtful || v.form == unknown
+				doubtful = doubtful || v.form == unknown || len(found) == mostCompared
 			}
 		}
 	}
-	if found == nil && doubtful {
-		return unresolved
+	if doubtful && (found == nil || len(found) == mostCompared || e.Scope.File.Language.Family == syntax.Python) {
+		return append(found, unresolved...) // in Python a later import wins
 	}
 	return found
 }
@@ -212,15 +245,19 @@ type scopedName struct {
 // exportedBy returns what a file or namespace has for those outside it, or nil.
 func (r *Resolver) exportedBy(s *syntax.Scope, e *syntax.Expr) []referent {
 	return r.exported.get(scopedName{s, e.Name, e.Want}, nil, func() []referent {
-		decls := fitting(s.Names[e.Name], e)
+		decls := fitting(nearest(s.Names[e.Name], 0), e)
 		// An export under this name wins over a local one.
 		if i := slices.IndexFunc(decls, func(d *syntax.Decl) bool { return d.Is(syntax.Exported) }); i >= 0 {
 			decls = slices.DeleteFunc(slices.Clone(decls), func(d *syntax.Decl) bool { return !d.Is(syntax.Exported) })
 		}
-		if len(decls) > 0 {
+		isShown := func(d *syntax.Decl) bool { return d.Is(syntax.Exported | syntax.Public) }
+		if len(decls) > 0 && (s.File.Language.Family != syntax.JavaScript || slices.ContainsFunc(decls, isShown)) {
 			return referents(decls, value{})
 		}
-		return r.inWildcards(s.Wildcards, e)
+		if found := r.inWildcards(s.Wildcards, e); found != nil {
+			return found
+		}
+		return referents(decls, value{})
 	})
 }
 

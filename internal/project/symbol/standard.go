@@ -33,6 +33,11 @@ var (
 		UnmarshalXMLAttr UnreadByte UnreadRune Value Visit Width WithAttrs WithGroup Write WriteAt WriteByte WriteHeader WriteRequest
 		WriteResponse WriteString WriteTo XORKeyStream`)
 
+	// reactComponents lists the types of a function whose parameter is of their type argument.
+	reactComponents = wordset.Of("FC FunctionComponent ComponentType")
+	// pythonSetters lists the standard functions whose named arguments can be the fields of a class.
+	pythonSetters = wordset.Of("dict replace partial SimpleNamespace Namespace Mock MagicMock AsyncMock create_autospec")
+
 	// narrowBases lists the common bases in Java and C# that have no members but narrowMembers.
 	narrowBases = wordset.Of(`Serializable Cloneable Closeable AutoCloseable Flushable Comparable Iterable Runnable
 		IDisposable IAsyncDisposable IEquatable IComparable ICloneable`)

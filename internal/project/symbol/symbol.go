@@ -91,6 +91,8 @@ type Result struct {
 	// Unresolved holds the paths of the files whose lines are [Possible] only because their
 	// language has no resolver, or they could not be parsed.
 	Unresolved map[string]bool
+	// Partial says that the symbol has more other names than were followed.
+	Partial bool
 }
 
 // Within returns the innermost of a file's definitions that holds a line, or nil.

@@ -1,7 +1,6 @@
 package symbol
 
 import (
-	"slices"
 	"strings"
 
 	"resident/internal/project/imports"
@@ -124,6 +123,8 @@ func isStandard(l *syntax.Language, name string) bool {
 func foreignInstance(v value, args []values, l *syntax.Language) values {
 	given := value{args: args}
 	switch {
+	case l != nil && l.Family == syntax.JavaScript && reactComponents.Has(v.name):
+		return collection(callback, given.arg(0))
 	case l == nil, l.Opaque.Has(v.name), strings.HasSuffix(v.name, "Mock"):
 		return notKnown
 	case l.Builtins.Has(v.name) && (l.Family != syntax.Go || v.from == ""):
@@ -159,7 +160,7 @@ func (r *Resolver) evaluate(e *syntax.Expr) (all values) {
 		for _, f := range r.resolve(e) {
 			all = all.with(r.referentValue(f, e))
 		}
-		return all
+		return all.with(r.narrowed(e))
 	case syntax.Call:
 		return each(func(v value) values { return r.result(v, e) })
 	case syntax.Instance:
@@ -187,6 +188,9 @@ func (r *Resolver) evaluate(e *syntax.Expr) (all values) {
 		}
 		if e.Op == syntax.Either {
 			return join(args)
+		}
+		if e.Op == syntax.Sequence {
+			return values{{form: sequence, name: writtenOut, args: args}}
 		}
 		return collection(collections[e.Op], args...)
 	case syntax.Self, syntax.Super:
@@ -228,10 +232,17 @@ func (r *Resolver) referentValue(f referent, e *syntax.Expr) values {
 		return f.values
 	case d.Is(syntax.Getter) && familyOf(d) == syntax.JavaScript && len(d.Params) == 1: // a setter
 		return r.typeOf(d.Params[0].Type, f.env)
-	case d.Is(syntax.Getter):
+	case d.Is(syntax.Getter), e.Want == syntax.AFixture && d.Kind == syntax.Function:
 		return r.returns(d, f.env)
 	case d.Kind == syntax.Namespace && languageOf(d).BareMembers:
 		return values{{form: namespace, name: namespaceOf(d.Members)}}
+	case e.Want == syntax.AFixture && d.Kind == syntax.Import:
+		return r.valueOf(firstValue(d)).flatMap(func(v value) values {
+			if v.form != declared {
+				return notKnown
+			}
+			return r.returns(v.decl, nil)
+		})
 	case d.Kind == syntax.Function, isType(d), d.Kind == syntax.Namespace:
 		return values{{form: declared, decl: d, env: f.env}}
 	case d.Kind == syntax.TypeAlias, d.Kind == syntax.TypeParameter:
@@ -245,53 +256,6 @@ func (r *Resolver) referentValue(f referent, e *syntax.Expr) values {
 		return r.typeOf(d.Type, f.env)
 	}
 	return r.variable(d, f.env, e)
-}
-
-// variable returns what a variable can hold where the name e reads it.
-func (r *Resolver) variable(d *syntax.Decl, in *env, e *syntax.Expr) (all values) {
-	given, initial := reaching(d, e)
-	known := true
-	for _, a := range given {
-		vs := r.valueOf(a.Value)
-		if d.Type == nil || vs.isKnown() {
-			all = all.with(vs)
-		}
-		known = known && vs.isKnown()
-	}
-	// Python checks no annotation, so what is assigned counts beside it.
-	if d.Type != nil && (initial || !known) {
-		return r.typeOf(d.Type, in).with(all)
-	}
-	if len(given) == 0 {
-		return notKnown
-	}
-	return all
-}
-
-// reaching returns the assignments to a variable that can reach the name e, and
-// whether that includes its first.
-func reaching(d *syntax.Decl, e *syntax.Expr) (given []syntax.Assignment, initial bool) {
-	if e.Op != syntax.Ident || len(d.Values) < 2 || e.Scope.File != d.File() {
-		return d.Values, true
-	}
-	in, last := e.Scope.Function(), -1
-	for i, a := range d.Values {
-		if a.In == in && a.Reach.Holds(e.Pos) && (last < 0 || a.Reach.Start > d.Values[last].Reach.Start) {
-			last = i
-		}
-	}
-	from := int32(0)
-	if last >= 0 {
-		from = d.Values[last].Reach.Start
-	}
-	for _, a := range d.Values {
-		at := a.Reach.Start
-		if a.In != in && (last < 0 || a.In != d.Scope.Function()) || a.In == in && from <= at && at <= e.Pos ||
-			slices.ContainsFunc(d.File().Loops, func(l syntax.Span) bool { return l.Start >= from && l.Holds(e.Pos) && l.Holds(at-1) }) {
-			given = append(given, a)
-		}
-	}
-	return given, last <= 0
 }
 
 // part returns what an index, a loop, "await" or the like takes from v.

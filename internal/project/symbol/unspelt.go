@@ -1,6 +1,7 @@
 package symbol
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -12,22 +13,21 @@ import (
 
 // collectImplied adds the lines that imply a name, as "super(…)" does that of a base.
 func (c *collector) collectImplied(a alias) {
-	files := sources(c.holding(a.name), func(s *source) bool { return s.family == c.family })
+	files := sources(c.holders(a), func(s *source) bool { return s.family == c.family })
 	language, words := syntax.Spellings(c.family, a.name)
 	for _, word := range words {
 		files = append(files, sources(c.holding(word), func(s *source) bool { return syntax.LanguageOf(s.typ.Name) == language })...)
 	}
 	if c.decls != nil && a.name == languageOf(c.decls[0]).Constructor {
 		for _, owner := range c.types {
-			for _, class := range c.subtypes(owner) {
+			for _, class := range c.hierarchyOf(owner).subtypes {
 				files = append(files, sources(c.holding(class.Name), func(s *source) bool { return s.family == c.family })...)
 			}
 		}
 	}
 	files = slices.DeleteFunc(files, func(s *source) bool { return a.only != nil && s != a.only })
-	for _, f := range c.parse(files) {
-		s := c.byPath[f.Path]
-		for _, n := range f.Implied {
+	for _, s := range c.each(files) {
+		for _, n := range cmp.Or(s.tree(), &syntax.File{}).Implied {
 			if n.Ref.Name != a.name {
 				continue
 			}
@@ -38,20 +38,14 @@ func (c *collector) collectImplied(a alias) {
 	}
 }
 
-// add records a line that has the target under another word.
-func (c *collector) add(p place, relation Relation, word string) {
-	c.found[p] = max(c.found[p], relation)
-	if word != c.Name && !slices.Contains(c.result.Aliases, word) {
-		c.result.Aliases = append(c.result.Aliases, word)
-	}
-}
-
 // collectStandIns adds the uses of each declaration that stands for the target, such as a generated getter.
 // seen holds those that have been followed.
 func (c *collector) collectStandIns(seen map[*syntax.Decl]bool) {
 	files := sources(c.holding(c.Name), func(s *source) bool { return s.family == c.family })
-	for _, f := range c.parse(append(files, c.components(c.Name)...)) {
-		for _, d := range f.Decls {
+	var standIns []*target
+	limits := map[*target]Relation{}
+	for _, s := range c.each(append(files, c.components(c.Name)...)) {
+		for _, d := range cmp.Or(s.tree(), &syntax.File{}).Decls {
 			most := Other
 			switch {
 			case d.For == nil, seen[d], slices.Contains(c.decls, d):
@@ -61,16 +55,18 @@ func (c *collector) collectStandIns(seen map[*syntax.Decl]bool) {
 				most = c.ofRef(d.For)
 			}
 			if most >= Possible {
-				seen[d] = true
-				c.collectStandIn(d, most, seen)
+				t := c.targetFor(d)
+				seen[d], limits[t], standIns, c.targets = true, most, append(standIns, t), append(c.targets, t)
 			}
 		}
 	}
+	for _, t := range standIns {
+		c.collectStandIn(t, limits[t], seen)
+	}
 }
 
-func (c *collector) collectStandIn(d *syntax.Decl, most Relation, seen map[*syntax.Decl]bool) {
-	t := &target{Resolver: c.Resolver, Symbol: c.candidateOf(d).Symbol, decls: []*syntax.Decl{d}, family: c.family, types: c.owners(d)}
-	inner := t.gather(seen)
+func (c *collector) collectStandIn(t *target, most Relation, seen map[*syntax.Decl]bool) {
+	d, inner := t.decls[0], t.gather(seen)
 	for p, relation := range inner.found {
 		// Another language has no reason to spell a property but after a dot.
 		isStray := d.Is(syntax.Outward) && p.file.family != c.family && !strings.Contains(p.file.Lines.Line(p.line), "."+d.Name)

@@ -41,6 +41,8 @@ type value struct {
 	// from is the foreign module or type that the thing comes from.
 	name, from string
 	files      []*source
+	// isGuess says that a module is one of several that an import may mean.
+	isGuess bool
 }
 
 // values are the alternatives for one expression. There are none for null.
@@ -177,13 +179,21 @@ type memory struct {
 	based    memo[*syntax.Decl, values]
 	parted   memo[*syntax.Decl, []*syntax.Decl]
 	impled   memo[*syntax.Decl, []*syntax.Decl]
-	subtyped memo[*syntax.Decl, []*syntax.Decl]
+	derived  memo[*syntax.Decl, []*syntax.Decl]
 	packaged memo[packageName, packageDecls]
 	exported memo[scopedName, []referent]
 	global   memo[string, []*syntax.Decl]
-	conforms memo[[2]*syntax.Decl, answer]
 	// placed is for [Resolver.placers].
-	placed map[string]values
+	placed   map[string]values
+	assigned memo[packageName, []*syntax.Expr]
+	held     memo[*syntax.File, map[*syntax.Decl]*syntax.Decl]
+	byBase   memo[*syntax.File, map[string][]*syntax.Decl]
+
+	conforms, descends memo[[2]*syntax.Decl, answer]
+	replaced, mixed    memo[*syntax.Decl, bool]
+	hierarchies        memo[*syntax.Decl, *hierarchy]
+	redeclared         memo[memberName, bool]
+	declarers          memo[memberName, *syntax.Decl]
 	// following holds the aliases and types that a lookup is within, to stop cycles.
 	following map[*syntax.Decl]bool
 	// followed counts the steps since following was empty.

@@ -209,12 +209,13 @@ func typed(names string) pattern {
 	}
 }
 
-// positions binds each child to its part of a tuple. After a gap or a rest
+// positions binds each child to its part of a tuple. After a comment or a rest
 // pattern, a child's place no longer tells which part it is.
 func positions(w *walk, n *node, b binding) {
-	counted, end := true, n.Start
-	for i, c := range n.all("*") {
-		counted = counted && strings.Count(w.between(end, c.Start), ",") == min(i, 1)
+	counted, end, i := true, n.Start, 0
+	for _, c := range n.all("*") {
+		gap := w.between(end, c.Start)
+		counted, i = counted && !strings.ContainsAny(gap, "/#."), i+strings.Count(gap, ",")
 		if counted {
 			w.bind(c, b.part(func(x *Expr) *Expr { return nth(x, i) }))
 		} else {

@@ -33,13 +33,14 @@ var javascript = &Language{
 	GiveValues:  wordset.Of("values"), GiveKeys: wordset.Of("keys"), GivePairs: wordset.Of("entries"),
 	TakeCallback: wordset.Of("forEach map flatMap filter find findLast findIndex some every sort then"),
 	rules: byType(map[string]rule{
-		"identifier":                          ident,
+		"identifier":                          dynamicName,
 		"type_identifier":                     typeName,
 		"statement_identifier":                local,
 		"this this_type":                      jsThis,
 		"super":                               super,
 		"string":                              quoted(jsIsKey),
-		"string_fragment jsx_text regex":      text,
+		"string_fragment":                     text,
+		"jsx_text regex":                      comment,
 		"number true false template_string":   builtin,
 		"null undefined":                      nothing,
 		"literal_type":                        same("*"),
@@ -65,14 +66,12 @@ var javascript = &Language{
 		"object_type":                         class{kind: Interface, body: "."}.read,
 		"pair":                                jsMember("key", variables{value: "value"}),
 		"shorthand_property_identifier": func(w *walk, n *node) *Expr {
-			w.declare(Variable, n, n).Values = []Assignment{{Value: ident(w, n)}}
+			w.declare(Variable, n, n).Values = []Assignment{{Value: dynamicName(w, n)}}
 			return nil
 		},
 		"spread_element": jsSpread,
-		"jsx_attribute": func(w *walk, n *node) *Expr {
-			return w.refer(Label, nil, n.first("@property_identifier"))
-		},
-		"class_declaration abstract_class_declaration": jsClass.read,
+		"jsx_opening_element jsx_closing_element jsx_self_closing_element": jsxTag,
+		"class_declaration abstract_class_declaration":                     jsClass.read,
 		"class":                  func(w *walk, n *node) *Expr { return jsNamedExpression(w, n, jsClass.read) },
 		"interface_declaration":  class{kind: Interface, name: "name", typeParams: "type_parameters/*", bases: "@extends_type_clause/*", body: "body"}.read,
 		"extends_clause":         jsExtends,
@@ -110,9 +109,11 @@ var javascript = &Language{
 				opaque("value")(w, n, b)
 				return
 			}
+			b.flags = Destructured
 			w.bind(n.first("value"), b.part(func(x *Expr) *Expr { return w.refer(Member, x, key) }))
 		},
 		"shorthand_property_identifier_pattern": func(w *walk, n *node, b binding) {
+			b.flags = Destructured
 			variable(w, n, b.part(func(x *Expr) *Expr { return w.refer(Member, x, n) }))
 		},
 	}),
@@ -155,8 +156,8 @@ func jsThis(w *walk, n *node) *Expr {
 		if first := outer.first("parameters/*"); first.first("pattern").is("this") {
 			return wrap(Instance, w.read(first.first("type")))
 		}
-		if left := outer.parent.first("left"); outer.parent.is("assignment_expression") {
-			return wrap(Instance, w.jsPrototypeOwner(left))
+		if outer.parent.is("assignment_expression") {
+			return wrap(Instance, w.jsPrototypeOwner(outer.parent.first("left")))
 		}
 		if !outer.parent.is("pair") {
 			return nil
@@ -215,11 +216,36 @@ func jsCall(w *walk, n *node) *Expr {
 	if types := n.all("type_arguments/*"); types != nil {
 		callee = &Expr{Op: Index, X: callee, Args: w.readTypes(types)}
 	}
-	return w.call(callee, n.all("arguments/*"))
+	e := w.call(callee, n.all("arguments/*"))
+	if n.first("function").is("super") {
+		w.imply(Member, callee, "constructor", n.first("function").Span)
+	} else if len(e.Args) > 0 && guard.MatchString(callee.Head()) {
+		w.narrow(e.Args[0], nil, n)
+	}
+	return e
+}
+
+// jsxTag reads a tag, whose attributes are members of what its component takes.
+func jsxTag(w *walk, n *node) *Expr {
+	name, props := n.first("name"), aBuiltin
+	if tag := w.spelling(name); name.is("identifier") && Capitalize(tag) != tag {
+		local(w, name) // an element of HTML
+	} else {
+		props = wrap(Callback, w.read(name))
+	}
+	for _, attribute := range n.all("@jsx_attribute") {
+		if label := w.refer(Label, props, attribute.first("@property_identifier")); label != nil {
+			expect(w.read(attribute.first("@jsx_expression/*")), &Expr{Op: Member, X: props, Name: label.Name, Scope: w.scope})
+		}
+	}
+	return nil
 }
 
 func jsNew(w *walk, n *node) *Expr {
 	class := w.read(n.first("constructor"))
+	if class != nil && class.Scope != nil {
+		class.N = int16(len(n.all("arguments/*")) + 1)
+	}
 	if types := n.all("type_arguments/*"); types != nil {
 		class = &Expr{Op: Index, X: class, Args: w.readTypes(types)}
 	}
@@ -251,6 +277,10 @@ func jsBinary(w *walk, n *node) *Expr {
 		return several(Either, "left right")(w, n)
 	case "&&":
 		return w.read(right)
+	case "instanceof":
+		w.narrow(w.read(left), w.read(right), n)
+	case "in":
+		w.narrow(w.read(right), nil, n)
 	}
 	return aBuiltin
 }
@@ -265,7 +295,7 @@ func jsSpread(w *walk, n *node) *Expr {
 
 // jsNamedExpression keeps the name of a function or class expression to itself.
 func jsNamedExpression(w *walk, n *node, read rule) (e *Expr) {
-	isExport := n.parent.is("export_statement") || w.spelling(n.parent.first("left")) == "module.exports"
+	isExport := n.parent.is("export_statement") || n.field == "right" && w.spelling(n.parent.first("left")) == "module.exports"
 	if isExport {
 		return read(w, n)
 	}
@@ -391,10 +421,13 @@ func jsAssign(w *walk, n *node) *Expr {
 	case spelling == "this":
 		if this := w.read(object); this != nil && this.Op == Self && this.Scope.Class() != nil {
 			w.assignField(this.Scope.Class(), name, b)
+		} else {
+			w.assignMember(w.read(left))
 		}
 	case w.jsPrototypeOwner(left) != nil:
 		w.attach(define(), w.jsPrototypeOwner(left))
 	default:
+		w.assignMember(w.read(left))
 		expect(b.value, w.read(left))
 	}
 	return b.value

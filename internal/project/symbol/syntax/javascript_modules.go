@@ -6,8 +6,11 @@ func (w *walk) jsModule(source *node) *Expr {
 	if source == nil {
 		return nil
 	}
-	w.read(source)
-	return w.module(strings.Trim(w.spelling(source), `"'`))
+	skip(source)
+	comment(w, source)
+	e := w.module(strings.Trim(w.spelling(source), `"'`))
+	e.Pos = source.Start
+	return e
 }
 
 func jsImport(w *walk, n *node) *Expr {
@@ -37,9 +40,13 @@ func jsExport(w *walk, n *node) *Expr {
 		name, target := w.spelling(s.first("alias name")), w.refer(op, from, s.first("name"))
 		if from != nil || s.first("alias") != nil {
 			w.jsExportAs(name, s.first("alias"), n, target)
+		} else if scope := w.scope; target != nil {
+			w.later = append(w.later, func() { publish(scope.Names[name], scope) })
 		}
 	}
-	declaration := n.first("declaration")
+	declaration, before := n.first("declaration"), len(w.file.Decls)
+	w.read(declaration)
+	publish(w.file.Decls[before:], w.scope)
 	switch name := n.first("@namespace_export/*"); {
 	case name != nil:
 		w.jsExportAs(w.spelling(name), name, n, from)
@@ -52,4 +59,13 @@ func jsExport(w *walk, n *node) *Expr {
 		w.jsExportAs(DefaultExport, nil, n, &Expr{Op: Ident, Name: w.keep(w.spelling(declaration.first("name"))), Pos: n.End, Scope: w.scope})
 	}
 	return nil
+}
+
+// publish marks those of some declarations that a scope has as its exports.
+func publish(decls []*Decl, s *Scope) {
+	for _, d := range decls {
+		if d.Scope == s {
+			d.Flags |= Public
+		}
+	}
 }

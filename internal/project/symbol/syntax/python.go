@@ -21,7 +21,7 @@ var python = &Language{
 	GiveSame:    wordset.Of("copy"),
 	GiveValues:  wordset.Of("values"), GiveKeys: wordset.Of("keys"), GivePairs: wordset.Of("items"),
 	rules: byType(map[string]rule{
-		"identifier": ident,
+		"identifier": dynamicName,
 		"string":     pyString,
 		"integer float true false concatenated_string": builtin,
 		"dictionary":                  func(*walk, *node) *Expr { return &Expr{Op: Mapping, Args: []*Expr{nil, nil}} },
@@ -50,8 +50,10 @@ var python = &Language{
 		"function_definition":   pyFunction,
 		"lambda":                function{params: "parameters/*", value: "body"}.read,
 		"return_statement":      returns,
-		"yield": func(w *walk, _ *node) *Expr {
-			if f := w.scope.Function(); f != nil {
+		"yield": func(w *walk, n *node) *Expr {
+			if f := w.scope.Function(); f != nil && f.Is(Fixture) {
+				returns(w, n)
+			} else if f != nil {
 				f.Values = append(f.Values, Assignment{})
 			}
 			return nil
@@ -61,6 +63,7 @@ var python = &Language{
 		"for_statement for_in_clause":         pyFor,
 		"while_statement":                     repeats,
 		"as_pattern":                          pyAs,
+		"match_statement":                     pyMatch,
 		"case_pattern":                        pyCase,
 		"global_statement nonlocal_statement": pyOuter,
 	}),
@@ -75,12 +78,6 @@ var python = &Language{
 	}),
 }
 
-// repeats marks a loop.
-func repeats(w *walk, n *node) *Expr {
-	w.file.Loops = append(w.file.Loops, n.Span)
-	return nil
-}
-
 var (
 	dottedName   = regexp.MustCompile(`[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*`)
 	plainForward = regexp.MustCompile(`^[\pL\pN_.]+( *\| *None)?$`)
@@ -92,7 +89,7 @@ func pyString(w *walk, n *node) *Expr {
 	for outer.is("subscript") && !strings.HasSuffix(w.spelling(outer.first("value")), "Literal") || outer.is("binary_operator") || outer.is("list") || outer.is("tuple") {
 		outer = outer.parent
 	}
-	isCast := outer.is("argument_list") && outer.first("*") == n && strings.HasSuffix(w.text[:outer.Start], "cast")
+	isCast := outer.is("argument_list") && outer.children[0] == n && strings.HasSuffix(w.text[:outer.Start], "cast")
 	isBound := outer.is("keyword_argument") && w.spelling(outer.first("name")) == "bound"
 	switch {
 	case content == nil:
@@ -107,7 +104,9 @@ func pyString(w *walk, n *node) *Expr {
 			return nil
 		}
 		return first
-	case outer != nil && w.spelling(outer.first("left")) == "__all__":
+	case n.parent.is("expression_statement"): // a docstring
+		comment(w, n)
+	case outer != nil && strings.HasSuffix(outer.kind, "assignment") && w.spelling(outer.first("left")) == "__all__":
 		w.referAt(Ident, nil, content.Span)
 	case !w.isReflected(n):
 		for _, part := range n.all("@string_content @string_start") {
@@ -163,6 +162,10 @@ func pyCall(w *walk, n *node) *Expr {
 	case name == "super":
 		return super(w, n)
 	case len(args) == 0:
+	case (name == "isinstance" || name == "issubclass" || strings.HasSuffix(name, ".assertIsInstance")) && len(args) > 1:
+		w.narrow(e.Args[0], eitherOf(e.Args[1]), n)
+	case guard.MatchString(callee.Head()):
+		w.narrow(e.Args[0], nil, n)
 	case name == "cast" || strings.HasSuffix(name, ".cast"):
 		return wrap(Instance, e.Args[0])
 	case name == "list" || name == "sorted" || name == "reversed" || name == "set" || name == "tuple":
@@ -242,14 +245,25 @@ func pyClass(w *walk, n *node) *Expr {
 	return class{body: "body"}.fill(w, n, d)
 }
 
+// pyTransparent lists the decorators that leave a function's result as it is.
+var pyTransparent = wordset.Of("classmethod abstractmethod overload override final cache lru_cache wraps deprecated atomic")
+
 func pyFunction(w *walk, n *node) *Expr {
 	d, isMethod := w.declare(Function, n.first("name"), n), w.scope.HoldsMembers()
-	for _, decorator := range n.parent.all("@decorator") {
-		switch name := w.spelling(decorator.first("*")); {
-		case strings.HasSuffix(name, "property"), strings.HasSuffix(name, ".setter"), strings.HasSuffix(name, ".deleter"):
+	var decorators []*node
+	if n.parent.is("decorated_definition") {
+		decorators = n.parent.all("@decorator")
+	}
+	for _, decorator := range decorators {
+		switch name := w.pyDecoratorName(decorator); {
+		case strings.HasSuffix(name, "property"), name == "setter", name == "deleter":
 			d.Flags |= Getter
 		case name == "staticmethod":
 			isMethod = false
+		case strings.HasSuffix(name, "fixture"):
+			d.Flags |= Fixture
+		case !pyTransparent.Has(name):
+			d.Flags |= Wrapped
 		}
 	}
 	e := function{params: "parameters/*", result: "return_type"}.fill(w, n, d, nil)
@@ -261,6 +275,7 @@ func pyFunction(w *walk, n *node) *Expr {
 		receiver.Type, receiver.Values[0].Value = nil, self(w, n)
 		d.Params = d.Params[1:]
 	}
+	w.pyFixtures(n, d, decorators)
 	return e
 }
 
@@ -276,9 +291,11 @@ func pyVariable(w *walk, n *node, b binding) {
 }
 
 func pyField(w *walk, n *node, b binding) {
-	member("object", "attribute")(w, n)
+	e := member("object", "attribute")(w, n)
 	if class := w.scope.Class(); class != nil && w.spelling(n.first("object")) == "self" {
 		w.assignField(class, n.first("attribute"), b)
+	} else {
+		w.assignMember(e)
 	}
 }
 
@@ -311,12 +328,26 @@ func pyAs(w *walk, n *node) *Expr {
 	case n.parent.is("with_item"):
 		b.value, b.whole = wrap(Enter, value), w.opens(n, n.parent.parent.parent)
 	case n.parent.is("except_clause"):
-		if value != nil && value.Op == Tuple {
-			value = &Expr{Op: Either, Args: value.Args}
-		}
-		b.value, b.whole = wrap(Instance, value), w.opens(n, n.parent)
+		b.value, b.whole = wrap(Instance, eitherOf(value)), w.opens(n, n.parent)
 	}
 	w.bind(n.last("*"), b)
+	return nil
+}
+
+// eitherOf takes a tuple of classes, as "except" and isinstance do.
+func eitherOf(e *Expr) *Expr {
+	if e != nil && e.Op == Tuple {
+		return &Expr{Op: Either, Args: e.Args}
+	}
+	return e
+}
+
+func pyMatch(w *walk, n *node) *Expr {
+	for _, clause := range n.all("body/@case_clause") {
+		for _, class := range clause.all("*/@class_pattern/@dotted_name */*/@class_pattern/@dotted_name */*/*/@class_pattern/@dotted_name") {
+			w.narrow(w.read(n.first("subject")), w.read(class), clause)
+		}
+	}
 	return nil
 }
 

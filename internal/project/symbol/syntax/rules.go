@@ -25,6 +25,12 @@ func text(w *walk, n *node) *Expr {
 	return aBuiltin
 }
 
+// comment is text that no program reads.
+func comment(w *walk, n *node) *Expr {
+	w.file.comments = append(w.file.comments, n.Span)
+	return text(w, n)
+}
+
 // markup is the page around the code of a PHP file. That of Blade has code of its own.
 func markup(w *walk, n *node) *Expr {
 	if w.file.markup = append(w.file.markup, n.Span); !strings.HasSuffix(w.file.Path, ".blade.php") {

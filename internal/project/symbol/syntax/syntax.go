@@ -24,13 +24,16 @@ type File struct {
 	Derived []*Decl
 	// Globals are what a TypeScript file declares for every other.
 	Globals []*Decl
-	// Loops are where a later assignment can reach an earlier use.
-	Loops []Span
+	// Assigned are the members that are assigned to from outside their class.
+	Assigned []*Expr
+	// Narrowed holds, by the name that is tested, where a test such as isinstance holds, and the type that it gives.
+	Narrowed map[string][]*Decl
 	// Implied are the references that do not spell the name that they refer to.
 	Implied []Name
 
-	names                  []Name // in order
-	text, doubtful, markup []Span // in order, without overlap
+	names                            []Name     // in order
+	loops                            []loopSpan // in order
+	text, comments, doubtful, markup []Span     // in order, without overlap
 }
 
 // A Span is the bytes from Start up to End.
@@ -58,6 +61,12 @@ func (f *File) NamesAt(pos int32) []Name {
 
 // IsText reports whether a position is in a comment or a string.
 func (f *File) IsText(pos int32) bool { return overlaps(f.text, Span{pos, pos + 1}) }
+
+// TextAt returns the comment or string that holds a position, for which [File.IsText] holds.
+func (f *File) TextAt(pos int32) (s Span, isComment bool) {
+	i := sort.Search(len(f.text), func(i int) bool { return f.text[i].End > pos })
+	return f.text[i], overlaps(f.comments, Span{pos, pos + 1})
+}
 
 // IsMarkup reports whether a position is in the page around the code of a template.
 func (f *File) IsMarkup(pos int32) bool { return overlaps(f.markup, Span{pos, pos + 1}) }
@@ -121,20 +130,26 @@ const (
 )
 
 // Flags qualify a declaration.
-type Flags uint16
+type Flags uint32
 
 // The flags.
 const (
-	Getter    Flags = 1 << iota // a function that is read like a field
-	Variadic                    // a function whose number of arguments may vary
-	Implicit                    // a field that only an assignment declares
-	Optional                    // a member that an implementation may lack
-	Exported                    // a name for importers alone, which the file's own code does not see
-	Private                     // an import that only its own file sees, or a member that is not inherited
-	Extension                   // a function that is called as a member of its first argument, or of its Context
-	Property                    // a member that can be overridden, and be set, read or called by its name
-	Outward                     // a generated name that only other languages use
-	Forwards                    // a class that may pass on the calls that it has no member for
+	Getter       Flags = 1 << iota // a function that is read like a field
+	Variadic                       // a function whose number of arguments may vary
+	Implicit                       // a field that only an assignment declares
+	Optional                       // a member that an implementation may lack
+	Exported                       // a name for importers alone, which the file's own code does not see
+	Private                        // an import that only its own file sees, or a member that is not inherited
+	Extension                      // a function that is called as a member of its first argument, or of its Context
+	Property                       // a member that can be overridden, and be set, read or called by its name
+	Outward                        // a generated name that only other languages use
+	Forwards                       // a class that may pass on the calls that it has no member for
+	Public                         // a name that a JavaScript module exports as it is
+	Shared                         // a variable whose list may gain elements
+	Destructured                   // a variable that a pattern takes from a member
+	Wrapped                        // a function whose decorator may change its result
+	Fixture                        // a function whose result pytest passes to parameters of its name
+	Injected                       // such a parameter
 )
 
 // A Decl is a declaration.
@@ -222,6 +237,7 @@ const (
 	AFunction
 	AValue // anything but a function
 	AType
+	AFixture
 )
 
 // An Expr is an expression or a type. A nil one is not known.

@@ -28,7 +28,7 @@ type node struct {
 func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*File, error) {
 	f := &File{Path: path, Language: LanguageOf(t.Name), Attached: map[string][]*Decl{}}
 	f.Scope = &Scope{File: f}
-	w, script := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}}, text
+	w, script := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}, cancelled: ctx.Err}, text
 	if f.Language == vue || f.Language == svelte {
 		w.template = scanTemplate(text, f.Language == svelte)
 		script, t = w.template.script(t.Embeds(text))
@@ -46,7 +46,7 @@ func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 	if len(flat) > 0 {
 		w.run(link(flat, namesOf(t)))
 	}
-	return f, nil
+	return f, w.err
 }
 
 // grammarNames spells out a grammar's numbers.

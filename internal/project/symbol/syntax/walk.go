@@ -23,6 +23,7 @@ type binding struct {
 	unset bool
 	// assigns says that the names are declared elsewhere.
 	assigns bool
+	flags   Flags
 }
 
 // part returns the binding for a part of the value, which pick selects.
@@ -47,6 +48,10 @@ type walk struct {
 	template   *template
 	component  *Decl
 	usesLombok bool
+	// count is of the nodes read. The walk reads no more once cancelled has returned err.
+	count     int
+	cancelled func() error
+	err       error
 }
 
 type scopedName struct {
@@ -63,6 +68,9 @@ func (w *walk) run(root *node) {
 	} else {
 		w.read(root)
 	}
+	if w.err != nil {
+		return
+	}
 	for _, step := range w.later {
 		step()
 	}
@@ -72,7 +80,8 @@ func (w *walk) run(root *node) {
 		}
 	}
 	slices.SortStableFunc(f.names, func(a, b Name) int { return cmp.Compare(a.Start, b.Start) })
-	f.text, f.doubtful = merged(f.text), merged(f.doubtful)
+	f.text, f.comments, f.doubtful = merged(f.text), merged(f.comments), merged(f.doubtful)
+	f.nestLoops()
 }
 
 func merged(spans []Span) (out []Span) {
@@ -91,7 +100,9 @@ func merged(spans []Span) (out []Span) {
 // table. A string of one word may name a method, and "$" or a brace may interpolate.
 func (w *walk) findText(n *node) {
 	switch text := w.spelling(n); {
-	case n.isComment(), len(n.children) == 0 && strings.Contains(n.kind, "string") &&
+	case n.isComment():
+		comment(w, n)
+	case len(n.children) == 0 && strings.Contains(n.kind, "string") &&
 		strings.Contains(text, " ") && !strings.ContainsAny(text, "${"):
 		w.file.text = append(w.file.text, n.Span)
 	default:
@@ -129,12 +140,18 @@ func (w *walk) read(n *node) *Expr {
 	if n.read {
 		return n.expr
 	}
-	n.read = true
+	const checkEvery = 1024 // nodes, of about a microsecond each
+	if w.count++; w.count%checkEvery == 0 {
+		w.err = w.cancelled()
+	}
+	if n.read = true; w.err != nil {
+		return nil
+	}
 	switch rule := w.file.Language.rules[n.kind]; {
 	case rule != nil:
 		n.expr = rule(w, n)
 	case n.isComment():
-		return text(w, n)
+		return comment(w, n)
 	case n.kind == "ERROR":
 		w.file.doubtful = append(w.file.doubtful, n.Span)
 	}
@@ -287,7 +304,7 @@ func variable(w *walk, n *node, b binding) {
 		return
 	}
 	d := w.declare(b.kind, n, b.whole)
-	d.Type = b.typ
+	d.Type, d.Flags = b.typ, b.flags
 	if !b.unset {
 		d.Values = []Assignment{w.assignment(b)}
 	}
@@ -299,16 +316,7 @@ func variable(w *walk, n *node, b binding) {
 // reassign adds a value to the variable that a name refers to.
 func (w *walk) reassign(name *Expr, b binding) {
 	a := w.assignment(b)
-	w.later = append(w.later, func() {
-		for s := name.Scope; s != nil; s = s.Parent {
-			if found := s.Names[name.Name]; found != nil && (s == name.Scope || !s.HoldsMembers()) {
-				if d := found[0]; d.Kind == Variable || d.Kind == Parameter {
-					d.Values = append(d.Values, a)
-				}
-				return
-			}
-		}
-	})
+	w.onVariable(name, func(d *Decl) { d.Values = append(d.Values, a) })
 }
 
 // assignField handles "self.name = value", which declares the field unless its class does.
