@@ -45,6 +45,8 @@ type ModelConfig struct {
 	CacheDir string
 	// Timeout bounds one request with its retries. The default is 90 seconds.
 	Timeout time.Duration
+	// AllowHTTPKey lets Key go unencrypted to an http:// URL beyond loopback.
+	AllowHTTPKey bool
 }
 
 // NewModel returns a judge that has a model refine the verdicts of [Embedded].

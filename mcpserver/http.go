@@ -42,24 +42,22 @@ var defaultTimeouts = timeouts{
 	shutdown: 5 * time.Second, lastCalls: 1500 * time.Millisecond,
 }
 
-// ErrNeedsToken is Serve's error for a listener that others can reach.
-var ErrNeedsToken = errors.New("listening beyond loopback needs a bearer token: set RESIDENT_TOKEN")
-
 // Serve answers on l until ctx is done: streamable HTTP at /mcp, SSE at /sse,
 // and a health check at /healthz. It closes l.
 func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	loopback := isLoopback(l.Addr().String())
-	if !loopback && s.options.Token == "" {
-		return errors.Join(ErrNeedsToken, l.Close())
+	token, err := s.token(loopback)
+	if err != nil {
+		return errors.Join(err, l.Close())
 	}
 	s.warm()
 	streamable, sse := s.streamable(), s.sse()
 	streams, endStreams := context.WithCancel(context.WithoutCancel(ctx))
 	defer endStreams()
 	mux := http.NewServeMux()
-	mux.Handle("/mcp", s.guard(streams, loopback, acceptCancellations(&sessions{next: streamable})))
-	mux.Handle("/sse", s.guard(streams, loopback, sse))
-	mux.Handle("/message", s.guard(streams, loopback, sse))
+	mux.Handle("/mcp", s.guard(streams, loopback, token, acceptCancellations(&sessions{next: streamable})))
+	mux.Handle("/sse", s.guard(streams, loopback, token, sse))
+	mux.Handle("/message", s.guard(streams, loopback, token, sse))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, r *http.Request) {
 		if !s.allowsOrigin(r) {
 			http.Error(w, foreignOrigin, http.StatusForbidden)
@@ -69,11 +67,10 @@ func (s *Server) Serve(ctx context.Context, l net.Listener) error {
 	})
 	srv := &http.Server{Handler: mux, ReadTimeout: s.timeouts.request, IdleTimeout: s.timeouts.connection, ErrorLog: log.New(s.log, "", 0)}
 	closeUnusedOnShutdown(srv)
-	s.log.Info().Str("address", l.Addr().String()).Bool("token", s.options.Token != "").Msg("listening")
+	s.log.Info().Str("address", l.Addr().String()).Bool("token", token != "").Msg("listening")
 
 	served := make(chan error, 1)
 	go func() { served <- srv.Serve(l) }()
-	var err error
 	select {
 	case err = <-served:
 	case <-ctx.Done():
@@ -111,8 +108,8 @@ const foreignOrigin = "Forbidden: this Origin is not allowed. Start the server w
 
 // guard keeps out web pages, which can reach loopback from the user's browser,
 // and anyone without the token. It ends event streams with streams.
-func (s *Server) guard(streams context.Context, loopback bool, next http.Handler) http.Handler {
-	token := sha256.Sum256([]byte(s.options.Token)) // hashed, so that its length does not leak either
+func (s *Server) guard(streams context.Context, loopback bool, token string, next http.Handler) http.Handler {
+	wanted := sha256.Sum256([]byte(token)) // hashed, so that its length does not leak either
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		sent := sha256.Sum256([]byte(credentials))
@@ -122,9 +119,9 @@ func (s *Server) guard(streams context.Context, loopback bool, next http.Handler
 		// Beyond loopback the token defeats DNS rebinding, and a balancer may use any name.
 		case (loopback || len(s.options.AllowedHosts) > 0) && !s.allowsHost(r.Host):
 			http.Error(w, "Forbidden: this Host is not allowed. Start the server with --allowed-host to allow it.", http.StatusForbidden)
-		case s.options.Token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(sent[:], token[:]) != 1):
+		case token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(sent[:], wanted[:]) != 1):
 			w.Header().Set("WWW-Authenticate", `Bearer realm="resident"`)
-			http.Error(w, "Unauthorized: send the server's RESIDENT_TOKEN as a bearer token.", http.StatusUnauthorized)
+			http.Error(w, "Unauthorized: send the server's RESIDENT_TOKEN, or the token file that its log names, as a bearer token.", http.StatusUnauthorized)
 		case r.ContentLength > maxRequestBytes:
 			http.Error(w, fmt.Sprintf("The request is over the limit of %d bytes. Send a shorter one.", maxRequestBytes), http.StatusRequestEntityTooLarge)
 		case r.Method == http.MethodGet:

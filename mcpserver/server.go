@@ -55,8 +55,11 @@ type Options struct {
 
 	// PartBytes is the size above which a result is split. The default depends on the client.
 	PartBytes int
-	// Token, if set, is the bearer token that HTTP clients must send.
+	// Token is the bearer token that HTTP clients must send. Beyond loopback it must be set. On loopback
+	// the default is the text of resident/token in [os.UserConfigDir], which is made if it is missing.
 	Token string
+	// NoToken, without a Token, lets every local user call a server on loopback.
+	NoToken bool
 	// AllowedHosts are the names, besides loopback, that may stand in a request's
 	// Host and Origin: NAME, or NAME:PORT.
 	AllowedHosts []string

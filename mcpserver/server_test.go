@@ -32,6 +32,7 @@ func open(t *testing.T, o Options) *Server {
 	if o.Roots == nil {
 		o.Roots = []string{"testdata"}
 	}
+	o.NoToken = true // token_test.go has the default
 	s := must(New(o))
 	t.Cleanup(func() {
 		if err := s.Close(); err != nil {

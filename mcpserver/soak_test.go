@@ -75,7 +75,7 @@ func TestSoak(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	s := must(New(Options{Roots: []string{tree.root}, PartBytes: 4000, Coverage: "atoms"}))
+	s := must(New(Options{NoToken: true, Roots: []string{tree.root}, PartBytes: 4000, Coverage: "atoms"}))
 	url, stop := serve(t, s, false)
 	web := &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: soakClients}}
 

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"resident/internal/base/lines"
 	"resident/segment"
 )
@@ -97,12 +99,13 @@ func (f *File) resolvePinned(ref Ref) ([]Page, error) {
 var memberMarks = strings.NewReplacer("::", ".", "->", ".", "#", ".", ":", ".")
 
 func (f *File) resolveSymbol(symbol string, definitions []segment.Definition) ([]Page, error) {
+	symbol = norm.NFC.String(symbol)
 	want := "." + memberMarks.Replace(strings.TrimSuffix(symbol, "()"))
 	var pages []Page
 	for _, d := range definitions {
 		inside := len(pages) > 0 && d.End <= pages[len(pages)-1].End // a constructor shares its class's name
 		// A symbol may give fewer owners than the definition knows, or more.
-		known := memberMarks.Replace("." + d.Parent + "." + d.Name)
+		known := memberMarks.Replace(norm.NFC.String("." + d.Parent + "." + d.Name))
 		if !inside && (d.Name == symbol || strings.HasSuffix(known, want) || d.Parent != "" && strings.HasSuffix(want, known)) {
 			pages = append(pages, f.page(d.Start, d.End))
 		}

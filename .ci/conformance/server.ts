@@ -11,7 +11,7 @@ export const args: string[] = ["serve", "--root", fixture];
 
 /** Serves the fixture on loopback until the test ends, and returns the address. */
 export async function listen(t: TestContext): Promise<string> {
-  const server = spawn(command, [...args, "--transport", "http", "--listen", "127.0.0.1:0"], {
+  const server = spawn(command, [...args, "--transport", "http", "--listen", "127.0.0.1:0", "--no-token"], {
     stdio: ["ignore", "inherit", "pipe"],
   });
   const exited = once(server, "exit");

@@ -38,7 +38,7 @@ func onEveryLink(t *testing.T, test func(*testing.T, link)) {
 }
 
 func (l link) command(t *testing.T, flags ...string) *process {
-	return command(t, append([]string{"serve", "--transport", l.transport, "--listen", "127.0.0.1:0"}, flags...)...)
+	return command(t, append([]string{"serve", "--transport", l.transport, "--listen", "127.0.0.1:0", "--no-token"}, flags...)...)
 }
 
 func (l link) serve(t *testing.T, root string, flags ...string) *client {

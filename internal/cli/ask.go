@@ -66,6 +66,7 @@ func (flags *askFlags) run(cmd *cobra.Command, dir, question string) error {
 	if err != nil {
 		return err
 	}
+	flags.provider.AllowHTTPKey = flags.judge.AllowHTTPKey
 	// A missing key or an unwritable log should not wait for the build.
 	client, err := provider.New(flags.provider)
 	if err != nil {

@@ -38,6 +38,7 @@ The exit status is 1 if any check fails.`,
 			if model, ok := judge.model(); ok {
 				config.Judge = &model
 			}
+			config.Provider.AllowHTTPKey = judge.AllowHTTPKey
 			config.CacheDir, config.CheckArgs = verdict.DefaultCacheDir(), checkServeArgs
 			config.Files = doctor.FileCache{Off: cache.off, Dir: cache.dir(), Limit: cache.disk.bytes}
 

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 )
 
 // A progress shows a bar for work that takes long enough to notice, and only
@@ -19,13 +18,9 @@ type progress struct {
 	bar   *progressbar.ProgressBar
 }
 
-func isTerminal(stream any) bool {
-	f, ok := stream.(*os.File)
-	return ok && term.IsTerminal(int(f.Fd()))
-}
-
 func newProgress(w io.Writer) *progress {
-	if !isTerminal(w) || os.Getenv("TERM") == "dumb" {
+	t, _ := w.(terminal)
+	if w = t.raw; os.Getenv("TERM") == "dumb" {
 		w = nil
 	}
 	return &progress{w: w, start: time.Now()}

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"resident/internal/base/parent"
 	"resident/internal/engine/tools"
 	"resident/mcpserver"
 )
@@ -23,7 +25,8 @@ func serveCommand() *cobra.Command {
 		Long: `Run the MCP server. The root is --root, else the client's workspace, else the working folder.
 
 Over HTTP, streamable HTTP is at /mcp, SSE at /sse and a health check at /healthz.
-Set RESIDENT_TOKEN to require a bearer token; beyond loopback it must be set.`,
+Clients must send a bearer token: RESIDENT_TOKEN, or else one that the server makes and
+keeps in a file, which its log names. Beyond loopback RESIDENT_TOKEN must be set.`,
 		Example: `  resident serve --root ~/src/project
   resident serve --transport http --listen 127.0.0.1:7421`,
 		Args: arguments(0, 0),
@@ -48,7 +51,10 @@ Set RESIDENT_TOKEN to require a bearer token; beyond loopback it must be set.`,
 				return usageError{err} // a root that cannot be opened keeps its own status
 			}
 			if transport == "stdio" {
-				err = s.ServeStdio(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+				// Another process may hold the input open long after the client has died.
+				ctx, stop := parent.Watch(cmd.Context(), launchesServer)
+				defer stop()
+				err = s.ServeStdio(ctx, cmd.InOrStdin(), cmd.OutOrStdout())
 			} else {
 				err = serveHTTP(cmd, s, listen, options.Token)
 			}
@@ -60,10 +66,17 @@ Set RESIDENT_TOKEN to require a bearer token; beyond loopback it must be set.`,
 	f.StringArrayVar(&options.Roots, "root", nil, "a folder that the tools may read; repeat for more")
 	f.StringVar(&transport, "transport", "stdio", "stdio, sse or http")
 	f.StringVar(&listen, "listen", "127.0.0.1:7421", "HOST:PORT for sse and http")
+	f.BoolVar(&options.NoToken, "no-token", false, "on loopback, serve every local user without a bearer token")
 	f.StringSliceVar(&options.AllowedHosts, "allowed-host", nil, "a name, besides loopback, accepted in Host and Origin")
 	f.IntVar(&options.PartBytes, "part-bytes", 0, fmt.Sprintf("split results above this size (default %d; 500000 for Claude Code)", tools.DefaultPartBytes))
 	complete(cmd, "transport", "stdio", "sse", "http")
 	return cmd
+}
+
+// launchesServer recognises a command line such as "npm exec resident serve".
+func launchesServer(commandLine string) bool {
+	_, arguments, _ := strings.Cut(commandLine, "resident")
+	return slices.Contains(strings.Fields(strings.ReplaceAll(arguments, `"`, " ")), "serve")
 }
 
 func serveHTTP(cmd *cobra.Command, s *mcpserver.Server, address, token string) error {

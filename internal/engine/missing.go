@@ -24,6 +24,8 @@ func (e *Engine) pathError(ctx context.Context, err error, at place) error {
 	switch {
 	case errors.Is(err, walk.ErrOutside):
 		next += " Only --root, at start-up, adds a root."
+	case errors.Is(err, walk.ErrIgnored):
+		next += " One installed package can be read, as in node_modules/NAME."
 	case errors.Is(err, walk.ErrTooManyFiles), errors.Is(err, snapshot.ErrTooManyFiles):
 		next = ""
 	}
@@ -31,7 +33,7 @@ func (e *Engine) pathError(ctx context.Context, err error, at place) error {
 	if target, ok := e.target(at.root, at.folder); ok {
 		err, meant = errLink, []string{target}
 	} else if errors.Is(err, walk.ErrNotFound) && at.root != nil {
-		meant = resembling(at.folder, withFolders(e.paths(ctx, at.root)))
+		meant = append(e.installed(at.root, at.folder), resembling(at.folder, withFolders(e.paths(ctx, at.root)))...)
 	} else if errors.Is(err, walk.ErrNotFolder) {
 		err = fmt.Errorf("%w: it leads through a file or symlink", err)
 	}
@@ -75,6 +77,11 @@ func (e *Engine) paths(ctx context.Context, root *walk.Root) []string {
 		}
 	}
 	return paths
+}
+
+// installed returns the paths that a name has among a root's installed packages.
+func (e *Engine) installed(root *walk.Root, name string) []string {
+	return slices.DeleteFunc(root.Installed(name), func(p string) bool { return !e.visible[root].Admits(p) })
 }
 
 func withFolders(paths []string) []string {

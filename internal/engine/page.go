@@ -183,7 +183,7 @@ func (p *paging) explain(u *unopened) ([]format.Item, error) {
 	if target, ok := p.target(p.at.root, name); ok {
 		u.cause, meant = errLink, []string{target}
 	} else if errors.Is(u.cause, walk.ErrNotFound) || errors.Is(u.cause, walk.ErrOutside) {
-		meant = resembling(u.ref.Path, p.listed())
+		meant = append(p.installed(p.at.root, name), resembling(u.ref.Path, p.listed())...)
 	}
 	p.unfound = p.unfound || !errors.Is(u.cause, errLink)
 	err := fmt.Errorf("%w. Paths are relative to the root, as residency_build and list_atoms give them", u.cause)
@@ -232,6 +232,12 @@ func (p *paging) page(ctx context.Context, text string) (format.Block, error) {
 	pages, err := f.Pager().Resolve(ref, definitions)
 	if errors.Is(err, pager.ErrStale) && slices.Contains(f.Altered, view.NotebookCells) {
 		pages, err = pager.NewFile(f.Path, view.WithoutCellLanguages(f.Text)).Resolve(ref, nil)
+	}
+	if errors.Is(err, pager.ErrStale) && slices.Contains(f.Altered, view.CRLineEnds) {
+		// Stored refs may take such a file for one line.
+		if _, stale := pager.NewFile(f.Path, strings.ReplaceAll(f.Text, "\n", "\r")).Resolve(ref, nil); stale == nil {
+			pages, err = f.Pager().Resolve(pager.Ref{}, nil)
+		}
 	}
 	if errors.Is(err, pager.ErrStale) {
 		// The ref may be of another root's file of that name, and its hash will tell.

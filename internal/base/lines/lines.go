@@ -63,5 +63,5 @@ func (t Text) At(offset int) int {
 func (t Text) IsBlank(n int) bool { return strings.TrimSpace(t.Line(n)) == "" }
 
 // EndInCR reports whether the lines of text end in "\r" alone, as on old Macs.
-// To git, and so to Resident, such a text is one line.
+// To git such a text is one line.
 func EndInCR(text string) bool { return !strings.Contains(text, "\n") && strings.Count(text, "\r") > 1 }

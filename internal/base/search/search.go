@@ -9,6 +9,8 @@ import (
 	"regexp/syntax"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"resident/internal/base/lines"
 	"resident/internal/base/word"
 )
@@ -19,33 +21,52 @@ type Query struct {
 	whole   bool
 	words   []uint64 // the hashes of a whole-word query's words
 	regex   *regexp.Regexp
+	// composes is set if the query has letters that Unicode spells in two ways. It is then in NFC, and so matched.
+	composes bool
 }
 
 // Word matches text where it [word.StandsAlone]. In ASCII that is what
 // `git grep -wF` finds.
 func Word(text string) Query {
-	q := Query{literal: text, whole: true}
-	eachWord(text, func(hash uint64) { q.words = append(q.words, hash) })
+	q := Substring(text)
+	q.whole = true
+	if !q.composes { // or else the other spelling has other words
+		eachWord(text, func(hash uint64) { q.words = append(q.words, hash) })
+	}
 	return q
 }
 
 // Substring matches text anywhere.
-func Substring(text string) Query { return Query{literal: text} }
+func Substring(text string) Query {
+	composed := norm.NFC.String(text)
+	return Query{literal: composed, composes: composed != text || !norm.NFD.IsNormalString(text)}
+}
 
 // Regex matches an RE2 expression. Its error does not repeat the expression.
 func Regex(expr string) (Query, error) {
-	re, err := regexp.Compile(expr)
+	q := Substring(expr)
+	re, err := regexp.Compile(q.literal)
 	if bad, ok := errors.AsType[*syntax.Error](err); ok {
 		return Query{}, errors.New(bad.Code.String())
 	} else if err != nil {
 		return Query{}, fmt.Errorf("compile: %w", err)
 	}
-	prefix, _ := re.LiteralPrefix()
-	return Query{literal: prefix, regex: re}, nil
+	q.literal, _ = re.LiteralPrefix()
+	q.regex = re
+	return q, nil
 }
 
 // Index returns the offset of the first match in one line, or -1.
 func (q Query) Index(line string) int {
+	if q.composes && !norm.NFC.IsNormalString(line) {
+		composed := norm.NFC.String(line)
+		at := q.Index(composed)
+		// The offset is exact if all that precedes the match is decomposed.
+		if before := norm.NFD.String(composed[:max(0, at)]); at > 0 && strings.HasPrefix(line, before) {
+			return len(before)
+		}
+		return min(at, len(line))
+	}
 	if q.regex == nil {
 		return q.next(line, 0)
 	}
@@ -57,6 +78,9 @@ func (q Query) Index(line string) int {
 
 // Lines returns the numbers of the lines that match.
 func (q Query) Lines(text lines.Text) []int {
+	if q.composes && !norm.NFC.IsNormalString(text.String()) {
+		text = lines.Of(norm.NFC.String(text.String()))
+	}
 	var found []int
 	for n := 1; n <= text.Count(); n++ {
 		if q.literal != "" {

@@ -75,3 +75,19 @@ func TestWordsInAnyScript(t *testing.T) {
 		}
 	}
 }
+
+func TestEitherNormalFormMatches(t *testing.T) {
+	const composed, decomposed = "pr\u00fcfen", "pru\u0308fen"
+	text := lines.Of(composed + "\nprufen\no\u0308 " + decomposed + "\n")
+	for _, typed := range []string{composed, decomposed} {
+		regex, _ := Regex(typed + "$")
+		for _, q := range []Query{Word(typed), Substring(typed), regex} {
+			if got := q.Lines(text); !slices.Equal(got, []int{1, 3}) || q.Index(text.Line(3)) != 4 {
+				t.Errorf("%+q is on lines %v, at %d", typed, got, q.Index(text.Line(3)))
+			}
+			if !NewFilter(composed).MayMatch(q) || !NewFilter(decomposed).MayMatch(q) {
+				t.Errorf("a filter rules out %+q", typed)
+			}
+		}
+	}
+}

@@ -37,6 +37,8 @@ type Config struct {
 	Name   string              // Anthropic or OpenAI; empty picks from the environment
 	Model  string              // empty for the provider's default
 	Getenv func(string) string // nil for os.Getenv
+	// AllowHTTPKey lets the key go unencrypted to an http:// address beyond loopback.
+	AllowHTTPKey bool
 }
 
 // service is what sets one provider apart before any request is made.
@@ -109,6 +111,9 @@ func New(cfg Config) (*Client, error) {
 	}
 	if !transport.ValidKey(c.key) {
 		return nil, fmt.Errorf("%s holds a line break or another character that no key has; copy the key again", s.keyVar)
+	}
+	if err := transport.CheckKey(base, c.key, cfg.AllowHTTPKey); err != nil {
+		return nil, fmt.Errorf("%s: %w", s.keyVar, err)
 	}
 	return c, nil
 }

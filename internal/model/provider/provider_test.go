@@ -174,3 +174,13 @@ func TestPrintable(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAKeyNeedsHTTPSBeyondLoopback(t *testing.T) {
+	env := map[string]string{"ANTHROPIC_API_KEY": "made-up", "ANTHROPIC_BASE_URL": "http://model.invalid"}
+	for _, allowed := range []bool{false, true} {
+		_, err := New(Config{Getenv: func(name string) string { return env[name] }, AllowHTTPKey: allowed})
+		if (err == nil) != allowed {
+			t.Errorf("allowed is %t, and the error is %v", allowed, err)
+		}
+	}
+}

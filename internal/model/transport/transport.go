@@ -13,6 +13,8 @@ import (
 	"maps"
 	"net"
 	"net/http"
+	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 )
@@ -143,6 +145,20 @@ const MinKeyLength = 8
 // ValidKey reports whether key is printable ASCII, as a header must be.
 func ValidKey(key string) bool {
 	return !strings.ContainsFunc(key, func(r rune) bool { return r < ' ' || r > '~' })
+}
+
+// ErrKeyInClear is [CheckKey]'s error.
+var ErrKeyInClear = errors.New("the key would cross the network unencrypted: use an https address, " +
+	"unset the key if the server needs none, or add --allow-http-key")
+
+// CheckKey fails if a key, or the password in an address, would leave this machine over plain HTTP.
+func CheckKey(address *url.URL, key string, allowed bool) error {
+	ip, _ := netip.ParseAddr(address.Hostname()) // a name gives the zero address
+	isLocal := ip.IsLoopback() || address.Hostname() == "localhost"
+	if allowed || isLocal || address.Scheme == "https" || key == "" && address.User == nil {
+		return nil
+	}
+	return ErrKeyInClear
 }
 
 // Bearer returns the header that carries key, if there is one.

@@ -66,6 +66,9 @@ func New(config Config) (*Client, error) {
 	if c.url, err = endpoint(config.URL, c.path); err != nil {
 		return nil, err
 	}
+	if err := transport.CheckKey(c.url, config.Key, config.AllowHTTPKey); err != nil {
+		return nil, fmt.Errorf("%s: %w", config.keyVariable(), err)
+	}
 	if c.window, err = newWindow(config.Window, systemTokens); err != nil {
 		return nil, err
 	}

@@ -49,6 +49,8 @@ type Config struct {
 	Concurrency int
 	CacheDir    string
 	Timeout     time.Duration
+
+	AllowHTTPKey bool
 }
 
 // WithEnv returns c with its kind's key, and for OpenAI its URL, taken from the

@@ -1,16 +1,23 @@
 package verdict
 
 import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"resident/internal/model/transport"
 )
 
 // unused is the address in configurations with which nothing is sent.
-const unused = "http://judge.invalid/v1"
+const unused = "https://judge.invalid/v1"
 
 func TestConfigErrors(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "file")
@@ -77,11 +84,41 @@ func TestWithEnv(t *testing.T) {
 func TestEndpoints(t *testing.T) {
 	for config, want := range map[Config]string{
 		{Kind: Paritok, Key: testKey}:                        "https://www.paritok.com/api/compress",
-		{Kind: OpenAI, Model: "m", URL: unused + "/"}:        "http://judge.invalid/v1/chat/completions",
-		{Kind: OpenAI, Model: "m", URL: unused + "?api=2.1"}: "http://judge.invalid/v1/chat/completions?api=2.1",
+		{Kind: OpenAI, Model: "m", URL: unused + "/"}:        "https://judge.invalid/v1/chat/completions",
+		{Kind: OpenAI, Model: "m", URL: unused + "?api=2.1"}: "https://judge.invalid/v1/chat/completions?api=2.1",
 	} {
 		if got := newClient(t, config).url.String(); got != want {
 			t.Errorf("endpoint = %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAKeyLeavesOverPlainHTTPOnlyIfAllowed(t *testing.T) {
+	for _, c := range []struct {
+		config Config
+		dials  bool
+	}{
+		{Config{URL: "http://judge.invalid", Key: "made-up"}, false},
+		{Config{URL: "http://localhost.invalid", Key: "made-up"}, false},
+		{Config{URL: "http://judge.invalid", Key: "made-up", AllowHTTPKey: true}, true},
+		{Config{URL: "http://judge.invalid"}, true},
+		{Config{URL: "http://localhost", Key: "made-up"}, true},
+		{Config{URL: "http://[::1]:8080", Key: "made-up"}, true},
+	} {
+		c.config.Kind = Paritok
+		var dialled atomic.Bool
+		client, err := New(c.config)
+		if err == nil {
+			ctx, cancel := context.WithCancel(t.Context())
+			client.http.Transport = &http.Transport{DialContext: func(context.Context, string, string) (net.Conn, error) {
+				dialled.Store(true)
+				cancel()
+				return nil, net.ErrClosed
+			}}
+			_, _ = client.post(ctx, nil)
+		}
+		if dialled.Load() != c.dials || errors.Is(err, transport.ErrKeyInClear) == c.dials {
+			t.Errorf("%+v: dialled is %t, with %v", c.config, dialled.Load(), err)
 		}
 	}
 }

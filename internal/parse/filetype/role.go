@@ -79,6 +79,9 @@ func RoleOf(name string) Role {
 
 // IsBuilt reports whether a path is where a build puts its copies of the source.
 func IsBuilt(name string) bool {
+	if strings.Contains(name, "node_modules/") {
+		return false // an installed package has no other source
+	}
 	// In other languages a folder named dist is as often a package.
 	return strings.Contains("/"+name, "/dist/") && slices.Contains([]string{".js", ".mjs", ".cjs", ".ts", ".mts", ".cts", ".css"}, path.Ext(name))
 }

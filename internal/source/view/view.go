@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"resident/internal/base/lines"
 	"resident/internal/source/secrets"
 	"resident/internal/source/walk"
 )
@@ -33,8 +34,11 @@ const (
 	BrokenNotebook = "broken notebook"
 )
 
-// NotebookCells is how a notebook's view differs from its file.
-const NotebookCells = "notebook cells"
+// Ways in which a view differs from its file.
+const (
+	NotebookCells = "notebook cells"
+	CRLineEnds    = "CR line ends shown as LF"
+)
 
 // Input is a file and the settings that bear on its view.
 type Input struct {
@@ -79,6 +83,9 @@ func Of(in Input) View {
 	}
 	if !in.Unmasked && secrets.IsKeyFile(in.Path, text) {
 		return View{Skip: cmp.Or(v.Skip, SecretFile)}
+	}
+	if lines.EndInCR(strings.TrimSuffix(text, "\n")) { // a tool may have added the last line end
+		text, altered = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), append(altered, CRLineEnds)
 	}
 	v.Text, v.Altered, v.Readable = text, altered, true
 

@@ -4,20 +4,30 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"resident/internal/source/git"
 )
 
-// enclosing caches the scope that the root gets from its repository and from the
-// folders between the two.
+// enclosing caches the scope that the root gets from its repository and from the folders above it.
 type enclosing struct {
+	opensPackages bool
+
 	mu     sync.Mutex
 	inputs *inputs
-	repo   *git.Repository
-	steps  []step
+	way    way
 	scope  *scope
+}
+
+// A way leads from the top of the file system to the root.
+type way struct {
+	top   string
+	steps []step
+	// repo is the nearest repository. Its work tree starts after so many steps.
+	repo    *git.Repository
+	outside int
 }
 
 // A step leads from a folder, which has these rules, to a subfolder.
@@ -34,63 +44,66 @@ func (e *enclosing) refresh(rootDir string, now time.Time) (*scope, error) {
 	}
 
 	in := newInputs(now)
-	repo, steps, err := readEnclosing(in, rootDir)
+	w, err := readWay(in, rootDir, true)
+	// Whoever names an ignored folder as the root means to see it.
+	if err == nil && w.follow().ignored {
+		w, err = readWay(in, rootDir, false)
+	}
 	if err != nil {
 		return nil, err
 	}
-	s := follow(repo, steps)
-	// Whoever names an ignored folder as the root means to see it.
-	if s.ignored {
-		steps = nil
-		if repo, err = git.ReadRepository(in, rootDir, ""); err != nil {
-			return nil, err
-		}
-		s = follow(repo, nil)
-	}
-	if !repo.Equal(e.repo) || !slices.Equal(steps, e.steps) {
-		e.repo, e.steps, e.scope = repo, steps, s
+	if !w.repo.Equal(e.way.repo) || w.outside != e.way.outside || !slices.Equal(w.steps, e.way.steps) {
+		e.way, e.scope = w, w.follow()
+		e.scope.opensPackages = e.opensPackages
 	}
 	e.inputs = in
 	return e.scope, nil
 }
 
-// readEnclosing returns the nearest repository at or above the root, and the way
-// down from its top.
-func readEnclosing(in *inputs, rootDir string) (*git.Repository, []step, error) {
-	var steps []step
-	top, gitDir := rootDir, git.FindDir(in, rootDir)
-	for ; gitDir == ""; gitDir = git.FindDir(in, top) {
-		if filepath.Dir(top) == top {
-			top, steps = rootDir, nil
-			break
+// readWay reads every .residentignore above the root, and if asked git's files as far as the nearest repository.
+func readWay(in *inputs, rootDir string, withGit bool) (w way, err error) {
+	workTree, gitDir := rootDir, ""
+	for dir := rootDir; withGit; dir = filepath.Dir(dir) {
+		if gitDir = git.FindDir(in, dir); gitDir != "" {
+			workTree = dir
 		}
-		steps = append(steps, step{name: filepath.Base(top)})
-		top = filepath.Dir(top)
+		withGit = gitDir == "" && filepath.Dir(dir) != dir
 	}
-	slices.Reverse(steps)
-
-	dir := top
-	for i := range steps {
-		for kind, file := range ruleFiles {
-			path := filepath.Join(dir, file)
-			if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-				in.stamps[path] = Stamp{} // A stamp would be that of a symlink's target.
-				continue
-			}
-			data, err := in.Read(path, MaxFileBytes)
-			if err != nil && kind != gitAttributes {
-				return nil, nil, unreadableRules
-			}
-			steps[i].rules[kind] = decode(data)
+	for w.top = rootDir; filepath.Dir(w.top) != w.top; w.top = filepath.Dir(w.top) {
+		dir, s := filepath.Dir(w.top), step{name: filepath.Base(w.top)}
+		if s.rules[residentIgnore], err = in.residentIgnore(filepath.Join(dir, ruleFiles[residentIgnore])); err != nil {
+			return w, unreadableRules
 		}
-		dir = filepath.Join(dir, steps[i].name)
+		if len(dir) < len(workTree) {
+			w.outside++
+		} else if s.rules[gitIgnore], err = in.gitRules(filepath.Join(dir, ruleFiles[gitIgnore])); err != nil {
+			return w, unreadableRules
+		} else {
+			s.rules[gitAttributes], _ = in.gitRules(filepath.Join(dir, ruleFiles[gitAttributes])) // these hide nothing
+		}
+		w.steps = append(w.steps, s)
 	}
-	repo, err := git.ReadRepository(in, top, gitDir)
-	return repo, steps, err
+	slices.Reverse(w.steps)
+	w.repo, err = git.ReadRepository(in, workTree, gitDir)
+	return w, err
 }
 
-func follow(repo *git.Repository, steps []step) *scope {
-	s := new(scope).inRepository(repo)
+// gitRules reads a rule file as git does, which follows no symlink to one.
+func (in *inputs) gitRules(path string) (string, error) {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		in.stamps[path] = Stamp{} // A stamp would be that of a symlink's target.
+		return "", nil
+	}
+	data, err := in.Read(path, MaxFileBytes)
+	return decode(data), err
+}
+
+func (w way) follow() *scope {
+	s := &scope{fold: w.repo.Fold, top: strings.TrimSuffix(filepath.ToSlash(w.top), "/") + "/"}
+	return s.down(w.steps[:w.outside]).inRepository(w.repo).down(w.steps[w.outside:])
+}
+
+func (s *scope) down(steps []step) *scope {
 	for _, step := range steps {
 		s = s.withRules(step.rules)
 		hidden := s.hides(step.name, true)

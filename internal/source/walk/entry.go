@@ -5,8 +5,9 @@
 // It goes further than git in five ways. It lists the files of submodules and
 // nested repositories, each under its own rules. It names, without listing them,
 // linked worktrees and the repositories in ignored folders. It hides whatever a
-// .residentignore matches, tracked or not. It never follows a symlink. And it
-// leaves out the folders in which version control keeps its own data.
+// .residentignore matches, tracked or not. It never follows a symlink, but to
+// read such a file or to respell a package's path. And it leaves out
+// the folders in which version control keeps its own data.
 //
 // A Root reads git's files itself and runs no program. Only a Commit runs git.
 package walk
@@ -75,7 +76,7 @@ const (
 	vanished         reason = "vanished during the build"
 	unreadable       reason = "unreadable"
 	unreadableFolder reason = "unreadable folder"
-	unreadableRules  reason = "an ignore file is unreadable or over 8 MiB"
+	unreadableRules  reason = "an ignore file is unreadable, a broken link or over 8 MiB"
 	tooDeep          reason = "folder nested over 256 deep"
 	sparse           reason = Sparse
 	absentSubmodule  reason = AbsentSubmodule

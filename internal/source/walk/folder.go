@@ -59,7 +59,7 @@ func (f *folder) refresh(rootDir string, v visit) (*plan, error) {
 		err = f.readRepository(rootDir, v)
 	}
 	if err == nil {
-		err = f.readRules(v)
+		err = f.readRules(rootDir, v)
 	}
 	if err != nil {
 		f.outer = nil
@@ -162,7 +162,7 @@ func (f *folder) readRepository(rootDir string, v visit) error {
 
 // readRules fails if an ignore file cannot be read, rather than show what it may
 // be there to hide.
-func (f *folder) readRules(v visit) error {
+func (f *folder) readRules(rootDir string, v visit) error {
 	for i, file := range ruleFiles {
 		if !contains(f.names, name{file, false}) {
 			f.ruleStamps[i], f.rules[i] = Stamp{}, ""
@@ -171,6 +171,10 @@ func (f *folder) readRules(v visit) error {
 		err := f.readRuleFile(v, i)
 		for attempt := 1; attempt < readAttempts && errors.Is(err, ErrChanged); attempt++ {
 			err = f.readRuleFile(v, i)
+		}
+		if i == residentIgnore && errors.Is(err, vanished) {
+			f.ruleStamps[i] = Stamp{}
+			f.rules[i], err = newInputs(v.now).residentIgnore(filepath.Join(rootDir, f.path, file))
 		}
 		if err != nil {
 			f.ruleStamps[i], f.rules[i] = Stamp{}, ""

@@ -37,7 +37,7 @@ func TestIgnoreFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestHugeIgnoreFileShowsNothing(t *testing.T) {
 	tr := newTree(t, "a", "sub/secret", "sub/.gitignore=secret\n"+strings.Repeat("#", MaxFileBytes))
-	wantList(t, tr.open(), ".", "a", "sub: an ignore file is unreadable or over 8 MiB")
+	wantList(t, tr.open(), ".", "a", "sub: an ignore file is unreadable, a broken link or over 8 MiB")
 	if _, err := tr.in("sub").open().List(t.Context(), "."); !errors.Is(err, unreadableRules) {
 		t.Errorf("got %v, want %v", err, unreadableRules)
 	}
@@ -172,7 +172,7 @@ func TestRootInsideAWorkTree(t *testing.T) {
 	wantList(t, root, ".", "forced.log", "gone: deleted", "local", "x")
 
 	tr.write("tmp/project/x.log", "tmp/project/x.snap", "tmp/project/y", "tmp/project/.gitignore=y")
-	wantList(t, tr.in("tmp/project").open(), ".", ".gitignore", "x.log", "x.snap")
+	wantList(t, tr.in("tmp/project").open(), ".", ".gitignore", "x.log") // .residentignore still holds
 }
 
 func TestRootBehindASymlink(t *testing.T) {
@@ -183,4 +183,34 @@ func TestRootBehindASymlink(t *testing.T) {
 	if filepath.Base(root.Dir()) != "link" || !filepath.IsAbs(root.Dir()) {
 		t.Errorf("Dir() = %q", root.Dir())
 	}
+}
+
+func TestResidentIgnoreHidesWhatWasMeant(t *testing.T) {
+	for _, line := range []string{
+		"./a/private/", `.\a\private\`, `a\private\*`, "  private/\t", "private/ # keys", `"private"`,
+		"a//private", "a/./private", "../tree/a/private", "ROOT/a/private",
+	} {
+		tr := newTree(t, "a/private/x", "a/y")
+		root := tr.open()
+		tr.write(".residentignore=# a\n" + strings.Replace(line, "ROOT", root.resolved, 1))
+		t.Run(line, func(t *testing.T) { wantList(t, root, "a", "a/y") })
+	}
+}
+
+func TestResidentIgnoreThroughASymlinkOrAboveTheRoot(t *testing.T) {
+	tr := newTree(t, "../rules=private/", "app/private/x", "app/y")
+	tr.symlink(".residentignore", "../rules")
+	whole, app := tr.trusting(), tr.in("app").trusting()
+	wantList(t, whole, "app", "app/y")
+	wantList(t, app, ".", "y")
+
+	tr.tick()
+	tr.write("../rules=y")
+	wantList(t, whole, "app", "app/private/x")
+	wantList(t, app, ".", "private/x")
+	wantList(t, tr.in("app").commit().open(), ".", "private/x")
+
+	tr.remove("../rules")
+	wantUnreachable(t, whole, unreadableRules, "app/y")
+	wantUnreachable(t, app, unreadableRules, "y")
 }

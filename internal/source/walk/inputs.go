@@ -64,6 +64,15 @@ func (in *inputs) Text(path string) string {
 	return decode(data)
 }
 
+// residentIgnore reads such a file even through a symlink, since its rules can only hide.
+func (in *inputs) residentIgnore(path string) (string, error) {
+	if info, err := os.Lstat(path); err == nil && !info.IsDir() && (!in.Exists(path) || in.IsFolder(path)) {
+		return "", unreadable // it was meant to hide something, and there is no telling what
+	}
+	data, err := in.Read(path, MaxFileBytes)
+	return decode(data), err
+}
+
 func (in *inputs) fresh(now time.Time) bool {
 	if in == nil {
 		return false

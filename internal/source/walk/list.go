@@ -13,9 +13,18 @@ import (
 
 // List returns the entries at and below folder, sorted by path. The folder is
 // relative to the root, with forward slashes, and so are the paths; "." is the
-// root. An ignored folder is refused, unless it is in a work tree of its own.
+// root. An ignored folder is refused, unless it is in a work tree of its own or
+// an installed package.
 // A file may stand in the folder's place, and is then the one entry.
 func (r *Root) List(ctx context.Context, folder string) ([]Entry, error) {
+	entries, err := r.listOwn(ctx, folder)
+	if r.defersToTwin(err) {
+		return r.twin.listOwn(ctx, folder)
+	}
+	return entries, err
+}
+
+func (r *Root) listOwn(ctx context.Context, folder string) ([]Entry, error) {
 	names, err := splitPath(folder)
 	if err != nil {
 		return nil, err

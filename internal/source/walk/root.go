@@ -24,6 +24,8 @@ type Root struct {
 
 	enclosing enclosing
 	top       atomic.Pointer[folder] // nil once closed
+	// twin also shows installed packages: see installed.go. It has no twin itself.
+	twin *Root
 
 	// The limit and the clock are fields so that tests can reach them.
 	maxFiles int64
@@ -57,6 +59,9 @@ func Open(dir string) (*Root, error) {
 		return nil, err
 	}
 	top.close()
+	r.twin = &Root{dir: r.dir, resolved: r.resolved, maxFiles: r.maxFiles, now: r.now}
+	r.twin.enclosing.opensPackages = true
+	r.twin.top.Store(&folder{})
 	return r, nil
 }
 
@@ -66,6 +71,7 @@ func (r *Root) Dir() string { return r.dir }
 // Close drops the listings that the root has cached. Later calls fail.
 func (r *Root) Close() error {
 	r.top.Store(nil)
+	r.twin.top.Store(nil)
 	return nil
 }
 
@@ -91,6 +97,14 @@ func (r *Root) Stat(path string) (Entry, error) {
 }
 
 func (r *Root) stat(path string) (Entry, error) {
+	e, err := r.statOwn(path)
+	if r.defersToTwin(err) {
+		return r.twin.statOwn(path)
+	}
+	return e, err
+}
+
+func (r *Root) statOwn(path string) (Entry, error) {
 	names, err := splitPath(path)
 	if err != nil {
 		return Entry{}, err

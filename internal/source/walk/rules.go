@@ -1,6 +1,8 @@
 package walk
 
 import (
+	"path"
+	"regexp"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
@@ -26,6 +28,38 @@ func decode(data []byte) string {
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	return string(text)
 }
+
+// asMeant adds to each line of a .residentignore what its writer may have meant, where git's syntax would
+// match nothing: "./private", "private\keys", an indented or quoted name, a comment after it, a path from
+// the top. dir is the file's folder, with a final slash. This can only hide more.
+func asMeant(text, dir string) string {
+	var b strings.Builder
+	for line := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\r' || c == '\n' }) {
+		b.WriteString(line + "\n")
+		meant, _, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
+		meant = strings.ReplaceAll(strings.Trim(strings.TrimSpace(meant), "\"'\uFEFF"), `\`, "/")
+		if meant == "" || meant[0] == '#' || meant[0] == '!' || escape.MatchString(line) {
+			continue
+		}
+		name := path.Clean(meant)
+		if strings.HasPrefix(meant, "./") || strings.HasPrefix(meant, "../") {
+			name = path.Join(dir, meant)
+		}
+		if inside, ok := strings.CutPrefix(name, dir); ok {
+			name = "/" + inside
+		}
+		if strings.HasSuffix(meant, "/") {
+			name += "/"
+		}
+		if name != line {
+			b.WriteString(name + "\n")
+		}
+	}
+	return b.String()
+}
+
+// escape matches a backslash that takes a sign as it is, unlike one between folders.
+var escape = regexp.MustCompile(`\\[ #![\]?]|^\\\*`)
 
 // A base is the folder of a rule file. Paths are relative to the outermost folder
 // whose rules count.

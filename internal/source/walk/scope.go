@@ -26,6 +26,13 @@ type scope struct {
 
 	// ignored says that git ignores the folder, so only tracked files show.
 	ignored bool
+	// shownLength is that of the path of the last folder on the way that git does not ignore.
+	shownLength int
+	// opensPackages is set in a root's twin, and inPackage where git's rules have ended there.
+	opensPackages, inPackage bool
+
+	// top is the absolute path of the folder from which path starts, with forward slashes.
+	top string
 
 	git, resident    *ignoreRules
 	attrs, infoAttrs attributeSet
@@ -35,6 +42,7 @@ type scope struct {
 // Of the rules from above, only those of .residentignore reach into it.
 func (s *scope) inRepository(repo *git.Repository) *scope {
 	top := &scope{path: s.path, fold: repo.Fold, tracked: repo.Tracked, foreign: repo.Foreign, commonDir: repo.CommonDir, resident: s.resident}
+	top.top, top.opensPackages, top.shownLength = s.top, s.opensPackages, len(s.path)
 	top.git = top.git.with(repo.Excludes, top.base())
 	top.attrs = top.attrs.with(repo.GlobalAttributes, top.base())
 	top.infoAttrs = top.infoAttrs.with(repo.InfoAttributes, top.base())
@@ -49,9 +57,11 @@ func (s *scope) withRules(texts ruleTexts) *scope {
 		return s
 	}
 	ruled := *s
-	ruled.git = s.git.with(texts[gitIgnore], s.base())
+	if !s.inPackage {
+		ruled.git = s.git.with(texts[gitIgnore], s.base())
+	}
 	// Unlike git's rules, these hide what was meant whatever the line ends and the Unicode normal form.
-	ruled.resident = s.resident.with(strings.ReplaceAll(texts[residentIgnore], "\r", "\n"), base{len(s.path), s.fold.Precomposed()})
+	ruled.resident = s.resident.with(asMeant(texts[residentIgnore], s.top+s.path), base{len(s.path), s.fold.Precomposed()})
 	ruled.attrs = s.attrs.with(texts[gitAttributes], s.base())
 	return &ruled
 }
@@ -65,6 +75,11 @@ func (s *scope) enter(name string) *scope {
 	inner.tracked = below[:s.sharing(below, key)]
 	inner.keyLength, inner.depth = s.keyLength+len(key), s.depth+1
 	inner.ignored = s.ignored || s.git.ignores(s.path+name, true)
+	if !inner.ignored {
+		inner.shownLength = len(inner.path)
+	} else if s.opensPackages && inner.opensPackage() {
+		inner.ignored, inner.inPackage, inner.git = false, true, nil
+	}
 	return &inner
 }
 

@@ -43,7 +43,7 @@ func (r *Root) Find(typed string) (found string, inside bool) {
 		} else if !ok {
 			continue
 		}
-		if i == 0 {
+		if rel = r.throughPackageLink(rel); i == 0 {
 			found = rel
 		}
 		for _, rel := range slices.Compact([]string{rel, r.stored(rel)}) {

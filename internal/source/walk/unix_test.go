@@ -11,6 +11,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 )
 
 func (tr tree) fifo(names ...string) {
@@ -134,5 +135,18 @@ func TestConcurrentChanges(t *testing.T) {
 		tr.symlink("sub", "private")
 		tr.fifo("sub")
 		tr.remove("sub")
+	}
+}
+
+func TestAFileThatAMemoryMapMayChangeHasNoStamp(t *testing.T) {
+	tr := newTree(t, "a")
+	for wait, want := range map[time.Duration]bool{time.Minute: false, time.Hour: true} {
+		root := tr.open()
+		root.now = func() time.Time { return time.Now().Add(wait) }
+		entries, err := root.List(t.Context(), ".")
+		must(t, err)
+		if stamped := entries[0].Stamp != (Stamp{}); stamped != want {
+			t.Errorf("after %v, stamped is %t", wait, stamped)
+		}
 	}
 }
