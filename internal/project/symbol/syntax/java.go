@@ -58,8 +58,7 @@ var java = &Language{
 		"class_declaration enum_declaration record_declaration": javaClass(Class),
 		"interface_declaration annotation_type_declaration":     javaClass(Interface),
 		"enum_constant": func(w *walk, n *node) *Expr {
-			enumMember("name")(w, n)
-			return w.anonymousClass(n.first("body"), self(w, n))
+			return w.enumEntry(n, "name", "arguments", "body")
 		},
 		"method_declaration annotation_type_element_declaration":  javaMethod,
 		"constructor_declaration compact_constructor_declaration": constructor,
@@ -197,6 +196,15 @@ func javaNew(w *walk, n *node) *Expr {
 	w.readAll(n.all("arguments"))
 	w.anonymousClass(n.first("@class_body"), typ)
 	return wrap(Instance, typ)
+}
+
+// enumEntry reads a value of an enum, whose arguments are those of a constructor.
+func (w *walk) enumEntry(n *node, name, arguments, body string) *Expr {
+	enumMember(name)(w, n)
+	if class := w.scope.Class(); class != nil && n.first(arguments) != nil {
+		asType(w.imply(Ident, nil, class.Name, Span{n.first(arguments).Start, n.first(arguments).Start}))
+	}
+	return w.anonymousClass(n.first(body), self(w, n))
 }
 
 func (w *walk) anonymousClass(body *node, base *Expr) *Expr {

@@ -83,8 +83,7 @@ var kotlin = &Language{
 		"class_declaration object_declaration object_literal": ktClass,
 		"companion_object": ktCompanion,
 		"enum_entry": func(w *walk, n *node) *Expr {
-			enumMember("@simple_identifier")(w, n)
-			return w.anonymousClass(n.first("@class_body"), self(w, n))
+			return w.enumEntry(n, "@simple_identifier", "@value_arguments", "@class_body")
 		},
 		"type_alias": ktLabelled(typeAlias{"name", "@type_parameters/*", "type"}.read),
 		"function_declaration anonymous_function secondary_constructor anonymous_initializer": ktLabelled(ktFunction),

@@ -2,7 +2,6 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ var php = &Language{
 			return aBuiltin
 		},
 		"string_content nowdoc_string": text,
-		"text":                         markup,
+		"text":                         phpMarkup,
 		"integer float boolean":        builtin,
 		"optional_type parenthesized_expression clone_expression": same("*"),
 		"union_type intersection_type type_list":                  several(Either, "*"),
@@ -110,7 +109,9 @@ func (w *walk) phpName(at Span, under string) *Expr {
 		top = top.Parent
 	}
 	last := Span{at.End - int32(len(parts[len(parts)-1])), at.End}
-	w.file.names = append(w.file.names, Name{Span: Span{at.Start, last.Start}, Decl: &Decl{Kind: Parameter, Scope: w.scope}})
+	if len(parts) > 1 { // no part of a namespace is a symbol
+		w.file.names = append(w.file.names, Name{Span: Span{at.Start, last.Start}, Decl: &Decl{Kind: Parameter, Scope: w.scope}})
+	}
 	imported := slices.IndexFunc(top.Names[parts[0]], func(d *Decl) bool { return d.Kind == Import })
 	switch {
 	case under != "", parts[0] == "":
@@ -209,6 +210,7 @@ func phpCall(w *walk, n *node) *Expr {
 		callee = phpMember(w, n)
 	}
 	e := w.call(callee, args)
+	w.laravelCall(n, e)
 	if len(args) > 0 && phpFactories.Has(callee.Head()) && strings.HasSuffix(w.spelling(args[0]), "::class") {
 		return guess(wrap(Instance, e.Args[0]))
 	}
@@ -241,9 +243,6 @@ func phpNew(w *walk, n *node) *Expr {
 	return value
 }
 
-// phpForwards matches the bases of Laravel that pass calls on to an object of another class.
-var phpForwards = regexp.MustCompile(`(Facade|Resource|ResourceCollection)$`)
-
 func phpClass(kind Kind) rule {
 	return func(w *walk, n *node) *Expr {
 		d := w.declare(kind, n.first("name"), n)
@@ -252,7 +251,7 @@ func phpClass(kind Kind) rule {
 		}
 		w.readAll(n.all("@arguments"))
 		e := class{body: "@declaration_list @enum_declaration_list"}.fill(w, n, d)
-		if phpForwards.MatchString(w.spelling(n.first("@base_clause"))) || d.Members.Names["__call"] != nil ||
+		if laravelForwarders.MatchString(w.spelling(n.first("@base_clause"))) || d.Members.Names["__call"] != nil ||
 			d.Members.Names["__callStatic"] != nil || d.Members.Names["__get"] != nil {
 			d.Flags |= Forwards
 		}
@@ -305,17 +304,6 @@ func phpProperty(w *walk, n *node) *Expr {
 	return nil
 }
 
-// phpDeclared returns a declared type if it says more than "array", or else the one in the comment.
-func phpDeclared(typ, documented *Expr) *Expr {
-	if documented != nil && (typ == nil || documented.Op == Sequence) {
-		return guess(documented)
-	}
-	return typ
-}
-
-// laravelMethod matches a query scope or an accessor of Eloquent.
-var laravelMethod = regexp.MustCompile(`^scope([A-Z]\w*)$|^[gs]et([A-Z]\w*)Attribute$`)
-
 func phpFunction(w *walk, n *node) *Expr {
 	d, class := w.newDecl(Function, n.first("name"), n), w.scope.Class()
 	home := w.scope
@@ -336,21 +324,9 @@ func phpFunction(w *walk, n *node) *Expr {
 		w.phpField(class, name, p, w.read(p.first("type")), w.phpDocumented(n, w.spelling(name)))
 	}
 	w.property(d, "get", "is", "has")
-	switch m := laravelMethod.FindStringSubmatch(d.Name); {
-	case m != nil && m[1] != "":
-		w.generate(d, Function, uncapitalize(m[1]), 0)
-	case m != nil:
-		w.generate(d, Variable, Separated(m[2], "_"), 0)
-	case d.Type.Head() == "Attribute":
-		w.generate(d, Variable, Separated(d.Name, "_"), 0)
-	case eloquentRelation.MatchString(w.spelling(n.first("body"))):
-		w.generate(d, Variable, d.Name, 0)
-	}
+	w.eloquentNames(d, n)
 	return e
 }
-
-// eloquentRelation matches the body of a method whose name is that of a property too.
-var eloquentRelation = regexp.MustCompile(`\$this\s*->\s*(has(One|Many)|belongsTo|morph(To|One|Many|edBy))`)
 
 func phpAssign(w *walk, n *node) *Expr {
 	left, b := n.first("left"), binding{value: w.read(n.first("right")), whole: n}
@@ -377,55 +353,4 @@ func phpForeach(w *walk, n *node) *Expr {
 		w.bind(name, b)
 	}
 	return repeats(w, n)
-}
-
-var (
-	docTag     = regexp.MustCompile(`@(?:\w+-)?(\w+)(?:[ \t]+((?:<[^\n]*>|\{[^\n]*\}|[^\s*$])+))?(?:[ \t]+(\$\w+))?`)
-	docClass   = regexp.MustCompile(`(?:\\|\b[A-Z])[\w\\]*`)
-	docTypeTag = wordset.Of("var param return throws extends implements template")
-)
-
-// phpComment reads a comment. The types in its tags are code, and any other tag may be an annotation
-// that names code. Its value has a Label for each type, named after its variable or else its tag.
-func phpComment(w *walk, n *node) *Expr {
-	spelling, plain, types := w.spelling(n), n.Span, &Expr{Op: Tuple}
-	for _, m := range docTag.FindAllStringSubmatchIndex(spelling, -1) {
-		tag := spelling[m[2]:m[3]]
-		if !strings.HasPrefix(spelling, "/**") {
-			break
-		} else if !docTypeTag.Has(tag) || m[4] < 0 {
-			plain.End = min(plain.End, n.Start+int32(m[0]))
-			continue
-		}
-		written, typ := spelling[m[4]:m[5]], &Expr{Op: Either}
-		for _, at := range docClass.FindAllStringIndex(written, -1) {
-			start := n.Start + int32(m[4])
-			if e := w.phpName(Span{start + int32(at[0]), start + int32(at[1])}, ""); !strings.HasPrefix(written[at[1]:], "<") {
-				typ.Args = append(typ.Args, e)
-			}
-		}
-		if m[6] >= 0 {
-			tag = spelling[m[6]:m[7]]
-		}
-		if typ.Args != nil && strings.ContainsAny(written, "[<") {
-			typ = &Expr{Op: Sequence, Args: []*Expr{typ}}
-		} else if typ.Args == nil && (written == "$this" || written == "static" || written == "self") {
-			typ = self(w, n)
-		}
-		types.Args = append(types.Args, &Expr{Op: Label, Name: w.keep(tag), X: typ})
-	}
-	w.file.text = append(w.file.text, plain)
-	return types
-}
-
-// phpDocumented returns the type that the comment before n gives a variable or a tag, or nil.
-func (w *walk) phpDocumented(n *node, name string) *Expr {
-	if types := w.read(n.sibling(-1, "comment")); types != nil {
-		for _, label := range types.Args {
-			if label.Name == name {
-				return label.X
-			}
-		}
-	}
-	return nil
 }

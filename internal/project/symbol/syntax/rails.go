@@ -18,7 +18,9 @@ var (
 		`private|protected|public|module_function|private_class_method)$`)
 	// rbConditions names the options of a callback whose values are methods too.
 	rbConditions = wordset.Of("if unless only except with")
-	railsActions = strings.Fields("index show new create edit update destroy")
+	// railsEnqueuers are the methods of Active Job and Sidekiq that end in a call of "perform".
+	railsEnqueuers = strings.Fields("perform_later perform_now perform_async perform_in perform_at")
+	railsActions   = strings.Fields("index show new create edit update destroy")
 )
 
 // rbMacro reads the arguments of a call without a receiver, if it is one of these.
@@ -44,7 +46,7 @@ func (w *walk) rbMacro(n *node, macro string) {
 	case names == nil:
 	case rbAttributes.MatchString(macro):
 		for _, name := range names {
-			w.rbAttribute(name)
+			w.generate(w.rbAttribute(name), Variable, strings.TrimPrefix(w.spelling(name), ":"), 0).Values = nil
 		}
 	case rbDefiners.Has(macro) && (class != nil || macro != "scope"):
 		w.rbAttribute(names[0]).Values[0].Value = guess(wrap(Call, w.read(n.first("block"))))

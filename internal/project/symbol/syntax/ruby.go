@@ -311,6 +311,8 @@ func rbCall(w *walk, n *node) *Expr {
 	case name == "new":
 		w.imply(Member, receiver, w.file.Language.Constructor, method.Span)
 		return guess(receiver)
+	case slices.Contains(railsEnqueuers, name):
+		w.imply(Member, receiver, "perform", method.Span)
 	case name == "class", name == "dup", name == "freeze", name == "tap":
 		return receiver
 	case on != nil && isClass && rbFinders.Has(name):

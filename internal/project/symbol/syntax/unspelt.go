@@ -145,6 +145,14 @@ func Spellings(family Family, name string) (in *Language, words []string) {
 		return csharp, []string{strings.TrimSuffix(name, "Attribute")}
 	case family == Rust && strings.HasSuffix(name, "serialize"):
 		return rust, []string{"with"}
+	case family == PHP && slices.Contains(laravelActions, name):
+		return php, []string{"resource", "apiResource"}
+	case family == PHP && name == "handle":
+		return php, []string{"dispatch"}
+	case family == PHP && name != uncapitalize(name):
+		return php, []string{Separated(name, "-")}
+	case family == Ruby && name == "perform":
+		return ruby, railsEnqueuers
 	case family == Ruby && slices.Contains(railsActions, name):
 		return ruby, []string{"resource", "resources"}
 	case family == Ruby && name != uncapitalize(name):
