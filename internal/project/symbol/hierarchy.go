@@ -80,7 +80,7 @@ func (r *Resolver) isA(t, base *syntax.Decl) answer {
 			return no
 		case family == syntax.Go:
 			return r.hasMembersOf(t, base)
-		case r.inherits(t, base) != yes && base.Kind == syntax.Interface && languageOf(base).Dynamic && family != syntax.PHP:
+		case r.inherits(t, base) != yes && base.Kind == syntax.Interface && isScripted(base):
 			// A match by names alone may be chance.
 			return max(r.inherits(t, base), min(maybe, r.hasMembersOf(t, base)))
 		}

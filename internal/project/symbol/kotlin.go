@@ -1,6 +1,7 @@
 package symbol
 
 import (
+	"iter"
 	"slices"
 
 	"resident/internal/project/symbol/syntax"
@@ -9,7 +10,7 @@ import (
 // kotlinName resolves a bare name: among the locals, then in each implicit receiver from the
 // innermost outwards, and then at the top level.
 func (r *Resolver) kotlinName(e *syntax.Expr) (all []referent) {
-	for _, found := range r.kotlinLevels(e) {
+	for found := range r.kotlinLevels(e) {
 		if all = append(all, found...); settles(found, e) {
 			return all
 		}
@@ -31,11 +32,11 @@ func settles(found []referent, e *syntax.Expr) bool {
 }
 
 // kotlinLevels yields what each place that is in sight has for a name, in the order of their priority.
-func (r *Resolver) kotlinLevels(e *syntax.Expr) func(yield func(*syntax.Scope, []referent) bool) {
+func (r *Resolver) kotlinLevels(e *syntax.Expr) iter.Seq[[]referent] {
 	isLocal := func(s *syntax.Scope) bool { return !s.HoldsMembers() && s.Function() != nil }
-	return func(yield func(*syntax.Scope, []referent) bool) {
+	return func(yield func([]referent) bool) {
 		for s := e.Scope; s != nil; s = s.Parent {
-			if isLocal(s) && !yield(s, r.inScope(s, e)) {
+			if isLocal(s) && !yield(r.inScope(s, e)) {
 				return
 			}
 		}
@@ -52,7 +53,7 @@ func (r *Resolver) kotlinLevels(e *syntax.Expr) func(yield func(*syntax.Scope, [
 			if found == nil && s.Receiver != nil && e.Want != syntax.AType {
 				found = r.inReceivers(r.valueOf(s.Receiver), e)
 			}
-			if !yield(s, found) || s.IsTop() {
+			if !yield(found) || s.IsTop() {
 				return
 			}
 		}
@@ -79,7 +80,7 @@ func (r *Resolver) kotlinTop(s *syntax.Scope, e *syntax.Expr) []referent {
 	}
 	for _, d := range fitting(r.inNamespace(namespaceOf(s), e.Name, syntax.Java), e) {
 		isKnown := slices.ContainsFunc(found, func(f referent) bool { return f.decl == d })
-		if !isKnown && !d.Is(syntax.Private) && (d.Is(syntax.Extension) || !settles(found, e)) {
+		if !isKnown && (d.Is(syntax.Extension) || !settles(found, e)) {
 			found = append(found, referent{decl: d})
 		}
 	}
@@ -89,7 +90,7 @@ func (r *Resolver) kotlinTop(s *syntax.Scope, e *syntax.Expr) []referent {
 // kotlinExtensions returns the extensions that are in sight under the name of a member.
 func (r *Resolver) kotlinExtensions(e *syntax.Expr) (all []referent) {
 	name := &syntax.Expr{Op: syntax.Ident, Want: e.Want, Name: e.Name, Pos: e.Pos, Scope: e.Scope}
-	for _, found := range r.kotlinLevels(name) {
+	for found := range r.kotlinLevels(name) {
 		for _, f := range found {
 			candidates := []referent{f}
 			if f.decl != nil && f.decl.Kind == syntax.Import {

@@ -105,6 +105,8 @@ var (
 	// valueStart and valueEnd match around a value of a configuration, but not a key or a word of a sentence.
 	valueStart = lazy(`(?:[:=>\[,]|^\s*-?)\s*["']?(?:[\w./\\-]+[.:#@\\])?$`)
 	valueEnd   = lazy(`^(?:[.:#@\\][\w.:#@\\]+)?(?:\(\))?(?:["']\s*(?:$|[^\s:=])|\s*(?:$|[,\]<#]))`)
+	// inElement matches before a class that an element of a layout is named after, as in <com.example.Dial>.
+	inElement = lazy(`</?[\w.]+[.:]$`)
 	// inComponent matches before a name that MDX imports or renders.
 	inComponent = lazy(`^(?:import|export) |<$`)
 )
@@ -120,7 +122,8 @@ func (t *target) ofDocument(s *source, at int, word string) Relation {
 			return Possible
 		}
 	case s.Skip != "", isComment, t.onlyCalls, !t.isNameable(), !isConfiguration(s):
-	case m.isTemplate(), strings.HasSuffix(m.before, module+":"), strings.HasSuffix(m.before, module+" import "):
+	case m.isTemplate(), inElement().MatchString(m.before),
+		strings.HasSuffix(m.before, module+":"), strings.HasSuffix(m.before, module+" import "):
 		return Possible
 	case t.family != syntax.Go && valueStart().MatchString(m.before) && valueEnd().MatchString(m.after) && !fileName().MatchString(m.after):
 		return Possible

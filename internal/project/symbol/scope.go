@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"resident/internal/base/search"
 	"resident/internal/project/imports"
 	"resident/internal/project/symbol/syntax"
 )
@@ -194,7 +195,7 @@ func (r *Resolver) inScope(s *syntax.Scope, e *syntax.Expr) []referent {
 		family == syntax.PHP && s.IsTop() && !strings.HasPrefix(e.Name, "$"):
 		found = referents(fitting(r.inNamespace(namespaceOf(s), e.Name, family), e), value{})
 	case family == syntax.Ruby && s.Parent == nil: // the method of a script, unless a framework has another
-		found = append(referents(r.inNamespace("", e.Name, family), value{}), unresolved...)
+		found = append(referents(fitting(r.inNamespace("", e.Name, family), e), value{}), unresolved...)
 	}
 	if found != nil || family == syntax.JavaScript { // whose wildcards only export
 		return found
@@ -278,7 +279,7 @@ func (r *Resolver) inNamespace(namespace, name string, family syntax.Family) []*
 		add := func(files []*syntax.File) {
 			for _, f := range files {
 				for _, d := range f.Decls {
-					isShared := d.Kind != syntax.Namespace && (d.Kind != syntax.Import || !d.Is(syntax.Private))
+					isShared := d.Kind != syntax.Namespace && !d.Is(syntax.Private)
 					if d.Name == name && isShared && d.Scope.IsTop() && f.Language.Family == family &&
 						namespaceOf(d.Scope) == namespace && !slices.Contains(found.top, d) {
 						found.top = append(found.top, d)
@@ -287,19 +288,27 @@ func (r *Resolver) inNamespace(namespace, name string, family syntax.Family) []*
 			}
 		}
 		if add(r.parse(r.headed(name))); found.top == nil || family == syntax.Java {
-			add(r.declaring(r.withFunctions(namespace), family, name))
+			add(r.declaring(r.withFunctions(namespace, name), family, name))
 		}
 		return found
 	}).top
 }
 
 // withFunctions returns the files that may declare a function or a constant at the top of a namespace.
-func (r *Resolver) withFunctions(namespace string) []*source {
+func (r *Resolver) withFunctions(namespace, name string) []*source {
 	files := r.files
 	if namespace != "" {
 		files = r.headed("." + namespace[strings.LastIndex(namespace, ".")+1:])
 	}
-	return slices.DeleteFunc(slices.Clone(files), func(s *source) bool { return s.typ.Name == "java" || s.typ.Name == "csharp" })
+	return slices.DeleteFunc(slices.Clone(files), func(s *source) bool {
+		switch s.typ.Name {
+		case "kotlin", "php":
+			return namespace == "" && imports.Read(s.File).Namespace != ""
+		case "ruby": // one that this misses is only left in doubt
+			return s.Matches(search.Word("def "+name)) == nil && s.Matches(search.Substring(name+" = ")) == nil
+		}
+		return true
+	})
 }
 
 // globalUsings returns the imports of the C# files that have any for every file.

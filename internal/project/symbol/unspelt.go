@@ -14,9 +14,11 @@ import (
 // collectImplied adds the lines that imply a name, as "super(…)" does that of a base.
 func (c *collector) collectImplied(a alias) {
 	files := sources(c.holders(a), func(s *source) bool { return s.family == c.family })
-	language, words := syntax.Spellings(c.family, a.name)
+	ending, words := syntax.Spellings(c.family, a.name)
 	for _, word := range words {
-		files = append(files, sources(c.holding(word), func(s *source) bool { return syntax.LanguageOf(s.typ.Name) == language })...)
+		files = append(files, sources(c.holding(word), func(s *source) bool {
+			return s.family == c.family && strings.HasSuffix(s.Path, ending)
+		})...)
 	}
 	if c.decls != nil && a.name == languageOf(c.decls[0]).Constructor {
 		for _, owner := range c.types {
@@ -32,7 +34,7 @@ func (c *collector) collectImplied(a alias) {
 				continue
 			}
 			if relation := c.ofRef(n.Ref); relation >= Possible {
-				c.add(place{s, s.Lines.At(int(n.Start))}, relation, s.Text[n.Start:n.End])
+				c.add(place{s, s.Lines.At(int(n.Start))}, relation, cmp.Or(s.Text[n.Start:n.End], c.Name))
 			}
 		}
 	}

@@ -51,7 +51,7 @@ var scriptSetup = regexp.MustCompile(`<script[^>]*\ssetup\b`)
 func (w *walk) readComponent(root *node, t *template) {
 	c := w.newDecl(Class, nil, root)
 	c.Name, c.Pos, c.Members = ComponentName(w.file.Path), 0, &Scope{File: w.file, Parent: w.scope, Owner: c}
-	w.component, w.file.text = c, append(w.file.text, t.prose...)
+	w.component, w.file.text, w.file.comments = c, slices.Clone(t.prose), slices.Clone(t.prose)
 	w.jsExportAs(DefaultExport, nil, root, &Expr{Op: Literal, Decl: c})
 	w.nuxtNames(c)
 
@@ -182,8 +182,7 @@ func (w *walk) readTagName(at Span, isSvelte bool) *Expr {
 	case name == "component", strings.HasPrefix(name, "svelte:"):
 		return nil
 	case name == "", htmlElements.Has(name), isSvelte && name != Capitalize(name):
-		w.file.text = append(w.file.text, at)
-		return aBuiltin
+		return comment(w, &node{Span: at})
 	case name != Capitalize(name) && w.file.Scope.Names[pascal(name)] == nil && w.file.Scope.Names[camel(name, "-")] != nil:
 		return w.imply(Ident, nil, camel(name, "-"), at)
 	default:

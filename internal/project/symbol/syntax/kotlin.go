@@ -29,7 +29,7 @@ var kotlin = &Language{
 	rules: byType(map[string]rule{
 		"simple_identifier interpolated_identifier": func(w *walk, n *node) *Expr { return wanting(AValue, ident(w, n)) },
 		"type_identifier": ident,
-		"string_content":  ktString,
+		"string_content":  text,
 		"label":           local,
 		"string_literal integer_literal boolean_literal real_literal long_literal": builtin,
 		"jump_expression":  nothing,
@@ -132,13 +132,6 @@ func ktLabelled(read rule) rule {
 		ktLabel(n)
 		return read(w, n)
 	}
-}
-
-func ktString(w *walk, n *node) *Expr {
-	if len(n.parent.children) == 1 {
-		return quoted(nil)(w, n.parent)
-	}
-	return text(w, n)
 }
 
 var jvmName = regexp.MustCompile(`@file:\s*JvmName\("(\w+)"`)

@@ -51,7 +51,7 @@ func (w *walk) laravelCall(n *node, call *Expr) {
 // phpMarkup is the page around the code of a PHP file. That of Blade has code of its own, and tags for classes.
 func phpMarkup(w *walk, n *node) *Expr {
 	if w.file.markup = append(w.file.markup, n.Span); !strings.HasSuffix(w.file.Path, ".blade.php") {
-		return text(w, n)
+		return comment(w, n)
 	}
 	for _, m := range bladeComponent.FindAllStringSubmatchIndex(w.spelling(n), -1) {
 		at := span(int(n.Start)+m[2], int(n.Start)+m[3])

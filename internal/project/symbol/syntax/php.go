@@ -13,23 +13,17 @@ var php = &Language{
 	// The query builders and test doubles among these pass calls on to the tree's classes.
 	Opaque: wordset.Of("Builder MockObject MockInterface Stub Closure stdClass"),
 	rules: byType(map[string]rule{
-		"variable_name":  phpVariable,
-		"name":           func(w *walk, n *node) *Expr { return wanting(AValue, ident(w, n)) },
-		"qualified_name": phpType,
-		"relative_scope": phpType,
-		"named_type":     func(w *walk, n *node) *Expr { return phpType(w, n.first("*")) },
-		"primitive_type": phpPrimitive,
-		"null":           nothing,
-		"comment":        phpComment,
-		"string encapsed_string": func(w *walk, n *node) *Expr {
-			if len(n.children) == len(n.all("@string_content @escape_sequence")) {
-				return quoted(nil)(w, n)
-			}
-			return aBuiltin
-		},
+		"variable_name":                phpVariable,
+		"name":                         func(w *walk, n *node) *Expr { return wanting(AValue, ident(w, n)) },
+		"qualified_name":               phpType,
+		"relative_scope":               phpType,
+		"named_type":                   func(w *walk, n *node) *Expr { return phpType(w, n.first("*")) },
+		"primitive_type":               phpPrimitive,
+		"null":                         nothing,
+		"comment":                      phpComment,
 		"string_content nowdoc_string": text,
 		"text":                         phpMarkup,
-		"integer float boolean":        builtin,
+		"string encapsed_string integer float boolean":            builtin,
 		"optional_type parenthesized_expression clone_expression": same("*"),
 		"union_type intersection_type type_list":                  several(Either, "*"),
 		"conditional_expression":                                  several(Either, "body alternative"),

@@ -50,7 +50,7 @@ func phpComment(w *walk, n *node) *Expr {
 		}
 		types.Args = append(types.Args, &Expr{Op: Label, Name: w.keep(tag), X: typ})
 	}
-	w.file.text = append(w.file.text, plain)
+	comment(w, &node{Span: plain})
 	return types
 }
 

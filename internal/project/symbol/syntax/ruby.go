@@ -167,11 +167,9 @@ func rbSuper(w *walk, n *node) *Expr {
 }
 
 func rbString(w *walk, n *node) *Expr {
-	if len(n.parent.children) > 1 || strings.Contains(w.spelling(n), " ") {
-		return text(w, n)
-	}
 	w.railsAction(n)
-	return nil // one word may name a method or a class
+	text(w, n)
+	return nil // a string has the methods that the project adds to String
 }
 
 // rbSymbol reads a symbol, which may name a method of anything.

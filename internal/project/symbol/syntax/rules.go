@@ -31,14 +31,6 @@ func comment(w *walk, n *node) *Expr {
 	return text(w, n)
 }
 
-// markup is the page around the code of a PHP file. That of Blade has code of its own.
-func markup(w *walk, n *node) *Expr {
-	if w.file.markup = append(w.file.markup, n.Span); !strings.HasSuffix(w.file.Path, ".blade.php") {
-		text(w, n)
-	}
-	return nil
-}
-
 // local is a name that nothing outside its statement can refer to, such as a label.
 func local(w *walk, n *node) *Expr {
 	w.newDecl(Parameter, n, n)
@@ -117,7 +109,7 @@ func field(object, name string) rule {
 }
 
 func wanting(want Want, e *Expr) *Expr {
-	if e != nil {
+	if e != nil && e.Op <= Label { // the others may be shared
 		e.Want = want
 	}
 	return e

@@ -34,7 +34,7 @@ func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 		script, t = w.template.script(t.Embeds(text))
 	} else if strings.HasSuffix(path, ".erb") {
 		script, f.markup = erbScript(text)
-		f.text = slices.Clone(f.markup)
+		f.text, f.comments = slices.Clone(f.markup), slices.Clone(f.markup)
 	}
 	if t.Name == "typescript" {
 		script = repairTypeScript(script)

@@ -136,28 +136,28 @@ func Separated(name, separator string) string {
 // guess is what a convention says that a value is. It can show a use, but never rule one out.
 func guess(e *Expr) *Expr { return &Expr{Op: Either, Args: []*Expr{e, nil}} }
 
-// Spellings returns the words by which one language of a family can imply a name.
-func Spellings(family Family, name string) (in *Language, words []string) {
+// Spellings returns the words by which a family can imply a name, and how the paths of the files that do so end.
+func Spellings(family Family, name string) (ending string, words []string) {
 	switch {
 	case family == JavaScript:
-		return vue, []string{Separated(name, "-"), uncapitalize(name)}
+		return ".vue", []string{Separated(name, "-"), uncapitalize(name)}
 	case family == CSharp:
-		return csharp, []string{strings.TrimSuffix(name, "Attribute")}
+		return "", []string{strings.TrimSuffix(name, "Attribute")}
 	case family == Rust && strings.HasSuffix(name, "serialize"):
-		return rust, []string{"with"}
+		return "", []string{"with"}
 	case family == PHP && slices.Contains(laravelActions, name):
-		return php, []string{"resource", "apiResource"}
+		return "", []string{"resource", "apiResource"}
 	case family == PHP && name == "handle":
-		return php, []string{"dispatch"}
+		return "", []string{"dispatch"}
 	case family == PHP && name != uncapitalize(name):
-		return php, []string{Separated(name, "-")}
+		return ".blade.php", []string{Separated(name, "-")}
 	case family == Ruby && name == "perform":
-		return ruby, railsEnqueuers
+		return "", railsEnqueuers
 	case family == Ruby && slices.Contains(railsActions, name):
-		return ruby, []string{"resource", "resources"}
+		return ".rb", []string{"resource", "resources"}
 	case family == Ruby && name != uncapitalize(name):
 		word := Separated(strings.TrimSuffix(name, "Controller"), "_")
-		return ruby, []string{word, plural(word), singular(word)}
+		return ".rb", []string{word, plural(word), singular(word)}
 	}
-	return nil, nil
+	return "", nil
 }
