@@ -13,6 +13,7 @@ import (
 	"sort"
 	"strings"
 
+	"resident/internal/base/diff"
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/snapshot"
@@ -74,11 +75,11 @@ type Version struct {
 	Definitions []segment.Definition
 }
 
-// A Hunk replaces some lines with others. An empty side ends on the line before its start.
-type Hunk struct{ Was, Now lines.Range }
+// A Hunk replaces some lines with others.
+type Hunk = diff.Hunk
 
 // Length returns how many lines a side of a hunk has.
-func Length(r lines.Range) int { return r.End - r.Start + 1 }
+func Length(r lines.Range) int { return diff.Length(r) }
 
 // InTree returns the side of a hunk that the tree has.
 func (f *File) InTree(h Hunk) lines.Range {
@@ -214,7 +215,7 @@ func (f *File) compare(ctx context.Context) error {
 		now = string(f.conversion.Apply([]byte(now)))
 	}
 	var err error
-	switch f.Hunks, err = hunksBetween(ctx, was, now, key); {
+	switch f.Hunks, err = diff.Between(ctx, was, now, key); {
 	case err != nil:
 		return err
 	case f.Note != "" || f.Status != Modified:

@@ -1,97 +1,105 @@
 package git
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"crypto/sha256"
-	"errors"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
+
+	"resident/internal/base/diff"
+	"resident/internal/base/lines"
 )
 
-// A Clone reads one commit and its history through git. It runs git in an empty scratch
-// repository that borrows them, so the clone's config has no say: there is no
-// program to run, and no remote to fetch a missing blob from.
+// A Clone is a repository at one commit, whose whole history can be read. It is for one goroutine.
 type Clone struct {
-	commit  string // the full id
-	scratch string
-	store   string // the clone's objects folder
-	env     []string
+	*Database
+	Base
 }
 
-// gitEnv returns the environment without the variables that would redirect git,
-// as a hook's does, and with every transport forbidden.
-func gitEnv(extra ...string) []string {
-	env := slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "GIT_") && !strings.HasPrefix(variable, "GIT_CONFIG_")
+// A Change is a commit with one parent.
+type Change struct{ ID, Parent, Message string }
+
+// Changes returns up to n commits that are not merges, newest first. It stops where the clone's history does.
+func (c *Clone) Changes(ctx context.Context, n int) (changes []Change, _ error) {
+	head, err := c.commit(parseID(c.ID))
+	if err != nil {
+		return nil, err
+	}
+	queue, seen := []*commit{head}, map[id]bool{} // the newest last
+	for len(queue) > 0 && len(changes) < n && ctx.Err() == nil {
+		next := queue[len(queue)-1]
+		queue = queue[:len(queue)-1]
+		for i, name := range next.parents {
+			parent, err := c.parent(next, i)
+			if err != nil {
+				continue
+			}
+			if len(next.parents) == 1 {
+				changes = append(changes, Change{next.id.String(), name.String(), strings.ToValidUTF8(strings.TrimSpace(next.message), "")})
+			}
+			if !seen[name] {
+				at, _ := slices.BinarySearchFunc(queue, parent, func(a, b *commit) int { return cmp.Compare(a.time, b.time) })
+				queue, seen[name] = slices.Insert(queue, at, parent), true
+			}
+		}
+	}
+	return changes, ctx.Err()
+}
+
+// Patch returns a change as a unified diff, without renames. Binary files and those that cannot be read have no hunks.
+func (c *Clone) Patch(ctx context.Context, change Change) (string, error) {
+	const contextLines, maxFileBytes = 3, 8 << 20
+	var patch strings.Builder
+	err := c.between(parseID(change.Parent), parseID(change.ID), nil, func(path string, a, b TreeItem) error {
+		from, to := strconv.Quote("a/"+path), strconv.Quote("b/"+path)
+		fmt.Fprintf(&patch, "diff --git %s %s\n", from, to)
+		if a.ID == "" {
+			from = "/dev/null"
+			fmt.Fprintf(&patch, "new file mode %o\n", b.Mode)
+		} else if b.ID == "" {
+			to = "/dev/null"
+			fmt.Fprintf(&patch, "deleted file mode %o\n", a.Mode)
+		}
+		fmt.Fprintf(&patch, "--- %s\n+++ %s\n", from, to)
+		was, now := c.texts(a, b, maxFileBytes)
+		hunks, err := diff.Between(ctx, was, now, func(line string) string { return line })
+		old, current := lines.Of(was), lines.Of(now)
+		for _, group := range diff.Group(hunks, contextLines) {
+			head, body := diff.Unified(old, current, group, contextLines)
+			patch.WriteString(head + "\n" + body)
+		}
+		return err
 	})
-	return slices.Concat(env, []string{"GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=", "GIT_NO_REPLACE_OBJECTS=1"}, extra)
+	return patch.String(), err
 }
 
-// OpenClone opens the clone at dir, an absolute path without symlinks, at a commit
-// that is named as git would take it.
-func OpenClone(ctx context.Context, dir, commit string) (*Clone, error) {
-	revParse := func(args ...string) (string, error) {
-		cmd := exec.CommandContext(ctx, "git", append([]string{"-c", "core.fsmonitor=", "rev-parse"}, args...)...)
-		// The ceiling keeps a folder that is no clone from passing for the one around it.
-		cmd.Dir, cmd.Env = dir, gitEnv("GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
-		text, err := output(cmd)
-		return strings.TrimSuffix(text, "\n"), err
+// between finds the files that differ between two commits, below a folder or at one file.
+func (d *Database) between(was, now id, path []string, found func(path string, was, now TreeItem) error) error {
+	a, errA := d.commit(was)
+	b, errB := d.commit(now)
+	if err := cmp.Or(errA, errB); err != nil {
+		return err
 	}
-	store, err := revParse("--git-path", "objects")
-	if err != nil {
-		return nil, fmt.Errorf("open the clone: %w", err)
-	}
-	id, err := revParse("--verify", "--end-of-options", commit+"^{commit}")
-	if err != nil {
-		return nil, fmt.Errorf("find commit %q, which may need a fetch: %w", commit, err)
-	}
-
-	scratch, err := os.MkdirTemp("", "resident-commit-")
-	if err != nil {
-		return nil, fmt.Errorf("make a scratch repository: %w", err)
-	}
-	config := "[core]\nbare = true\n"
-	if len(id) == 2*sha256.Size {
-		config += "repositoryFormatVersion = 1\n[extensions]\nobjectFormat = sha256\n"
-	}
-	if err := errors.Join(
-		os.Mkdir(filepath.Join(scratch, "refs"), 0o700),
-		os.WriteFile(filepath.Join(scratch, "HEAD"), []byte("ref: refs/heads/main\n"), 0o600),
-		os.WriteFile(filepath.Join(scratch, "config"), []byte(config), 0o600),
-	); err != nil {
-		return nil, fmt.Errorf("make a scratch repository: %w", errors.Join(err, os.RemoveAll(scratch)))
-	}
-	store = resolve(dir, store)
-	env := gitEnv("GIT_DIR="+scratch, "GIT_OBJECT_DIRECTORY="+store)
-	return &Clone{commit: id, scratch: scratch, store: store, env: env}, nil
+	return (&treeDiff{Database: d, maxBytes: logWork, found: found}).compare(a.tree, b.tree, path, "")
 }
 
-func (c *Clone) command(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir, cmd.Env = c.scratch, c.env
-	return cmd
+// texts returns a file's two versions, or nothing if either is binary or cannot be read.
+func (d *Database) texts(a, b TreeItem, limit int64) (was, now string) {
+	old, errA := d.Blob(a.ID, limit)
+	current, errB := d.Blob(b.ID, limit)
+	if errA != nil && a.ID != "" || errB != nil && b.ID != "" || slices.Contains(old, 0) || slices.Contains(current, 0) {
+		return "", ""
+	}
+	return string(old), string(current)
 }
 
-// output runs git and puts its complaint, if any, in the error.
-func output(cmd *exec.Cmd) (string, error) {
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return "", fmt.Errorf("git says %q: %w", firstLine(string(bytes.TrimSpace(exit.Stderr))), err)
-	} else if err != nil {
-		return "", fmt.Errorf("run git: %w", err)
-	}
-	return string(out), nil
-}
-
-// Close removes the scratch repository.
-func (c *Clone) Close() error {
-	if err := os.RemoveAll(c.scratch); err != nil {
-		return fmt.Errorf("remove the scratch repository: %w", err)
-	}
-	return nil
+// Versions returns a file's text before and after a commit that changed it, or nothing if either cannot be read.
+func (d *Database) Versions(entry *Logged, path []string, limit int64) (was, now string) {
+	_ = d.between(entry.parents[0], entry.id, path, func(_ string, a, b TreeItem) error { // on failure there is nothing
+		was, now = d.texts(a, b, limit)
+		return nil
+	})
+	return was, now
 }

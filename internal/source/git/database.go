@@ -41,6 +41,9 @@ func Open(in Files, gitDir string) *Database {
 	return d
 }
 
+// Dir returns the git directory.
+func (d *Database) Dir() string { return d.refs.gitDir }
+
 // Rewrite makes the database show history as "git replace" and info/grafts have rewritten it.
 func (d *Database) Rewrite() {
 	d.grafts, d.replacements = map[id][]id{}, map[id]id{}

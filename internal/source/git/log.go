@@ -147,24 +147,3 @@ func (w *logWalk) describe(entry *Logged, c *commit, folder []string) (err error
 	entry.Subject = strings.Clone(strings.ToValidUTF8(subject[:min(len(subject), maxSubjectBytes)], ""))
 	return err
 }
-
-// Versions returns a file's text before and after a commit that changed it, or nothing if either cannot be read.
-func (d *Database) Versions(entry *Logged, path []string, limit int64) (was, now string) {
-	var trees [2]id
-	for i, name := range []id{entry.parents[0], entry.id} {
-		c, err := d.commit(name)
-		if err != nil {
-			return "", ""
-		}
-		trees[i] = c.tree
-	}
-	diff := treeDiff{Database: d, maxBytes: logWork, found: func(_ string, a, b TreeItem) error {
-		old, errOld := d.Blob(a.ID, limit)
-		if current, err := d.Blob(b.ID, limit); err == nil && (errOld == nil || a.ID == "") {
-			was, now = string(old), string(current)
-		}
-		return nil
-	}}
-	_ = diff.compare(trees[0], trees[1], path, "") // and then there is nothing
-	return was, now
-}

@@ -1,6 +1,6 @@
 // Package git reads git's own formats. [ReadRepository] reads the index and the
 // config, and a [Database] the objects and refs. Neither runs a program, since a
-// repository's config could name one. Only a [Clone] runs git.
+// repository's config could name one.
 package git
 
 import (

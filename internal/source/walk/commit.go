@@ -30,37 +30,39 @@ type Commit struct {
 	scopes map[string]*scope
 }
 
-// OpenClone opens the clone at repoDir, which may be bare. It needs git, but
-// fetches nothing and runs no program that the clone's config names.
+// OpenClone opens the clone at repoDir, which may be bare, at a commit that is named as git would take it.
 func OpenClone(ctx context.Context, repoDir, commit string) (*git.Clone, error) {
 	root, err := Open(repoDir)
 	if err != nil {
 		return nil, fmt.Errorf("open the clone: %w", err)
 	}
-	return git.OpenClone(ctx, root.resolved, commit)
-}
-
-// OpenCommit opens a commit, named as git would take it, of the clone at repoDir, which may be bare.
-func OpenCommit(ctx context.Context, repoDir, commit string) (*Commit, error) {
-	root, err := Open(repoDir)
-	if err != nil {
-		return nil, fmt.Errorf("open the clone: %w", err)
-	}
 	in := newInputs(root.now())
-	head := Head{GitDir: cmp.Or(git.FindDir(in, root.resolved), root.resolved)}
-	if !in.Exists(filepath.Join(head.GitDir, "HEAD")) {
+	gitDir := cmp.Or(git.FindDir(in, root.resolved), root.resolved)
+	if !in.Exists(filepath.Join(gitDir, "HEAD")) {
 		return nil, errors.New("open the clone: this folder is not the top of a git repository")
 	}
-	c := &Commit{head: head, database: head.Open(), ids: map[string]string{}, scopes: map[string]*scope{}}
-	base, err := c.database.Resolve(ctx, commit)
-	var items map[string]git.TreeItem
-	if c.head.ID = base.ID; err != nil {
-		err = fmt.Errorf("find commit %q, which may need a fetch: %w", commit, err)
-	} else if items, err = c.database.Files(base, nil, maxListed); err == nil {
+	clone := &git.Clone{Database: git.Open(in, gitDir)}
+	if clone.Base, err = clone.Resolve(ctx, commit); err != nil {
+		clone.Close()
+		return nil, fmt.Errorf("find commit %q, which may need a fetch: %w", commit, err)
+	}
+	return clone, nil
+}
+
+// OpenCommit opens a commit as [OpenClone] does, and lists it.
+func OpenCommit(ctx context.Context, repoDir, commit string) (*Commit, error) {
+	clone, err := OpenClone(ctx, repoDir, commit)
+	if err != nil {
+		return nil, err
+	}
+	c := &Commit{database: clone.Database, ids: map[string]string{}, scopes: map[string]*scope{}}
+	c.head = Head{GitDir: clone.Dir(), ID: clone.ID}
+	items, err := clone.Files(clone.Base, nil, maxListed)
+	if err == nil {
 		err = c.add(items)
 	}
 	if err != nil {
-		c.database.Close()
+		clone.Close()
 		return nil, err
 	}
 	return c, nil

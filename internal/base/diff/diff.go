@@ -1,4 +1,5 @@
-package change
+// Package diff compares two texts by lines.
+package diff
 
 import (
 	"context"
@@ -8,12 +9,19 @@ import (
 	"resident/internal/base/lines"
 )
 
+// A Hunk replaces some lines with others. An empty side ends on the line before its start.
+type Hunk struct{ Was, Now lines.Range }
+
+// Length returns how many lines a side of a hunk has.
+func Length(r lines.Range) int { return r.End - r.Start + 1 }
+
 // mostEdits is how far the search for the shortest diff looks ahead, not counting lines that only one text has.
 // Past it the diff is right but may be longer, as git's may be. That keeps the time linear.
 const mostEdits = 1024
 
-// hunksBetween returns the fewest lines to remove and add, by Myers's algorithm. Lines are equal if their keys are.
-func hunksBetween(ctx context.Context, was, now string, key func(line string) string) ([]Hunk, error) {
+// Between returns the fewest lines to remove and add, by Myers's algorithm.
+// Lines are equal if their keys are.
+func Between(ctx context.Context, was, now string, key func(line string) string) ([]Hunk, error) {
 	numbers := map[string]int{}
 	number := func(text string) (all []int) {
 		for line := range strings.Lines(text) {
@@ -45,6 +53,9 @@ func hunksBetween(ctx context.Context, was, now string, key func(line string) st
 		done = match{done.x + end.x, done.y + end.y}
 	}
 	keep(match{len(a) + 1, len(b) + 1})
+	for i := range hunks {
+		raise(hunks[:i+1], a, b, numbers[key("\n")], numbers[key("\r\n")])
+	}
 	return hunks, ctx.Err()
 }
 
@@ -120,4 +131,27 @@ func appendHunk(hunks []Hunk, h Hunk, was, now []int) []Hunk {
 	}
 	before.Was.End, before.Now.End = h.Was.End-gap, h.Now.End-gap
 	return hunks
+}
+
+// raise moves the last of some hunks up until it ends with a blank line, if it only adds or only removes
+// and that changes nothing. A new function then starts with its own comment, and not with the next one's.
+func raise(hunks []Hunk, was, now []int, blank ...int) {
+	h, floor := &hunks[len(hunks)-1], 1
+	if len(hunks) > 1 {
+		floor = hunks[len(hunks)-2].Was.End + 2
+	}
+	text, r := was, h.Was
+	if Length(h.Was) == 0 {
+		text, r = now, h.Now
+	} else if Length(h.Now) > 0 {
+		return
+	}
+	for by := 0; ; by++ {
+		if slices.Contains(blank, text[r.End-1-by]) {
+			h.Was.Start, h.Was.End, h.Now.Start, h.Now.End = h.Was.Start-by, h.Was.End-by, h.Now.Start-by, h.Now.End-by
+			return
+		} else if h.Was.Start-by <= floor || text[r.Start-2-by] != text[r.End-1-by] {
+			return
+		}
+	}
 }
