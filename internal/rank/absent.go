@@ -21,14 +21,14 @@ func Absent(in *intent.Intent, files []File) (absent []string, asked int) {
 	terms.Scan(in.Title, func(w *terms.Word) {
 		text := in.Title[w.Start:w.End]
 		const shortest = 3 // "ll" and "ve" are the ends of contractions
-		if len(w.Parts) > 1 || w.Compound || len(text) < shortest || stopWords().Find(w.Key) >= 0 || table.Find(w.Key) >= 0 ||
+		if len(w.Parts) > 1 || w.Compound || len(text) < shortest || IsStopWord(w.Key) || table.Find(w.Key) >= 0 ||
 			strings.ContainsFunc(text, func(r rune) bool { return r|0x20 < 'a' || r|0x20 > 'z' }) ||
 			slices.ContainsFunc(in.Names, func(n intent.Name) bool { return n.Sure && strings.Contains(n.Text, text) }) {
 			return
 		}
 		words = append(words, word{text, table.Add(w.Parts[0]), table.Add(w.Key)})
 	})
-	found, wanted := make([]bool, len(table.Terms())), newTermSet(&table)
+	found, wanted := make([]bool, len(table.Terms())), NewTermSet(&table)
 	missing := slices.Clone(words)
 	var hits []hit
 	for _, f := range files {

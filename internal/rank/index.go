@@ -41,8 +41,11 @@ type Span struct{ First, Limit int32 }
 // A Posting is a passage's index, then a count in the low byte.
 type Posting uint32
 
-func (p Posting) passage() int   { return int(p >> 8) }
-func (p Posting) count() float32 { return float32(p & 0xff) }
+// Passage returns the passage's index.
+func (p Posting) Passage() int { return int(p >> 8) }
+
+// Count returns how often the passage holds the term.
+func (p Posting) Count() float32 { return float32(p & 0xff) }
 
 // An IndexedSegment is what ranking knows of a segment.
 type IndexedSegment struct {
@@ -156,7 +159,7 @@ func (c *Content) indexText(segments []segment.Segment) {
 			n := table.Add(term)
 			if n == len(latest) {
 				latest = append(latest, 0)
-			} else if e := &entries[latest[n]]; e.posting.passage() == i {
+			} else if e := &entries[latest[n]]; e.posting.Passage() == i {
 				if e.posting&0xff < 0xff {
 					e.posting++
 				}
@@ -169,7 +172,7 @@ func (c *Content) indexText(segments []segment.Segment) {
 			for _, part := range w.Parts {
 				add(part)
 			}
-			if isName(text, w) {
+			if IsName(text, w) {
 				add(w.Key)
 			}
 			p.Length += int32(len(w.Parts))
@@ -210,8 +213,8 @@ func (c *Content) invert(numbered []terms.Term, entries []entry) {
 	}
 }
 
-// isName reports whether a word is used as a name rather than as prose.
-func isName(text string, w *terms.Word) bool {
+// IsName reports whether a word is used as a name rather than as prose.
+func IsName(text string, w *terms.Word) bool {
 	return w.Compound || text[w.Start] < 'a' ||
 		w.End < len(text) && text[w.End] == '(' ||
 		w.Start > 0 && strings.IndexByte(".>:`", text[w.Start-1]) >= 0

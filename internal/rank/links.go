@@ -175,7 +175,7 @@ func (f *file) recordLinks(seed ranked, weight float32, wanted bool, linkOf func
 	for i := u.First; i < u.Limit; i++ {
 		text := f.textOf(i)
 		terms.Scan(text, func(w *terms.Word) {
-			if seen[w.Key] || !isName(text, w) {
+			if seen[w.Key] || !IsName(text, w) {
 				return
 			}
 			seen[w.Key] = true
@@ -219,8 +219,8 @@ func (e *Features) applyLinks(index int32, table *terms.Table, links []link, hit
 		rarity := e.rarityOf(key)
 		if l.title > 0 {
 			for _, p := range f.postingsOf(int(h.inFile)) {
-				if f.Segments[f.Passages[p.passage()].Segment].Title.Key != key {
-					raise(&f.passageRows[p.passage()].calls, l.title*rarity)
+				if f.Segments[f.Passages[p.Passage()].Segment].Title.Key != key {
+					raise(&f.passageRows[p.Passage()].calls, l.title*rarity)
 				}
 			}
 		}

@@ -92,7 +92,7 @@ func (q *query) read(text string, count func(*queryTerm)) {
 			}
 		}
 		recent[1], recent[0] = recent[0], *w
-		if stopWords().Find(w.Key) >= 0 && !named {
+		if IsStopWord(w.Key) && !named {
 			return
 		}
 		t := q.term(w.Key)
@@ -124,7 +124,9 @@ func scanPhrases(text string, visit func(phrase terms.Term, words [3]terms.Term)
 	})
 }
 
-// stopWords are rare in code, which would make them look telling.
+// IsStopWord reports whether a key is that of a word which is rare in code, and so would look telling.
+func IsStopWord(key terms.Term) bool { return stopWords().Find(key) >= 0 }
+
 var stopWords = sync.OnceValue(func() *terms.Table {
 	var table terms.Table
 	terms.Scan(`a about actual actually after again all also always am an and another any anything are as at

@@ -50,7 +50,7 @@ func scoreFiles(q *query, files []File) []float32 {
 		// Tests and docs repeat an intent's words more than the code does.
 		unwantedWeight = 0.6
 	)
-	wanted := newTermSet(&q.table)
+	wanted := NewTermSet(&q.table)
 	weights := termWeights(q, wanted, files)
 	scores := make([]float32, len(files))
 	parallel.Batches(len(files), func(i int) {
@@ -82,7 +82,7 @@ func (w weights) of(q *query, some ...terms.Term) (sum float32) {
 }
 
 // termWeights weighs each term by its rarity in an even sample of the files.
-func termWeights(q *query, wanted *termSet, files []File) weights {
+func termWeights(q *query, wanted *TermSet, files []File) weights {
 	const sampleFiles = 4096 // enough to tell a rare word from a common one
 	holders, sampled := make([]int, len(q.terms)), 0
 	var hits []hit

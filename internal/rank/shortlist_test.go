@@ -59,7 +59,7 @@ func TestBothWaysOfFindingTermsAgreeWithAPlainSearch(t *testing.T) {
 				want = append(want, hit{int32(n), int32(i)})
 			}
 		}
-		if got := newTermSet(&table).appendHits(nil, &f.Content); !slices.Equal(got, want) {
+		if got := NewTermSet(&table).appendHits(nil, &f.Content); !slices.Equal(got, want) {
 			t.Fatalf("got %v, want %v", got, want)
 		}
 	})

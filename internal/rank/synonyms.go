@@ -11,7 +11,9 @@ import (
 //go:embed synonyms.txt
 var synonymTable string
 
-// synonyms maps a word, or the pair of a phrase's words, to what code may call it.
+// Synonyms returns what code may call a word, or the pair of a phrase's words.
+func Synonyms(word terms.Term) []terms.Term { return synonyms()[word] }
+
 var synonyms = sync.OnceValue(func() map[terms.Term][]terms.Term {
 	table := map[terms.Term][]terms.Term{}
 	for line := range strings.Lines(synonymTable) {

@@ -71,18 +71,18 @@ func (e *Features) readTopics() *topics {
 			return
 		}
 		this := word{text: strings.ToLower(title[w.Start:w.End]), stem: w.Parts[0]}
-		if w.Compound || stopWords().Find(w.Key) < 0 {
+		if w.Compound || !IsStopWord(w.Key) {
 			for _, part := range w.Parts {
 				this.bit = t.bitOf(part)
-				t.relate(this.bit, synonyms()[part])
+				t.relate(this.bit, Synonyms(part))
 			}
 		}
-		if phrase := terms.Pair(recent[0].stem, this.stem); synonyms()[phrase] != nil {
+		if phrase := terms.Pair(recent[0].stem, this.stem); Synonyms(phrase) != nil {
 			bit := this.bit | recent[0].bit
 			if bit == 0 {
 				bit = t.bitOf(phrase)
 			}
-			t.relate(bit, synonyms()[phrase])
+			t.relate(bit, Synonyms(phrase))
 		}
 		if this.bit != 0 && !w.Compound {
 			// These are mere guesses, so only those count that the tree's definitions use.
@@ -184,7 +184,7 @@ func (t *topics) match(f *file, hits []hit) {
 	for _, h := range hits {
 		if set := t.sets[h.inTable]; set != (topicSet{}) {
 			for _, p := range f.postingsOf(int(h.inFile)) {
-				inPassages[p.passage()] = inPassages[p.passage()].with(set)
+				inPassages[p.Passage()] = inPassages[p.Passage()].with(set)
 			}
 		}
 	}

@@ -23,7 +23,7 @@ func idf(holders, total int) float32 {
 
 // hits finds the terms of table in each file.
 func (e *Features) hits(table *terms.Table) [][]hit {
-	byFile, wanted := make([][]hit, len(e.files)), newTermSet(table)
+	byFile, wanted := make([][]hit, len(e.files)), NewTermSet(table)
 	e.eachFile(func(i int, f *file) {
 		found := make([]hit, 0, 256) // on the stack, as a rule
 		byFile[i] = slices.Clone(wanted.appendHits(found, &f.Content))
@@ -36,9 +36,9 @@ func (c *Content) segmentCounts(term int32) iter.Seq2[int32, float32] {
 	return func(yield func(int32, float32) bool) {
 		postings := c.postingsOf(int(term))
 		for i := 0; i < len(postings); {
-			segment, count := c.Passages[postings[i].passage()].Segment, float32(0)
-			for ; i < len(postings) && c.Passages[postings[i].passage()].Segment == segment; i++ {
-				count += postings[i].count()
+			segment, count := c.Passages[postings[i].Passage()].Segment, float32(0)
+			for ; i < len(postings) && c.Passages[postings[i].Passage()].Segment == segment; i++ {
+				count += postings[i].Count()
 			}
 			if !yield(segment, count) {
 				return
@@ -102,7 +102,7 @@ func (e *Features) matchWords() {
 				raise(&row.rarestTerm, flag(t.named)*rarity/rarest)
 			}
 			for _, p := range f.postingsOf(int(h.inFile)) {
-				row, score := &f.passageRows[p.passage()], rarity*saturation(p.count(), float32(f.Passages[p.passage()].Length), perSegment)
+				row, score := &f.passageRows[p.Passage()], rarity*saturation(p.Count(), float32(f.Passages[p.Passage()].Length), perSegment)
 				row.words += (words + names) * weight * score
 				row.title += (words + names) * t.title * score
 				row.guesses += (words + names) * t.guess * score

@@ -5,8 +5,8 @@ import (
 	"unsafe"
 )
 
-// A row of features is a struct of float32 fields, so that each has a name in
-// the code and in the model's file.
+// A row of features is a struct of float32 fields, or of such structs, so that
+// each has a name in the code and in the model's file.
 
 // FeatureBytes is the size of each field of a row.
 const FeatureBytes = 4
@@ -18,13 +18,17 @@ func Values[Row any](row *Row) []float32 {
 }
 
 // Names returns the names of a row's features, each after a prefix.
-func Names[Row any](prefix string) (names []string) {
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[Row]()) {
+func Names[Row any](prefix string) []string { return namesOf(reflect.TypeFor[Row](), prefix) }
+
+func namesOf(row reflect.Type, prefix string) (names []string) {
+	for field := range row.Fields() {
 		switch {
 		case field.Type.Kind() == reflect.Float32:
 			names = append(names, prefix+field.Name)
-		case !field.Anonymous:
-			panic("network: the feature " + field.Name + " is not a float32")
+		case field.Anonymous:
+			names = append(names, namesOf(field.Type, prefix)...)
+		default: // which panics unless it is a struct
+			names = append(names, namesOf(field.Type, prefix+field.Name+".")...)
 		}
 	}
 	return names

@@ -25,6 +25,8 @@ type Row struct {
 	Features []float32
 	// Target is its share of the task's sites.
 	Target float32
+	// Group, unless it is 0, joins rows of which any one will do. They share their targets as the model sees fit.
+	Group int
 	// Offset is the log of how many passages it stands for in the sample.
 	Offset float32
 }
@@ -40,14 +42,16 @@ const (
 type Place struct {
 	// Target is its share of the task's sites, and Promise a guess at it that no model has a say in.
 	Target, Promise float32
-	Features        func() []float32
+	// Group is that of its [Row].
+	Group    int
+	Features func() []float32
 }
 
 // Sample makes an example from all the places of a task.
 func Sample(places []Place, weight float32, random *rand.Rand) Example {
 	example := Example{Weight: weight}
 	add := func(p Place, offset float64) {
-		example.Rows = append(example.Rows, Row{p.Features(), p.Target, float32(offset)})
+		example.Rows = append(example.Rows, Row{p.Features(), p.Target, p.Group, float32(offset)})
 	}
 	var rest []Place
 	for _, p := range places {
@@ -153,8 +157,8 @@ func accumulate(m, gradient *network.Model, example Example, random *rand.Rand) 
 		chances[i] = math.Exp(float64(m.Logit(&layers[i]) + example.Rows[i].Offset))
 		total += chances[i]
 	}
-	for i := range example.Rows {
-		delta := example.Weight * (float32(chances[i]/total) - example.Rows[i].Target)
+	for i, target := range targets(example.Rows, chances) {
+		delta := example.Weight * (float32(chances[i]/total) - target)
 		const negligible = 2e-4 // as most rows are, once the model has learnt a little
 		if max(delta, -delta) < negligible*example.Weight {
 			continue
@@ -177,4 +181,22 @@ func accumulate(m, gradient *network.Model, example Example, random *rand.Rand) 
 			}
 		}
 	}
+}
+
+// targets divides each group's target among its rows by their chances.
+func targets(rows []Row, chances []float64) []float32 {
+	groupTarget, groupChance := map[int]float32{}, map[int]float64{}
+	for i, r := range rows {
+		if r.Group != 0 {
+			groupTarget[r.Group] += r.Target
+			groupChance[r.Group] += chances[i]
+		}
+	}
+	all := make([]float32, len(rows))
+	for i, r := range rows {
+		if all[i] = r.Target; r.Group != 0 {
+			all[i] = groupTarget[r.Group] * float32(chances[i]/groupChance[r.Group])
+		}
+	}
+	return all
 }

@@ -1,8 +1,10 @@
 package train
 
 import (
+	"math"
 	"math/rand/v2"
 	"reflect"
+	"slices"
 	"testing"
 )
 
@@ -29,5 +31,19 @@ func TestFitLearnsAnInteraction(t *testing.T) {
 	}
 	if !reflect.DeepEqual(Fit(features, examples, 1), m) {
 		t.Error("the same seed gave another model")
+	}
+}
+
+// One row of the group can be told from the wrong rows, and the other cannot.
+func TestAnyRowOfAGroupWillDo(t *testing.T) {
+	marked, plain := []float32{1}, []float32{0}
+	rows := []Row{{Features: marked, Target: 0.5, Group: 1}, {Features: plain, Target: 0.5, Group: 1}, {Features: plain}}
+	m := Fit([]string{"mark"}, slices.Repeat([]Example{{Rows: rows, Weight: 1}}, 400), 1)
+	layer := m.Bias
+	without := m.Logit(&layer)
+	m.Feed(&layer, 0, marked)
+	// Each row on its own would leave the marked one twice as likely as a plain one.
+	if odds := math.Exp(float64(m.Logit(&layer) - without)); odds < 10 {
+		t.Errorf("the marked row is %.1f times as likely", odds)
 	}
 }

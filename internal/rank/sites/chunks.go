@@ -1,0 +1,142 @@
+package sites
+
+import (
+	"resident/internal/base/lines"
+	"resident/internal/base/parallel"
+	"resident/internal/rank/terms"
+	"resident/segment"
+)
+
+// describeChunks fills in the features of every chunk of the likeliest files.
+func (s *search) describeChunks() {
+	s.traceSeeds()
+	read := s.top(readFiles)
+	s.read(read)
+	parallel.Do(len(read), func(i int) {
+		f := read[i]
+		f.describeShapes()
+		f.describeTies(s.trace)
+		f.describeNeighbours()
+		f.describeWhole()
+		s.describeSyntax(f)
+	})
+}
+
+func (f *file) describeTies(t *trace) {
+	byName := make([]ties, len(f.uses))
+	for n, key := range f.names.Terms() {
+		byName[n] = t.tiesOf(f, t.names.Find(key))
+	}
+	for i, c := range f.contents {
+		r := &f.rows[i]
+		for _, n := range c.names {
+			r.tied.add(byName[n], 1)
+			// Imports name everything, and would take the file's best score from the lines that use it.
+			r.tiedLocal.add(byName[n], max(0.2, 1-r.imports)/sqrt(float32(f.uses[n].chunks)))
+		}
+		flatten(&r.tied, flattenTie)
+		flatten(&r.tiedLocal, flattenTie)
+	}
+	normalise(len(f.rows), func(i int) *ties { return &f.rows[i].tiedLocal })
+}
+
+func flattenTie(x float32) float32 { return log1p(20 * max(0, x)) }
+
+func heatOf(r *chunkRow) float32 { return r.heat }
+func tieOf(r *chunkRow) float32  { return r.tiedLocal.hot }
+
+// bestAround returns the best value among the other chunks within reach, the less the further away.
+func bestAround(rows []chunkRow, i, reach int, value func(*chunkRow) float32) (best float32) {
+	for j := max(0, i-reach); j <= min(len(rows)-1, i+reach); j++ {
+		if distance := max(i-j, j-i); distance > 0 {
+			raise(&best, value(&rows[j])*float32(reach+1-distance)/float32(reach))
+		}
+	}
+	return best
+}
+
+func (f *file) describeNeighbours() {
+	const near, far = 4, 14 // chunks: a short function, and a screenful
+	around := func(i int, value func(*chunkRow) float32) neighbours {
+		n := neighbours{near: bestAround(f.rows, i, near, value), far: bestAround(f.rows, i, far, value)}
+		if i > 0 {
+			n.before = value(&f.rows[i-1])
+		}
+		if i+1 < len(f.rows) {
+			n.after = value(&f.rows[i+1])
+		}
+		return n
+	}
+	for i := range f.rows {
+		f.rows[i].heatAround, f.rows[i].tiedAround = around(i, heatOf), around(i, tieOf)
+	}
+}
+
+func (f *file) describeWhole() {
+	w, of := &f.whole, &f.row
+	w.chance, w.logChance, w.chunks = sqrt(f.chance), logChance(f.chance), log1p(float32(len(f.chunks)))/2
+	w.hasGuesses, w.isTemplate, w.isSchema = of.hasGuesses, of.isTemplate, of.isSchema
+	w.stemGuess, w.changes, w.similar, w.holds = of.stem.guess, of.changes.year, of.similar, of.holds.hot
+	squares := float32(1e-6)
+	for i := range f.rows {
+		r := &f.rows[i]
+		squares += r.heat * r.heat
+		raise(&w.best.written, r.match.written)
+		raise(&w.best.pairs, r.match.pairs)
+		raise(&w.best.exact, r.match.exact)
+		raise(&w.best.akin, r.match.akin)
+		raise(&w.best.hot, r.tied.hot)
+	}
+	w.hotChunks = log1p(squares) / 2
+	for i := range f.rows {
+		f.rows[i].share = f.rows[i].heat / sqrt(squares)
+	}
+}
+
+// describeSyntax goes through the definitions in order, so that an inner one overwrites the one around it.
+func (s *search) describeSyntax(f *file) {
+	ranges := make([]lines.Range, len(f.chunks))
+	for i, c := range f.chunks {
+		ranges[i] = c.Range
+	}
+	all := f.outline.Definitions
+	for i, d := range all {
+		first, last := lines.Search(ranges, d.Line), min(lines.Search(ranges, d.End), len(ranges)-1)
+		if first > last {
+			continue // it is past the last chunk
+		}
+		rows := f.rows[first : last+1]
+		start, end := &rows[0].syntax, &rows[len(rows)-1].syntax
+		key, parts := terms.Name(d.Name)
+		isName := float32(0)
+		if n := s.query.nameOf(key); n != nil {
+			isName = n.strength() * (0.3 + n.rarity)
+		}
+		raise(&start.definesName, isName)
+		isFunction, isType, isValue := flag(d.Kind == segment.Function), flag(d.Kind == segment.Type), d.Kind == segment.Value
+		raise(&start.startsFunction, isFunction)
+		raise(&start.startsType, isType)
+		raise(&end.endsFunction, isFunction)
+		raise(&end.endsType, isType)
+		if isValue {
+			start.values += perLine
+			raise(&end.lastValue, flag(i+1 == len(all) || all[i+1].Kind != segment.Value || all[i+1].Parent != d.Parent))
+			if d.End-d.Start < mostLines {
+				continue // a field, as against a table, is no scope of its own
+			}
+		}
+		var heat, tie float32
+		for j := range rows {
+			heat, tie = max(heat, rows[j].heat), max(tie, tieOf(&rows[j]))
+		}
+		likeness, named := s.query.likeness(parts), s.trace.tiesOf(f, s.trace.names.Find(key))
+		size, nameTie := log1p(float32(len(rows)-1))/3, flattenTie(named.hot+named.akin)
+		for j := range rows {
+			r := &rows[j].syntax
+			r.inFunction, r.inType, r.inValue = isFunction, isType, flag(isValue)
+			r.size, r.fromStart = size, log1p(float32(j))/3
+			r.parentIsName, r.isName, r.isStem = max(r.parentIsName, r.isName), isName, flag(key == f.stem.Key)
+			r.name, r.bestHeat, r.bestTie, r.nameTie = likeness, heat, tie, nameTie
+		}
+	}
+}
