@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"resident/internal/answer/plan"
+	"resident/internal/answer/claim"
 	"resident/internal/bench/strategy"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
@@ -120,7 +120,7 @@ func (r *round) results(ctx context.Context, req engine.BuildRequest) ([]Result,
 		result := Result{Strategy: st.Name, Status: status}
 		if status == Answered {
 			result = r.score(st.Name, st.Output(residency, nil))
-			result.Unfit = residency.Plan.UnfitCount
+			result.Unfit = residency.Plan.Unshown
 		}
 		results = append(results, result)
 	}
@@ -171,7 +171,7 @@ func (s *sheet) score(name string, out *strategy.Output) Result {
 	for i, site := range s.sites {
 		if f := s.tree.Find(site.Path); f != nil && site.IsShown(out.Shown[site.Path], f.Lines) {
 			r.Found = append(r.Found, i)
-		} else if slices.ContainsFunc(out.Leads, func(l plan.Place) bool { return site.IsIn(l.Path, l.Range) }) {
+		} else if slices.ContainsFunc(out.Leads, func(l claim.Place) bool { return site.IsIn(l.Path, l.Range) }) {
 			r.Led = append(r.Led, i)
 		}
 	}

@@ -87,7 +87,7 @@ type buildFlags struct {
 	include, exclude globs
 	words            []string // of scan alone
 	file             string   // likewise: the one file that PATH names
-	base             string   // likewise
+	base, kind       string   // likewise
 	guard, unmasked  bool
 	judge            judgeFlags
 	cache            cacheFlags
@@ -120,7 +120,10 @@ func complete(cmd *cobra.Command, flag string, values ...string) {
 
 // request returns the flags as a request without an intent.
 func (b *buildFlags) request() (engine.BuildRequest, error) {
-	req := engine.BuildRequest{Path: b.file, Words: b.words, Base: b.base, Budget: b.budget, Coverage: b.coverage, Include: b.include, Exclude: b.exclude}
+	req := engine.BuildRequest{
+		Path: b.file, Words: b.words, Kind: b.kind, Base: b.base,
+		Budget: b.budget, Coverage: b.coverage, Include: b.include, Exclude: b.exclude,
+	}
 	return req, req.Check()
 }
 

@@ -1,14 +1,15 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"resident/internal/answer"
 	"resident/internal/base/prose"
 	"resident/internal/cli/picture"
 	"resident/internal/engine"
@@ -22,6 +23,7 @@ func scanCommand() *cobra.Command {
 		Use:   "scan PATH -i INTENT",
 		Short: "Print the residency that an agent would get",
 		Example: `  resident scan . -i "why does a redirect drop the auth header"
+  resident scan . --kind feature -i "let users hide favicons" --words favicon,preference,setting
   resident scan ~/src/big --budget 32000 -i - < bug-report.md
   resident scan . --base main
   resident scan . -i "rename build_request" --json`,
@@ -31,9 +33,8 @@ func scanCommand() *cobra.Command {
 			if cmd.Flags().Changed("base") && flags.base == "" {
 				return usagef("--base needs a revision, such as HEAD or main")
 			}
-			if flags.base != "" {
-				intent = cmp.Or(intent, engine.ReviewIntent)
-			} else if !cmd.Flags().Changed("intent") {
+			asked := engine.BuildRequest{Intent: intent, Base: flags.base, Kind: flags.kind}
+			if intent = asked.IntentOrDefault(); intent == "" && !cmd.Flags().Changed("intent") {
 				return usagef("say what you are trying to do with -i, or read it from standard input with -i -")
 			}
 			intent, err := readIntent(cmd, intent)
@@ -66,6 +67,8 @@ func scanCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVarP(&intent, "intent", "i", "", "a question or a whole bug report; - reads standard input")
+	cmd.Flags().StringVar(&flags.kind, "kind", "", strings.Join(answer.Names(), ", ")+"; without it, the wording decides")
+	complete(cmd, "kind", answer.Names()...)
 	cmd.Flags().StringSliceVar(&flags.words, "words", nil, "guesses at what the code calls the things in the intent, between commas")
 	cmd.Flags().StringVar(&flags.base, "base", "", "make the change from this git `revision` to the working tree part of the intent")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the residency and a report on every file as one JSON object")

@@ -4,42 +4,33 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"slices"
 	"sync"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/held"
 	"resident/internal/answer/plan"
 	"resident/internal/answer/render"
 	"resident/internal/answer/verify"
 	"resident/internal/format"
-	"resident/internal/rank/intent"
 )
-
-// A graded build gives the full guarantee when that leaves room for the
-// evidence that matters, or at least this much of the budget.
-const fullEvidencePercent = 50
 
 // Assemble plans, renders and verifies a residency within the request's budget, or refuses.
 func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, error) {
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	goal := plan.Goal{Coverage: plan.Coverage(req.Coverage), Auto: req.Budget == AutoBudget}
-	req.Budget = Ceiling(req.Budget)
-	if goal.Auto && goal.Coverage != plan.CoverAtoms && j.planner.Survey != nil {
-		req.Budget = plan.OverviewTokens
+	goal := plan.Goal{Coverage: claim.Level(req.Coverage), Budget: Ceiling(req.Budget), Auto: req.Budget == AutoBudget}
+	req.Budget = goal.Budget
+	r, err := j.deepest(ctx, goal)
+	if err == nil && r == nil {
+		r, err = j.leastOrRefusal(ctx, req, goal)
 	}
-	r, err := j.choose(ctx, req, goal)
 	if err != nil {
 		return nil, err
 	}
-	if goal.Auto && j.Since != "" {
-		r = j.shrinkFollowUp(ctx, req, goal, r)
-	}
-	found, err := verify.Residency(ctx, r.Text, r.Snapshot, j.planner.Held)
-	if err == nil {
-		err = found.Change(r.Snapshot, j.planner.Change)
-	}
+	found, err := verify.Residency(ctx, r.Text, claim.Tree{
+		Snapshot: j.Snapshot, Change: j.Change, Held: j.Held, Caveats: j.Caveats, Resolver: j.answer.Resolver,
+	})
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -50,104 +41,81 @@ func (j *Judged) Assemble(ctx context.Context, req BuildRequest) (*Residency, er
 		return nil, e
 	}
 	r.Shown = found.Shown
-	r.Held = sync.OnceValue(func() *held.Context {
-		c := found.Held()
+	r.Hold = sync.OnceValue(func() *held.Context {
+		c := verify.Hold(found)
 		c.ID, c.Root = r.ID, r.Root
 		return c
 	})
 	return r, nil
 }
 
-// shrinkFollowUp plans an automatic follow-up again if a change or an analogy has made it too
-// large. It stays as it is if it shows the uses that were asked for, or its coverage needs the room.
-func (j *Judged) shrinkFollowUp(ctx context.Context, req BuildRequest, goal plan.Goal, r *Residency) *Residency {
-	isAsked := func(n intent.Name) bool { return n.Emphasis == intent.Asked }
-	if r.Tokens <= plan.FollowUpTokens || slices.ContainsFunc(j.planner.Intent.Names, isAsked) {
-		return r
-	}
-	req.Budget = plan.FollowUpTokens
-	smaller, _ := j.choose(ctx, req, goal) // a refusal leaves r, and the caller sees a cancellation
-	return cmp.Or(smaller, r)
-}
-
-// choose returns the residency that the request's coverage allows, or the refusal.
-func (j *Judged) choose(ctx context.Context, req BuildRequest, goal plan.Goal) (*Residency, error) {
+// deepest returns the residency with the most coverage that the goal allows, or nil if none fits.
+func (j *Judged) deepest(ctx context.Context, goal plan.Goal) (*Residency, error) {
 	var r *Residency
-	var err error
-	switch {
-	case goal.Coverage == plan.CoverEvidence:
-		r = j.fit(goal, req.Budget)
-	case goal.Coverage == plan.CoverAtoms:
-		r, err = j.fitAtoms(ctx, goal, req.Budget)
-	case goal.Auto:
-		r, err = j.fitGradedAuto(ctx, goal, req.Budget)
-	default:
-		r, err = j.fitGraded(ctx, goal, req.Budget)
+	if goal.Coverage != claim.CoverAtoms {
+		r = j.fitCeiling(goal)
 	}
-	if r != nil || err != nil {
+	if goal.Coverage == claim.CoverEvidence {
+		return r, nil
+	}
+	most := goal.Budget * 6 / 5 // estimates are within a few percent
+	if r != nil && goal.Auto {
+		most = cheapLedger(r)
+	}
+	ledger, err := j.answer.Ledger(ctx, most)
+	if err != nil || ledger > most {
 		return r, err
 	}
-	if goal.Coverage == plan.CoverAtoms {
+	goal.Coverage = claim.CoverAtoms
+	full := j.fitCeiling(goal)
+	// The last tenth of the probability often costs as much as all the rest.
+	const negligible = 0.1
+	if r == nil || full != nil && (!full.Plan.Tight || full.Plan.Missed <= negligible || ledger <= goal.Budget/2) {
+		return full, nil
+	}
+	return r, nil
+}
+
+// cheapLedger returns the most that every atom may add to an automatic answer that did not ask for them:
+// what its evidence costs, or less than a second call would.
+func cheapLedger(r *Residency) int {
+	const anyCall = 1000 // tokens
+	most := max(r.Plan.Evidence, anyCall)
+	if r.Plan.Ceiling > 0 {
+		return min(most, max(0, r.Plan.Ceiling-r.Tokens))
+	}
+	return most
+}
+
+// leastOrRefusal is for when no plan seemed to fit. Unless it is hopeless, only a count may refuse, never an estimate.
+func (j *Judged) leastOrRefusal(ctx context.Context, req BuildRequest, goal plan.Goal) (*Residency, error) {
+	if goal.Coverage == claim.CoverAtoms {
 		if err := j.refuseHopeless(ctx, req); err != nil {
 			return nil, err
 		}
-		if _, err := j.planner.Ledger(ctx, math.MaxInt); err != nil { // on every core
+		if _, err := j.answer.Ledger(ctx, math.MaxInt); err != nil { // on every core
 			return nil, err
 		}
 	}
-	// Unless it is hopeless, only a count may refuse, never an estimate.
 	least := j.render(goal, 0)
-	if least.Tokens <= req.Budget {
+	if least.Tokens <= goal.Budget {
 		return least, nil
 	}
 	return nil, j.refuse(ctx, req, least.Tokens)
 }
 
-// fitAtoms fits the full guarantee, unless the ledger is clearly over the budget.
-func (j *Judged) fitAtoms(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
-	limit := budget * 6 / 5 // estimates are within a few percent
-	if ledger, err := j.planner.Ledger(ctx, limit); err != nil || ledger > limit {
-		return nil, err
-	}
-	goal.Coverage = plan.CoverAtoms
-	return j.fit(goal, budget), nil
-}
-
-// fitGraded gives the full guarantee where that leaves enough room for evidence.
-func (j *Judged) fitGraded(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
-	full, err := j.fitAtoms(ctx, goal, budget)
-	if full == nil {
-		return j.fit(goal, budget), err
-	}
-	ledger, err := j.planner.Ledger(ctx, math.MaxInt)
-	roomy := ledger <= budget-format.HeaderTokens-min(j.planner.Evidence(), budget*fullEvidencePercent/100)
-	if roomy || !full.Plan.Tight {
-		return full, err
-	}
-	return cmp.Or(j.fit(goal, budget), full), err
-}
-
-// fitGradedAuto gives the full guarantee only where it adds little, or no more than the evidence costs.
-func (j *Judged) fitGradedAuto(ctx context.Context, goal plan.Goal, budget int) (*Residency, error) {
-	r := j.fit(goal, budget)
-	if r == nil {
-		return nil, nil
-	}
-	const cheap = 1000 // tokens, which is less than a second call would cost
-	most := max(r.Plan.Evidence, cheap)
-	if j.Since != "" || r.Plan.Overview != nil {
-		most = min(most, max(0, plan.FollowUpTokens-r.Tokens))
-	}
-	if ledger, err := j.planner.Ledger(ctx, most); err != nil || ledger > most {
-		return r, err
-	}
-	goal.Coverage = plan.CoverAtoms
-	return cmp.Or(j.fit(goal, budget), r), nil
-}
-
 func (j *Judged) render(goal plan.Goal, room int) *Residency {
-	p := j.planner.Plan(goal, room)
-	return &Residency{Residency: render.Whole(p, j.Facts), Plan: p, Facts: j.Facts, Intent: j.planner.Intent}
+	p := j.answer.Plan(goal, room)
+	return &Residency{Residency: render.Whole(p, j.Facts), Facts: j.Facts, Plan: p, Answered: j.answer.Name}
+}
+
+// fitCeiling fits the budget, and under an automatic one the answer's own ceiling too, if its coverage allows.
+func (j *Judged) fitCeiling(goal plan.Goal) *Residency {
+	r := j.fit(goal, goal.Budget)
+	if r != nil && goal.Auto && r.Plan.Ceiling > 0 && r.Tokens > r.Plan.Ceiling {
+		return cmp.Or(j.fit(goal, r.Plan.Ceiling), r)
+	}
+	return r
 }
 
 // fit returns the fullest residency that it finds within the budget, or nil if

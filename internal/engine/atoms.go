@@ -1,17 +1,18 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
 
+	"resident/internal/answer/plan"
 	"resident/internal/base/search"
 	"resident/internal/format"
 	"resident/internal/project/symbol"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
+	"resident/judge"
 	"resident/ledger"
 )
 
@@ -89,7 +90,9 @@ func (e *Engine) atomsIn(ctx context.Context, at place, listing *snapshot.Listin
 			return answer{}, err
 		}
 		if req.isRanked() {
-			e.sortByRelevance(Input{Snapshot: s, Intent: intent.Parse(req.Intent)})
+			if err := e.sortByRelevance(ctx, s, intent.Parse(req.Intent)); err != nil {
+				return answer{}, err
+			}
 		}
 		if req.Query == "" {
 			return inventory(ctx, s.Resident, req)
@@ -143,10 +146,16 @@ func (req AtomsRequest) query() (search.Query, error) {
 	return search.Query{}, failure(Usage, "Unknown match. Use word, substring, regex or symbol.")
 }
 
-func (e *Engine) sortByRelevance(in Input) {
-	shares := make(map[*snapshot.Analysed]float64, len(in.Resident))
-	for i, ruling := range e.rank(in) {
-		shares[in.Resident[i]] = ruling.Share(in.Resident[i])
+// sortByRelevance asks the embedded judge, whichever is configured: only a build may call a model.
+func (e *Engine) sortByRelevance(ctx context.Context, s *snapshot.Snapshot, about *intent.Intent) error {
+	ruling, err := e.rule(ctx, judge.Embedded{}, s, about, nil)
+	if err != nil {
+		return err
 	}
-	slices.SortStableFunc(in.Resident, func(a, b *snapshot.Analysed) int { return cmp.Compare(shares[b], shares[a]) })
+	sorted := make([]*snapshot.Analysed, len(s.Resident))
+	for n, i := range plan.NewInput(plan.Request{Snapshot: s}, ruling.Verdicts).Nearest {
+		sorted[n] = s.Resident[i]
+	}
+	s.Resident = sorted
+	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
-	"resident/internal/format"
 )
 
 var topics = strings.Fields("invoice parcel voucher refund basket supplier warehouse courier")
@@ -49,17 +49,17 @@ func auto(intent string, words ...string) BuildRequest {
 func TestAnAutomaticBudgetFollowsTheQuestion(t *testing.T) {
 	e := depot().ranked(t)
 	lookup := build(t, e, auto("where is `RateLimiter` defined?"))
-	says(t, lookup.Text, "class RateLimiter:\n    def allow", "Coverage: graded, verified", "binary: logo.png", "!def create_")
+	says(t, lookup.Text, "class RateLimiter:\n    def allow", "Coverage: graded", "binary: logo.png", "!def create_")
 	question := build(t, e, auto("how is a refund cancelled"))
-	says(t, question.Text, "def cancel_refund", format.LeadsHead, "!"+format.UnfitHead, "!"+format.NamesHead)
+	says(t, question.Text, "def cancel_refund", claim.LeadsHead)
 	if lookup.Tokens > 600 || question.Tokens < 2*lookup.Tokens || question.Tokens > plan.FollowUpTokens {
 		t.Errorf("a lookup costs %d and a question %d", lookup.Tokens, question.Tokens)
 	}
-	for coverage, claim := range map[string]string{"atoms": "every atom of 9 files", "evidence": "none is claimed"} {
+	for coverage, want := range map[string]string{"atoms": "every atom of 9 files", "evidence": "none is claimed"} {
 		req := auto("how is a refund cancelled")
 		req.Coverage = coverage
 		r := build(t, e, req)
-		says(t, r.Text, claim, "def cancel_refund", format.LeadsHead)
+		says(t, r.Text, want, "def cancel_refund", claim.LeadsHead)
 		if r.Plan.Evidence > 2*question.Plan.Evidence {
 			t.Errorf("%s has %d tokens of evidence, against %d", coverage, r.Plan.Evidence, question.Plan.Evidence)
 		}
@@ -68,7 +68,7 @@ func TestAnAutomaticBudgetFollowsTheQuestion(t *testing.T) {
 
 func TestGradedGivesTheGuaranteeUnaskedOnlyWhereItIsCheap(t *testing.T) {
 	files := tree{"a.py": "def cancel_refund(a):\n" + strings.Repeat("    a = a + a - a\n", 40), "b.py": "far_name = 1\n"}
-	says(t, build(t, files.ranked(t), auto("how is a refund cancelled")).Text, "every atom of 2 files, verified", "far_name")
+	says(t, build(t, files.ranked(t), auto("how is a refund cancelled")).Text, "every atom of 2 files", "far_name")
 	maps.Copy(files, mall())
 	says(t, build(t, files.ranked(t), auto("how is a refund cancelled")).Text, "Coverage: graded", "!ware_7_7")
 }
@@ -89,11 +89,11 @@ func TestLeadsAreHiddenDefinitionsThatThePayloadNames(t *testing.T) {
 
 func TestWordsGuideTheRankingAndAreNotMentions(t *testing.T) {
 	e := depot().ranked(t)
-	says(t, build(t, e, auto("where do we hinder guests")).Text, format.AbsentHead+"\n- hinder guests\n", "`words`", "!class RateLimiter")
+	says(t, build(t, e, auto("where do we hinder guests")).Text, claim.AbsentHead+"\n- hinder guests\n", "`words`", "!class RateLimiter")
 	says(t, build(t, e, auto("where do we hinder guests", "rate", "limiter", "leaky_bucket")).Text,
-		"def allow(self, client)", "- hinder guests\n", "!"+format.MentionsHead, "!leaky_bucket")
+		"def allow(self, client)", "- hinder guests\n", "!"+claim.MentionsHead, "!leaky_bucket")
 	// Another ending, case or place will do.
-	says(t, build(t, e, auto("how are parcels cancelled in the SHOP")).Text, "!"+format.AbsentHead, "!weak")
+	says(t, build(t, e, auto("how are parcels cancelled in the SHOP")).Text, "!"+claim.AbsentHead, "!weak")
 }
 
 func TestCodeThatIsAllRelevantIsNotCalledIrrelevant(t *testing.T) {

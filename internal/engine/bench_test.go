@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"testing"
 
+	"resident/internal/answer/claim"
+	"resident/internal/answer/plan"
 	"resident/internal/answer/verify"
 	"resident/internal/engine"
 	"resident/internal/rank"
@@ -36,7 +38,7 @@ func BenchmarkStages(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	in := engine.Input{Snapshot: r.Snapshot, Intent: intent.Parse(benchRequest.Intent)}
+	in := engine.Input{Request: plan.Request{Snapshot: r.Snapshot, Intent: intent.Parse(benchRequest.Intent)}}
 	judged, err := e.Judge(ctx, in, nil)
 	if err != nil {
 		b.Fatal(err)
@@ -65,7 +67,9 @@ func BenchmarkStages(b *testing.B) {
 		{"warm snapshot", func() error { return failure(e.Read(ctx, benchRequest)) }},
 		{"judge", func() error { return failure(e.Judge(ctx, in, nil)) }},
 		{"assemble and verify", func() error { return failure(judged.Assemble(ctx, benchRequest)) }},
-		{"verify", func() error { return failure(verify.Residency(ctx, r.Text, r.Snapshot, nil)) }},
+		{"verify", func() error {
+			return failure(verify.Residency(ctx, r.Text, claim.Tree{Snapshot: r.Snapshot, Caveats: r.Caveats}))
+		}},
 		{"warm build", func() error {
 			req := benchRequest
 			intents++

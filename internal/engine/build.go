@@ -7,13 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	kinds "resident/internal/answer"
+	"resident/internal/answer/claim"
 	"resident/internal/answer/held"
 	"resident/internal/answer/plan"
 	"resident/internal/answer/render"
-	"resident/internal/answer/verify"
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
-	"resident/internal/format"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
@@ -30,13 +30,15 @@ func (p Progress) stage(name string) func(done, total int) {
 }
 
 // DefaultCoverage gives every atom where that is cheap, and never refuses for want of them.
-const DefaultCoverage = string(plan.CoverGraded)
+const DefaultCoverage = string(claim.CoverGraded)
 
-// A BuildRequest asks for a residency. It needs an Intent or a Base, and nothing else.
+// A BuildRequest asks for a residency. It needs an Intent, a Base or the Kind "overview", and nothing else.
 type BuildRequest struct {
 	Intent string
 	// Words are guesses at what the code calls the things in the intent.
 	Words []string
+	// Kind is one of [answer.Names]. Without it, the wording decides.
+	Kind string
 	// Base is a git revision. The change from there to the working tree is part of the intent.
 	Base string
 	// Since is the id of an earlier residency, and Held what it stands for, if that is known.
@@ -54,11 +56,12 @@ type Residency struct {
 	render.Residency
 	Plan *plan.Plan
 	render.Facts
-	Intent *intent.Intent
+	// Answered is the kind that did.
+	Answered string
 	// Shown is what the verifier found to be verbatim.
-	Shown verify.Shown
-	// Held returns what an agent holds once it has the whole residency.
-	Held func() *held.Context
+	Shown claim.Shown
+	// Hold returns what an agent holds once it has the whole residency.
+	Hold func() *held.Context
 }
 
 // Check fills in the defaults, and reports what is wrong with a request's options.
@@ -74,7 +77,9 @@ func (r *BuildRequest) Check() error {
 		return overLimit("words", len(r.Words), MaxWords, "Give the ten or so likeliest.")
 	case len(strings.Join(r.Words, "")) > MaxQueryBytes:
 		return overLimit("bytes in the words", len(strings.Join(r.Words, "")), MaxQueryBytes, "Give single words, and put longer text in the intent.")
-	case !slices.Contains([]plan.Coverage{plan.CoverAtoms, plan.CoverGraded, plan.CoverEvidence}, plan.Coverage(r.Coverage)):
+	case r.Kind != "" && !slices.Contains(kinds.Names(), r.Kind):
+		return failure(Usage, "Unknown kind. Use one of "+strings.Join(kinds.Names(), ", ")+", or leave it out.")
+	case !slices.Contains([]claim.Level{claim.CoverAtoms, claim.CoverGraded, claim.CoverEvidence}, claim.Level(r.Coverage)):
 		return failure(Usage, "Unknown coverage. Use atoms, graded or evidence.")
 	}
 	_, err := newFilter(".", r.Include, r.Exclude)
@@ -100,10 +105,20 @@ func CheckIntent(text string) error {
 	return nil
 }
 
-func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error) {
-	if req.Base != "" && strings.TrimSpace(req.Intent) == "" {
-		req.Intent = ReviewIntent
+// IntentOrDefault returns the intent, or what stands in for none where another argument says what is wanted.
+func (r *BuildRequest) IntentOrDefault() string {
+	switch {
+	case strings.TrimSpace(r.Intent) != "":
+	case r.Base != "":
+		return ReviewIntent
+	case r.Kind == kinds.Overview:
+		return "give me an overview"
 	}
+	return r.Intent
+}
+
+func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error) {
+	req.Intent = req.IntentOrDefault()
 	if err := cmp.Or(CheckIntent(req.Intent), req.Check()); err != nil {
 		return nil, err
 	}
@@ -112,8 +127,9 @@ func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error
 		return nil, err
 	}
 	// Builds are joined only once each has read the tree, so none is stale.
-	key := fmt.Sprintf("%q %x %v %t %q %d %s %q %q %q %q %q", in.Change.Fingerprint(), in.Fingerprint(), in.Caveats, in.Held != nil, req.Since,
-		req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words)
+	key := fmt.Sprintf("%q %x %v %t %q %d %s %q %q %q %q %q %q",
+		in.Change.Fingerprint(), in.Fingerprint(), in.Caveats, in.Held != nil, req.Since,
+		req.Budget, req.Coverage, req.Path, req.Include, req.Exclude, req.Intent, req.Words, req.Kind)
 	return e.join(ctx, key, func() (*Residency, error) {
 		j, err := e.Judge(ctx, in, req.Progress)
 		if err != nil {
@@ -126,15 +142,9 @@ func (e *Engine) build(ctx context.Context, req BuildRequest) (*Residency, error
 
 // An Input is what a build works from: the files, and the intent as it was read.
 type Input struct {
-	*snapshot.Snapshot
-	Intent *intent.Intent
-	// Change is part of the intent, or nil. Asks is then set if the intent has a question of its own too.
-	Change *change.Change
-	Asks   bool
-	// Root is the number of the root, and Held what the agent has of it already.
-	Root    int
-	Held    *held.Context
-	Caveats format.Caveats
+	plan.Request
+	// Root is the number of the root.
+	Root int
 }
 
 // Read reads and analyses the files that a request is about.
@@ -161,12 +171,13 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 // ReadTree is like Read for any tree, such as a commit.
 func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequest) (Input, error) {
 	go tokens.Load() // meanwhile, since reading counts nothing
-	in := Input{Intent: intent.Parse(req.Intent, req.Words...)}
+	in := Input{Request: plan.Request{Intent: intent.Parse(req.Intent, req.Words...), Kind: req.Kind}}
 	diff := change.ParseDiff(req.Intent)
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
 		Folder: cmp.Or(req.Path, "."), Intent: req.Intent, Progress: req.Progress.stage(readingStage),
 		// "Every line that holds X" must count those in generated and vendored files too.
-		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0 || req.Base != "" || diff != nil,
+		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0 || req.Kind == kinds.Feature ||
+			req.Base != "" || diff != nil,
 	})
 	if err == nil {
 		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage(parsingStage))

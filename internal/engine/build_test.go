@@ -9,6 +9,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
+	"resident/internal/answer/claim"
 	"resident/internal/format"
 	"resident/judge"
 	"resident/segment"
@@ -53,7 +54,7 @@ func TestANameThatImitatesAHeadIsQuotedWhereverItStands(t *testing.T) {
 	for i := range 6 {
 		files[fmt.Sprintf("# f%d.md", i)] = strings.Repeat("keep these plain words in a file of some size\n", 50)
 	}
-	says(t, build(t, files.open(t), BuildRequest{Budget: 2400}).Text, "## Relevant, but did not fit\n\"# f3.md\":1-50@", `# "# f0.md"`)
+	says(t, build(t, files.open(t), BuildRequest{Budget: 2400}).Text, "\n\"# f3.md\" 1-50 ", `# "# f0.md"`)
 }
 
 func TestADefinedNameCannotPassForALabel(t *testing.T) {
@@ -183,7 +184,7 @@ func TestAResidencyThatFailsVerificationIsWithheld(t *testing.T) {
 func TestAnIncludeThatNamesASkippedFileMakesItResident(t *testing.T) {
 	e := shop.open(t)
 	says(t, build(t, e, BuildRequest{Include: []string{"poetry.lock", ".env", "logo.png"}}).Text,
-		"every atom of 1 file,", "# poetry.lock\n", "secret file: .env", "binary: logo.png", "left out 4 files", "!MODE")
+		"every atom of 1 file ", "# poetry.lock\n", "secret file: .env", "binary: logo.png", "left out 4 files", "!MODE")
 	says(t, build(t, e, BuildRequest{Include: []string{"*.lock"}}).Text, "lock file: poetry.lock")
 	says(t, build(t, e, BuildRequest{}).Text, "lock file: poetry.lock")
 	says(t, page(t, e, "", "poetry.lock"), "[[package]]")
@@ -192,7 +193,7 @@ func TestAnIncludeThatNamesASkippedFileMakesItResident(t *testing.T) {
 func TestAnEnormousRelevantLineIsNamedAndNotRefused(t *testing.T) {
 	files := tree{"a.md": "keep" + strings.Repeat(" word", 5000) + "\n"}
 	r := build(t, files.open(t), BuildRequest{Budget: 1000, Include: []string{"a.md"}})
-	says(t, r.Text, "1 relevant segment did not fit", "\na.md:1-1@", "!Nothing bears")
+	says(t, r.Text, claim.LeadsHead+"\na.md 1-1 ", "!Nothing bears")
 }
 
 func TestHugeFiles(t *testing.T) {
@@ -226,7 +227,7 @@ func TestNamesPastTheLimitAreSaidToBe(t *testing.T) {
 	for i := range 130 {
 		intent += fmt.Sprint(" name_", i)
 	}
-	says(t, build(t, shop.open(t), BuildRequest{Intent: intent}).Text, "mentions of 30 are not reported")
+	says(t, build(t, shop.open(t), BuildRequest{Intent: intent}).Text, "mentions of 30 more names are not reported")
 }
 
 func TestAPackThatHoldsTheBestShowsNoPassengers(t *testing.T) {

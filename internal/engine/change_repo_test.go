@@ -180,7 +180,7 @@ func TestABaseThatCannotBeUsedGetsAClearAnswer(t *testing.T) {
 	} {
 		says(t, r.review(base), want)
 	}
-	says(t, r.answer(BuildRequest{Base: "HEAD", Intent: "where is two"}), "Residency", "No file has changed since commit")
+	says(t, r.answer(BuildRequest{Base: "HEAD", Intent: "where is two"}), "Residency", "Change: 0 files since commit")
 
 	url := "file://" + r.dir
 	shallow := r.clone("--depth=1", "--no-single-branch", url)

@@ -5,9 +5,6 @@ import (
 	"maps"
 	"strings"
 	"testing"
-
-	"resident/internal/answer/verify"
-	"resident/internal/format"
 )
 
 // filler keeps the lines that matter far apart.
@@ -106,7 +103,7 @@ func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
 	r.edit(now)
 	for budget, wants := range map[int][]string{
 		1200: {"only counted by folder", "\npkg/ "},
-		3000: {"pkg/mod59.py modified +12 -14", "definitions not named", "!only counted by folder"},
+		3000: {"pkg/mod59.py modified +12 -14", "definitions not named", "!\npkg/ "},
 		8000: {"pkg/mod59.py modified +12 -14; removed: gone_name; edited: f0 f1"},
 	} {
 		res := build(t, open(t, Config{Roots: []string{r.dir}}), BuildRequest{Base: "HEAD", Intent: ReviewIntent, Budget: budget, Coverage: "graded"})
@@ -121,7 +118,7 @@ func TestAFollowUpDoesNotRepeatTheChange(t *testing.T) {
 	e := open(t, Config{Roots: []string{r.dir}})
 	req := BuildRequest{Base: "HEAD", Intent: ReviewIntent, Budget: AutoBudget, Coverage: "graded"}
 	first := build(t, e, req)
-	req.Since, req.Held = first.ID, first.Held()
+	req.Since, req.Held = first.ID, first.Hold()
 	says(t, build(t, e, req).Text, "of which +4 -4 are shown", "old_discount(2)", "!def net_price(item)", "!] verbatim\n")
 
 	r.edit(tree{"shop/cart.py": strings.Replace(market["shop/cart.py"], "old_discount", "new_discount", 1)})
@@ -139,12 +136,7 @@ func TestTheVerifierChecksAChangesClaims(t *testing.T) {
 		{"notes.txt added +1 -0\n", ""}, {"notes.txt added", "notes.txt deleted"}, {"def net_price(item):", "def net_price():"},
 		{" old_discount(2)", ""}, {"deploy.yaml 2", "deploy.yaml 1"}, {"old_discount(2)", "old_discount(1)"}, {"# docs/guide.md (excerpts)\n[1-3] verbatim\n" + market["docs/guide.md"], ""},
 	} {
-		header, body, _, _ := format.Unwrap(res.Text)
-		text := strings.Replace(header, fault[0], fault[1], 1) + format.Wrap(strings.Replace(body, fault[0], fault[1], 1))
-		found, err := verify.Residency(t.Context(), text, res.Snapshot, nil)
-		if err == nil {
-			err = found.Change(res.Snapshot, res.Plan.Change.Change)
-		}
+		err := verifyWith(t, res, fault[0], fault[1])
 		if (err == nil) != (fault[0] == "") {
 			t.Errorf("with %q for %q: %v", fault[1], fault[0], err)
 		}

@@ -52,7 +52,7 @@ const (
 type Config struct {
 	// Roots are the folders that calls may read. The first is the default.
 	Roots []string
-	// Judge defaults to the embedded one, which is Ranker.
+	// Judge defaults to the embedded one, which scores with Ranker.
 	Judge  judge.Judge
 	Ranker rank.Ranker
 	// Guard keeps whole every segment that shares an atom with the intent.
@@ -71,7 +71,7 @@ type Config struct {
 
 // An Engine answers calls. It is safe for concurrent use.
 type Engine struct {
-	judge  judge.Judge // nil for the embedded one
+	judge  judge.Judge
 	ranker rank.Ranker
 	guard  bool
 	roots  []*walk.Root
@@ -94,8 +94,8 @@ type Engine struct {
 func New(c Config) (*Engine, error) {
 	e := &Engine{judge: c.Judge, ranker: c.Ranker, guard: c.Guard, hidden: c.Hidden, patience: c.Patience, unmasked: c.Unmasked}
 	e.cache = snapshot.NewCache(snapshot.Config{MemoryBytes: cmp.Or(c.MemoryBytes, DefaultMemoryBytes), Disk: c.Disk, Unmasked: c.Unmasked})
-	if c.Judge == (judge.Embedded{}) {
-		e.judge = nil
+	if c.Judge == nil {
+		e.judge = judge.Embedded{}
 	}
 	visible, err := newFilter(".", nil, c.Hidden)
 	if err != nil {

@@ -12,7 +12,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	kinds "resident/internal/answer"
+	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
+	"resident/judge"
 )
 
 // onlyFolder returns the arguments that confine a request to a folder, if it would fit then.
@@ -39,36 +42,42 @@ func (j *Judged) onlyFolder(ctx context.Context, req BuildRequest, at place, fol
 }
 
 // fits reports whether a narrower build would fit with every atom. Its best
-// evidence may be other and larger, so it is planned afresh. A model is not
-// asked again: its verdicts stand.
+// evidence may be other and larger, so it is planned afresh.
 func (j *Judged) fits(ctx context.Context, budget int, folder string, include, exclude []string) bool {
 	filter, err := newFilter(folder, include, exclude)
 	if err != nil {
 		return false
 	}
-	narrow, in := *j, j.planner.Input
-	narrow.Snapshot = j.Snapshot.Narrow(folder, filter)
-	in.Snapshot, in.Rulings = narrow.Snapshot, nil
-	switch {
-	case len(in.Snapshot.Resident) == 0:
-		return false
-	case j.engine.judge == nil:
-		in.Rulings = j.engine.rank(Input{Snapshot: in.Snapshot, Intent: in.Intent})
-	default:
-		for i, f := range j.Snapshot.Resident {
-			if in.Snapshot.Find(f.Path) != nil {
-				in.Rulings = append(in.Rulings, j.planner.Rulings[i])
-			}
-		}
-	}
-	if in.Change, err = in.Change.Within(ctx, in.Snapshot); err != nil {
+	narrow := *j
+	if narrow.Snapshot = j.Snapshot.Narrow(folder, filter); len(narrow.Resident) == 0 {
 		return false
 	}
-	if narrow.planner, err = plan.New(ctx, in); err != nil {
+	verdicts, err := j.verdictsOn(ctx, narrow.Request)
+	if err == nil {
+		narrow.Change, err = j.Change.Within(ctx, narrow.Snapshot)
+	}
+	if err == nil {
+		narrow.answer, err = kinds.Gather(ctx, plan.NewInput(narrow.Request, verdicts))
+	}
+	if err != nil {
 		return false
 	}
 	const margin = 20 // the hashes of another text are a few tokens more or fewer
-	return narrow.render(plan.Goal{Coverage: plan.CoverAtoms}, 0).Tokens+margin <= budget
+	return narrow.render(plan.Goal{Coverage: claim.CoverAtoms, Budget: budget}, 0).Tokens+margin <= budget
+}
+
+// verdictsOn returns the verdicts on a part of the judged tree. A model is not asked again: its own stand.
+func (j *Judged) verdictsOn(ctx context.Context, part plan.Request) (verdicts [][]judge.Verdict, _ error) {
+	if by, about := j.engine.judgeFor(part); by == (judge.Embedded{}) {
+		ruling, err := j.engine.rule(ctx, by, part.Snapshot, about, nil)
+		return ruling.Verdicts, err
+	}
+	for i, f := range j.Resident {
+		if part.Find(f.Path) != nil {
+			verdicts = append(verdicts, j.answer.Verdicts[i])
+		}
+	}
+	return verdicts, nil
 }
 
 var globMark = regexp.MustCompile(`[\\*?\[\]{}]`)
@@ -94,7 +103,7 @@ func (j *Judged) folderCosts(ledgerTokens func(file int) int) (folders []folderC
 		cost := ledgerTokens(i)
 		total += cost
 		for dir := path.Dir(f.Path); dir != "."; dir = path.Dir(dir) {
-			byPath[dir] = folderCost{dir, byPath[dir].tokens + cost, byPath[dir].share + j.planner.Share(i)}
+			byPath[dir] = folderCost{dir, byPath[dir].tokens + cost, byPath[dir].share + j.answer.Shares[i]}
 		}
 	}
 	return slices.SortedFunc(maps.Values(byPath), func(a, b folderCost) int {

@@ -4,12 +4,11 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
-	"resident/internal/answer/plan"
-	"resident/internal/answer/verify"
-	"resident/internal/format"
+	"resident/internal/answer/claim"
 	"resident/judge"
 )
 
@@ -49,8 +48,8 @@ func TestAnOverviewQuotesAndCountsAMonorepo(t *testing.T) {
 		"Entry points: app/main.ts packages/geo/src/index.ts\n", "Manifests: package.json packages/geo/package.json packages/paint/package.json\n",
 		" .ts -> packages/geo/(40) packages/paint/(1)\n", `"Points and walls"`, "!-> app/", "! app/(",
 		"packages/geo/src/wall.ts:1-3 41 export class Wall\n", "packages/paint/src/brush.ts:3-5 1 export function paintWall( wall: Wall, ): void",
-		"!return wall.length", "!Nothing bears", "!"+format.AbsentHead)
-	if r.Tokens > plan.OverviewTokens {
+		"!return wall.length", "!Nothing bears", "!"+claim.AbsentHead)
+	if r.Tokens > 6000 {
 		t.Errorf("it takes %d tokens", r.Tokens)
 	}
 }
@@ -63,7 +62,7 @@ func TestAnOverviewKeepsToEveryBudgetAndCoverage(t *testing.T) {
 				continue
 			}
 			r := build(t, e, BuildRequest{Intent: overviewAsked, Budget: budget, Coverage: coverage})
-			says(t, r.Text, "# Studio", format.LayoutHead, "export class Wall")
+			says(t, r.Text, "# Studio", claim.LayoutHead, "export class Wall")
 			if coverage == "atoms" {
 				says(t, r.Text, "Coverage: every atom", "overviewOfRoom39_39")
 			}
@@ -83,7 +82,7 @@ func TestAnOverviewOfOneFolder(t *testing.T) {
 func TestOnlyTheProjectsNameMakesAnOverview(t *testing.T) {
 	e := studio().ranked(t)
 	for intent, want := range map[string]bool{"What is Studio?": true, "What is Wall?": false, "overview of paint": false, "overview of the missing/ folder": false} {
-		if got := build(t, e, auto(intent)).Plan.Overview != nil; got != want {
+		if got := build(t, e, auto(intent)).Answered == "overview"; got != want {
 			t.Errorf("%q: got %t", intent, got)
 		}
 	}
@@ -117,13 +116,8 @@ func TestImportsAreTiedToFoldersInEachLanguage(t *testing.T) {
 		"c":      {tree{"web/a.c": "#include <stdio.h>\n#include \"db.h\"\n", "core/db.h": ""}, "core/"},
 		"ruby":   {tree{"web/a.rb": "require_relative '../core/db'\nrequire 'json'\n", "core/db.rb": ""}, "core/"},
 	} {
-		var got []string
-		for _, folder := range build(t, c.files.ranked(t), auto(overviewAsked)).Plan.Overview.Folders {
-			for _, use := range folder.Uses {
-				got = append(got, folder.Path+" "+use.Path)
-			}
-		}
-		if len(got) != 1 || got[0] != "web/ "+c.want {
+		got := regexp.MustCompile(`(?m)^(\S+) \d+ \d+ .*-> (.*)$`).FindAllStringSubmatch(build(t, c.files.ranked(t), auto(overviewAsked)).Text, -1)
+		if len(got) != 1 || got[0][1] != "web/" || got[0][2] != c.want+"(1)" {
 			t.Errorf("%s: got %q", language, got)
 		}
 	}
@@ -153,11 +147,11 @@ func TestEveryFileThatHoldsTheModelIsShownOrNamed(t *testing.T) {
 			req := auto(intent)
 			req.Coverage = coverage
 			says(t, build(t, e, req).Text, "is in the text or path of 6 files", "bean.rabbitmqNodes = input.nodes;", "return fetchAlarms();", "alter table monitor", "echo $RABBIT_MQ_URL",
-				format.InSkippedLabel+": package-lock.json:2-2\n", `"public/RabbitMQ (1).png"`)
+				string(claim.InSkipped)+": package-lock.json:2-2\n", `"public/RabbitMQ (1).png"`)
 		}
 	}
 	says(t, build(t, e, auto("Add a monitor like the Kafka one")).Text, `"Kafka" is in the text or path of 0 files`)
-	says(t, build(t, e, auto("add a check that runs like clockwork")).Text, "!"+format.ExemplarHead)
+	says(t, build(t, e, auto("add a check that runs like clockwork")).Text, "!"+claim.HoldersHead)
 }
 
 func TestHoldersThatCannotBeNamedAreCounted(t *testing.T) {
@@ -167,9 +161,9 @@ func TestHoldersThatCannotBeNamedAreCounted(t *testing.T) {
 	}
 	e := files.ranked(t)
 	req := auto("Add a monitor type like the RabbitMQ one")
-	says(t, build(t, e, req).Text, "306 files", "plugins/plugin299.js", "!"+format.CountedLabel)
+	says(t, build(t, e, req).Text, "306 files", "plugins/plugin299.js", "!"+"No room to name")
 	req.Budget = 1500
-	says(t, build(t, e, req).Text, "306 files", format.CountedLabel)
+	says(t, build(t, e, req).Text, "306 files", "No room to name")
 }
 
 func TestTheVerifierFindsAFalseOverviewOrAnalogy(t *testing.T) {
@@ -181,15 +175,13 @@ func TestTheVerifierFindsAFalseOverviewOrAnalogy(t *testing.T) {
 		{overviewAsked, "export class Wall", "export class Door", "a signature is not in"},
 		{overviewAsked, "\napp/ 41 ", "\napp/ 40 ", "its size is off"},
 		{overviewAsked, "Entry points: ", "Entry points: app/none.ts ", "not resident"},
-		{analogy, " package-lock.json:2-2", "", "package-lock.json: not accounted for"},
+		{analogy, string(claim.InSkipped) + ": package-lock.json:2-2\n", "", "package-lock.json: not accounted for"},
 		{analogy, "package-lock.json:2-2", "package-lock.json:1-1", "neither shown nor pointed at"},
-		{analogy, format.InSkippedLabel + ": package-lock.json:2-2", format.AllShownLabel + ": package-lock.json", "neither shown nor pointed at"},
 		{analogy, " package-lock.json:2-2", " package-lock.json:2-2 docs/pets.md", "not in just those"},
-		{analogy, "of 6 files, all", "of 5 files, all", "it is in 6 files"},
+		{analogy, "of 6 files, all", "of 5 files, all", "is in 6 files"},
 	} {
 		r := build(t, e, BuildRequest{Intent: c.intent, Budget: AutoBudget, Coverage: "evidence"})
-		header, body, _, _ := format.Unwrap(r.Text)
-		_, err := verify.Residency(t.Context(), header+format.Wrap(strings.Replace(body, c.old, c.new, 1)), r.Snapshot, nil)
+		err := verifyWith(t, r, c.old, c.new)
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("with %q for %q: got %v", c.new, c.old, err)
 		}

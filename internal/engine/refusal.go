@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
@@ -22,7 +23,7 @@ const (
 
 // A Refusal is the error of a build whose coverage does not fit its budget.
 type Refusal struct {
-	Coverage       plan.Coverage
+	Coverage       claim.Level
 	Needed, Budget int
 	// Estimated is set if Needed and the folders' costs come from a sample. Needed is still surely over Budget.
 	Estimated bool
@@ -48,13 +49,13 @@ type Argument struct {
 
 // refuse works out what budget would do, where the tokens go, and which calls would fit.
 func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Refusal {
-	r := &Refusal{Coverage: plan.Coverage(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident), SourceTokens: j.Snapshot.Tokens()}
+	r := &Refusal{Coverage: claim.Level(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident), SourceTokens: j.Snapshot.Tokens()}
 	r.offer("the least that would do", Argument{"budget", (needed/100 + 1) * 100})
-	if r.Coverage != plan.CoverAtoms {
+	if r.Coverage != claim.CoverAtoms {
 		return r
 	}
 	r.offer("with room for more code", Argument{"budget", (needed + 2*usefulEvidence) / 1000 * 1000})
-	folders, total := j.folderCosts(j.planner.LedgerTokens)
+	folders, total := j.folderCosts(j.answer.LedgerTokens)
 	j.offerNarrowing(ctx, r, req, folders, total, needed-total)
 	return r
 }
@@ -65,7 +66,7 @@ func (r *Refusal) offer(effect string, arguments ...Argument) {
 
 // offerNarrowing adds the calls that fit by asking for less. The atoms cost total, and all else costs rest.
 func (j *Judged) offerNarrowing(ctx context.Context, r *Refusal, req BuildRequest, folders []folderCost, total, rest int) {
-	r.GradedFits = j.render(plan.Goal{Coverage: plan.CoverGraded}, 0).Tokens <= req.Budget
+	r.GradedFits = j.render(plan.Goal{Coverage: claim.CoverGraded, Budget: req.Budget}, 0).Tokens <= req.Budget
 	r.heaviest = heaviest(folders, total)
 	// Whatever is not ledger may be needed by any narrower call too.
 	room := req.Budget - rest - min(usefulEvidence, req.Budget/2)
@@ -99,14 +100,14 @@ func (r *Refusal) Unwrap() error {
 // Explain words the refusal. spell writes an argument as the caller would give
 // it, or returns "" for one that the caller lacks.
 func (r *Refusal) Explain(spell func(Argument) string) *Error {
-	if r.Coverage != plan.CoverAtoms {
+	if r.Coverage != claim.CoverAtoms {
 		return failure(Refused, fmt.Sprintf("Refused: even the best evidence needs %s tokens with its header, over the budget of %s. "+
 			"Try again with %s or more.", prose.Number(r.Needed), prose.Number(r.Budget), spell(r.Alternatives[0].Arguments[0])))
 	}
 	advice := "Nothing was cut short."
 	if r.GradedFits {
 		advice = "Try again with " + spell(Argument{"coverage", "graded"}) +
-			": it shows the relevant code and accounts for every file, in less depth further from the intent."
+			": it shows the relevant code, and only counts the other files."
 	}
 	var calls, costs []format.Item
 	for _, a := range r.Alternatives {

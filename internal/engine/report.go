@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
 	"resident/judge"
 )
@@ -11,7 +12,8 @@ import (
 // A Report describes a residency for programs. Its JSON fields are promised for good.
 type Report struct {
 	Payload         string         `json:"payload"`
-	Coverage        plan.Coverage  `json:"coverage"`
+	Kind            string         `json:"kind"`
+	Coverage        claim.Level    `json:"coverage"`
 	SourceTokens    int            `json:"source_tokens"`
 	ResidencyTokens int            `json:"residency_tokens"`
 	SecretsMasked   int            `json:"secrets_masked"`
@@ -40,7 +42,7 @@ type FileReport struct {
 }
 
 // A SpanReport describes a run of lines. Those of a resident file cover it,
-// though below the depth "definitions" the payload does not label its tombstones.
+// though below the depth "atoms" the payload does not label its tombstones.
 type SpanReport struct {
 	Start int       `json:"start"`
 	End   int       `json:"end"`
@@ -52,7 +54,8 @@ type SpanReport struct {
 // Report describes the residency, with its files in path order.
 func (r *Residency) Report() *Report {
 	report := &Report{
-		Payload: r.Text, Coverage: r.Plan.Coverage, SourceTokens: r.Snapshot.Tokens(), ResidencyTokens: r.Tokens,
+		Payload: r.Text, Kind: r.Answered, Coverage: r.Plan.Coverage,
+		SourceTokens: r.Snapshot.Tokens(), ResidencyTokens: r.Tokens,
 		Outcomes: map[string]int{}, Leads: []LeadReport{},
 	}
 	for _, l := range r.Plan.Leads {

@@ -10,11 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/format"
+	"resident/internal/answer/claim"
 )
 
 func after(r *Residency, req BuildRequest) BuildRequest {
-	req.Since, req.Held = r.ID, r.Held()
+	req.Since, req.Held = r.ID, r.Hold()
 	return req
 }
 
@@ -28,9 +28,9 @@ func TestAFollowUpRepeatsNothingOfAnyEarlierResult(t *testing.T) {
 		}
 		first := build(t, e, ask("how is a refund cancelled"))
 		second := build(t, e, after(first, ask("how is a voucher priced")))
-		says(t, second.Text, "def price_voucher", "builds on Residency "+first.ID, "!def cancel_refund", "!logo.png", "!"+format.FoldersHead)
+		says(t, second.Text, "def price_voucher", "builds on Residency "+first.ID, "!def cancel_refund", "!logo.png", "!"+claim.FoldersHead)
 		third := build(t, e, after(second, ask("how is a refund cancelled")))
-		says(t, third.Text, format.HeldHead+"\nshop/refund.py ", "!] verbatim\n", "!@", "!"+format.LeadsHead, "!Nothing bears")
+		says(t, third.Text, claim.HeldHead+"\nshop/refund.py ", "!] verbatim\n", "!@", "!"+claim.LeadsHead, "!Nothing bears")
 		if claim := "every atom of 9 files"; coverage == "atoms" && !strings.Contains(third.Text, claim) || third.Tokens > 400 {
 			t.Errorf("%s: %d tokens:\n%s", coverage, third.Tokens, third.Text)
 		}
@@ -55,7 +55,7 @@ func TestAFollowUpSendsWhatHasChanged(t *testing.T) {
 	second := build(t, e, after(first, BuildRequest{}))
 	says(t, second.Text, "every atom of 4 files", "changed: a.py b.py\nno longer resident: c.py\n", "keep three", "new_name", "added_name",
 		"a.py 32-33 f", "!keep one", "!old_name", "!same_name")
-	says(t, build(t, e, after(second, BuildRequest{})).Text, "!"+format.ChangedHead, "!keep", "!_name")
+	says(t, build(t, e, after(second, BuildRequest{})).Text, "!"+claim.StaleHead, "!keep", "!_name")
 }
 
 func TestTheGuaranteeAfterAGradedResultSendsTheRest(t *testing.T) {
@@ -65,7 +65,7 @@ func TestTheGuaranteeAfterAGradedResultSendsTheRest(t *testing.T) {
 	says(t, second.Text, "every atom of 64 files", "ware_7_7", "CartFullError", "!net_price")
 	// Files outside a narrower call are not gone, and stay held.
 	third := build(t, e, after(second, BuildRequest{Path: "shop"}))
-	says(t, third.Text, "!"+format.ChangedHead)
+	says(t, third.Text, "!"+claim.StaleHead)
 	says(t, build(t, e, after(third, BuildRequest{})).Text, "every atom of 64 files", "!ware_7_7")
 }
 

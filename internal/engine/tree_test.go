@@ -10,8 +10,11 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/answer/plan"
+	"resident/internal/answer/claim"
+	"resident/internal/answer/verify"
 	"resident/internal/base/tokens"
+	"resident/internal/format"
+	"resident/internal/project/symbol"
 	"resident/judge"
 	"resident/segment"
 )
@@ -137,4 +140,20 @@ func isKind(err error, kind ErrorKind) bool {
 	return ok && e.Kind == kind
 }
 
-var coverages = []string{string(plan.CoverAtoms), string(plan.CoverGraded), string(plan.CoverEvidence)}
+var coverages = []string{string(claim.CoverAtoms), string(claim.CoverGraded), string(claim.CoverEvidence)}
+
+// verifyWith verifies a residency again, with one piece of its text replaced and a fence that fits.
+func verifyWith(t *testing.T, r *Residency, old, replacement string) error {
+	t.Helper()
+	header, body, _, err := format.Unwrap(r.Text)
+	if err != nil || !strings.Contains(header+body, old) {
+		t.Fatalf("no %q (%v) in:\n%s", old, err, r.Text)
+	}
+	text := strings.Replace(header, old, replacement, 1) + format.Wrap(strings.Replace(body, old, replacement, 1))
+	resolver := symbol.NewResolver(r.Files())
+	_, err = verify.Residency(t.Context(), text, claim.Tree{
+		Snapshot: r.Snapshot, Change: r.Change, Held: r.Held, Caveats: r.Caveats,
+		Resolver: func() *symbol.Resolver { return resolver },
+	})
+	return err
+}

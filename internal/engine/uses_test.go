@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/format"
+	"resident/internal/answer/claim"
 )
 
 var far = strings.Repeat("\tprintln(\"a line that keeps the calls apart\")\n", 12)
@@ -21,7 +21,7 @@ func TestAQuestionAboutAMethodShowsItsOwnUsesAndCountsTheRest(t *testing.T) {
 	e := doors.open(t)
 	for _, intent := range []string{"rename Door.Close to Door.Shut", "who calls Door.Close?"} {
 		says(t, build(t, e, auto(intent)).Text, "func (d *Door) Close", "func leave(front *Door) {", "front.Close()", "anything.Close()",
-			"use(1 of 1)", "other(0 of 2)", format.PossibleHead, "!file.Close()", "!Close it.")
+			"use(1 of 1)", "other(0 of 2)", claim.PossibleHead, "!file.Close()", "!Close it.")
 	}
 	says(t, build(t, e, auto("rename OpenWide")).Text, "Call OpenWide first.")
 	says(t, build(t, e, auto("rename Door.OpenWide")).Text, "Call OpenWide first.")

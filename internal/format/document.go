@@ -4,18 +4,7 @@
 // The body is a list of blocks. A block is a head line, which starts with "#",
 // and items. An item is one line, or a label that says how many lines follow.
 // No line of a file is ever read as a head or a label, since its item's length
-// is known before it starts. A residency's lines, which only package verify reads back, are:
-//
-//	# PATH [(NOTE; ...)]             a resident file; notes give any depth below atoms
-//	[A-B] verbatim                   followed by exactly those lines
-//	[A-B@HASH] ATOM ...              a tombstone
-//	[A-B@HASH] compressed, not verbatim, N lines
-//	                                 followed by N lines that a model wrote
-//	lost: ATOM ...                   the ledger of the compressed span above
-//	PATH A-B NAME ...                in a section: places in a file, such as leads
-//	PATH STATUS +N -M ...            in a change's list of files
-//	PATH before A, N lines           followed by N lines that a change removed
-//	## SECTION                       one of the sections, a line for each entry
+// is known before it starts. Package claim has the forms of a residency's blocks.
 package format
 
 import (
@@ -89,8 +78,18 @@ func (d *Document) Fenced() string {
 	if len(d.Blocks) == 0 {
 		return ""
 	}
+	return Wrap(write(d.Blocks...))
+}
+
+// String returns the block's lines.
+func (b Block) String() string { return write(b) }
+
+// String returns the item's lines.
+func (item Item) String() string { return write(Block{Items: []Item{item}}) }
+
+func write(blocks ...Block) string {
 	size := 0
-	for _, b := range d.Blocks {
+	for _, b := range blocks {
 		size += len(b.Head) + 1
 		for _, item := range b.Items {
 			size += item.size()
@@ -98,13 +97,13 @@ func (d *Document) Fenced() string {
 	}
 	var body strings.Builder
 	body.Grow(size)
-	for _, b := range d.Blocks {
+	for _, b := range blocks {
 		b.writeHead(&body)
 		for _, item := range b.Items {
 			item.write(&body)
 		}
 	}
-	return Wrap(body.String())
+	return body.String()
 }
 
 func (b Block) writeHead(w *strings.Builder) {

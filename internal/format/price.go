@@ -11,14 +11,12 @@ import (
 // What the format's own marks cost, in tokens. A plan adds these up, and the
 // engine counts the finished text.
 const (
-	HeaderTokens    = 280 // a residency's header and fence
+	HeaderTokens    = 180 // a residency's header and fence
 	HeadTokens      = 3   // "# " and the line's end, around a path
-	DepthTokens     = 4   // "(definitions)"
+	DepthTokens     = 4   // "(excerpts)"
 	EmptyTokens     = 1   // "(empty)"
 	VerbatimTokens  = 8   // "[10-40] verbatim"
 	TombstoneTokens = 11  // "[10-40@123456789012]"
-	MentionTokens   = 7   // "build_request(12)"
-	UnfitTokens     = 24  // a ref and a name
 	FolderTokens    = 10  // a folder and its count
 )
 

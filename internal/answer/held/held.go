@@ -28,17 +28,24 @@ type Context struct {
 	// Listing is the [ListingOf] a tree whose every file has been accounted for, or 0.
 	Listing uint64
 	Files   map[string]*File
-	// Old has the [OldKey] of each run of lines that was shown as removed by a change.
-	Old []uint64
+	// Keys are the sorted [Key]s of what was said and is no line of the tree:
+	// the lines that a change removed, and those of an overview.
+	Keys []uint64
 }
 
-// OldKey stands for some lines that were removed from a file.
-func OldKey(path, text string) uint64 {
-	return xxhash.Sum64String(path + "\x00" + strings.TrimSuffix(text, "\n"))
+// Key stands for some text under a path or a head.
+func Key(under, text string) uint64 {
+	return xxhash.Sum64String(under + "\x00" + strings.TrimSuffix(text, "\n"))
 }
 
-// HasOld reports whether some removed lines are held.
-func (c *Context) HasOld(key uint64) bool { return c != nil && slices.Contains(c.Old, key) }
+// Has reports whether the text with a key is held.
+func (c *Context) Has(key uint64) bool {
+	if c == nil {
+		return false
+	}
+	_, found := slices.BinarySearch(c.Keys, key)
+	return found
+}
 
 // A File is what is held of one state of a file.
 type File struct {
@@ -104,7 +111,7 @@ func ListingOf(s *snapshot.Snapshot) uint64 {
 // Bytes is an upper estimate of the context's memory, since it shares files with the one before.
 func (c *Context) Bytes() int {
 	const perContext, perFile, perRef, perLead, perAtom = 1024, 160, 80, 16, 8
-	size := perContext + perAtom*len(c.Old)
+	size := perContext + perAtom*len(c.Keys)
 	for path, f := range c.Files {
 		size += perFile + len(path) + perRef*len(f.Shown) + perLead*len(f.Leads) + perAtom*len(f.Atoms)
 	}
@@ -135,6 +142,15 @@ func (f File) Lacking(atoms []ledger.Atom, text lines.Text) []ledger.Atom {
 		atoms = ledger.Missing(atoms, text.Slice(r.Start, r.End))
 	}
 	return atoms
+}
+
+// Owed returns the atoms that a list must spell out for the agent to have all of a file's.
+func (f File) Owed(file *snapshot.Analysed) []ledger.Atom {
+	if f.Atoms == nil && f.Shown == nil {
+		return file.Ledger().Owed
+	}
+	// What is held comes off first: a held request.url.host cannot stand in for a new request.url.
+	return ledger.Compact(f.Lacking(file.Ledger().Atoms, file.Lines))
 }
 
 // AddAtoms records that some atoms were given.

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"resident/internal/answer/claim"
+	"resident/internal/answer/plan"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
 	"resident/internal/parse/filetype"
@@ -15,15 +17,10 @@ import (
 
 // An Overview is as much of a survey as fits.
 type Overview struct {
-	Folder     string
 	Excerpts   []Excerpt
-	Guides     []Guide
-	Folders    []Folder
-	Signatures []Signature
-	// Listed are the files that the guides and signatures name.
-	Listed []int
-	// Tokens is the estimated size of all but the excerpts.
-	Tokens int
+	Guides     claim.Guides
+	Folders    []claim.Folder
+	Signatures claim.Signatures
 }
 
 const (
@@ -43,7 +40,7 @@ type fitting struct {
 
 // Fit fills about room tokens. Each part has a share, and what one leaves is divided among the later ones.
 func (v *Survey) Fit(room int) *Overview {
-	f := &fitting{Survey: v, Overview: Overview{Folder: v.Folder}, taken: map[int]map[int]bool{}, signed: map[int]int{}}
+	f := &fitting{Survey: v, taken: map[int]map[int]bool{}, signed: map[int]int{}}
 	excerpts := func(all []Excerpt) func(int) int { return func(room int) int { return f.addExcerpts(all, room) } }
 	left := 100
 	for _, part := range []struct {
@@ -151,7 +148,7 @@ func (f *fitting) addExcerpt(x Excerpt, room int) (cost int, whole bool) {
 func (f *fitting) addGuides(room int) (spent int) {
 	const kindTokens = 10
 	counts := make([]int, len(f.Survey.Guides))
-	spent = tokens.Count(format.GuideHead)
+	spent = tokens.Count(claim.GuideHead)
 	for grew := true; grew; {
 		grew = false
 		for n, g := range f.Survey.Guides {
@@ -170,12 +167,10 @@ func (f *fitting) addGuides(room int) (spent int) {
 		}
 	}
 	for n, g := range f.Survey.Guides {
-		f.Listed = append(f.Listed, g.files[:counts[n]]...)
 		if counts[n] > 0 {
-			f.Overview.Guides = append(f.Overview.Guides, Guide{Kind: g.Kind, Paths: g.Paths[:counts[n]], More: len(g.Paths) - counts[n]})
+			f.Overview.Guides = append(f.Overview.Guides, claim.Guide{Kind: g.Kind, Paths: g.Paths[:counts[n]], More: len(g.Paths) - counts[n]})
 		}
 	}
-	f.Tokens += spent
 	return spent
 }
 
@@ -186,43 +181,41 @@ func (f *fitting) addFolders(room int) (spent int) {
 	for _, folder := range chosen[1:] {
 		purposes[folder] = f.tree.purpose(folder)
 	}
-	price := func(all []Folder) int {
-		sum := tokens.Count(format.LayoutHead)
-		for _, folder := range all {
-			sum += tokens.Count(folder.String()) + 1
+	first := func(n int) (layout claim.Layout) {
+		for _, folder := range f.tree.folders(chosen[:n], purposes) {
+			layout.Folders = append(layout.Folders, folder.line())
 		}
-		return sum
+		return layout
 	}
-	over := sort.Search(len(chosen), func(n int) bool { return price(f.tree.folders(chosen[:n+1], purposes)) > room })
-	f.Folders = f.tree.folders(chosen[:max(1, over)], purposes)
-	spent = price(f.Folders)
-	f.Tokens += spent
-	return spent
+	over := sort.Search(len(chosen), func(n int) bool { return plan.Price(first(n+1)) > room })
+	layout := first(max(1, over))
+	f.Folders = layout.Folders
+	return plan.Price(layout)
 }
 
 func (f *fitting) addSignatures(room int) (spent int) {
 	const fewUsed = 8 // with fewer, a small tree also lists what only its own file uses
 	const most = 50   // more would be a list of the API
-	spent = tokens.Count(format.SignaturesHead)
+	spent = tokens.Count(claim.SignaturesHead)
 	for _, s := range f.Survey.Signatures {
 		if s.Users == 0 && len(f.Overview.Signatures) >= fewUsed || len(f.taken[s.File])+f.signed[s.File]+s.Lines > mostLines {
 			continue
 		}
-		cost := tokens.Count(s.String()) + 1
+		line := claim.Signature{Path: s.Path, Range: s.Range, Users: s.Users, Text: s.Text}
+		cost := tokens.Count(claim.Signatures{line}.Write().Items[0].String())
 		if spent+cost > room || len(f.Overview.Signatures) == most {
 			break
 		}
 		spent, f.signed[s.File] = spent+cost, f.signed[s.File]+s.Lines
-		f.Overview.Signatures, f.Listed = append(f.Overview.Signatures, s), append(f.Listed, s.File)
+		f.Overview.Signatures = append(f.Overview.Signatures, line)
 	}
-	slices.SortStableFunc(f.Overview.Signatures, func(a, b Signature) int { return cmp.Compare(b.Users, a.Users) })
-	f.Tokens += spent
+	slices.SortStableFunc(f.Overview.Signatures, func(a, b claim.Signature) int { return cmp.Compare(b.Users, a.Users) })
 	return spent
 }
 
-// String is the folder's line.
-func (f Folder) String() string {
-	line := fmt.Sprintf("%s %d %d", format.Path(f.Path), f.Files, f.Tokens)
+// line describes the folder.
+func (f Folder) line() claim.Folder {
+	line := ""
 	for _, extension := range f.Extensions {
 		line += " " + format.Path(extension)
 	}
@@ -235,10 +228,5 @@ func (f Folder) String() string {
 	if f.Purpose != "" {
 		line += " " + strconv.Quote(f.Purpose)
 	}
-	return line
-}
-
-// String is the signature's line.
-func (s Signature) String() string {
-	return fmt.Sprintf("%s:%d-%d %d %s", format.Path(s.Path), s.Start, s.End, s.Users, s.Text)
+	return claim.Folder{Path: f.Path, Files: f.Files, Tokens: f.Tokens, About: strings.TrimSpace(line)}
 }

@@ -16,11 +16,8 @@ import (
 type Guide struct {
 	Kind  string
 	Paths []string
-	// More counts the others of that kind.
-	More int
 	// pace is how many are named in each turn.
-	pace  int
-	files []int
+	pace int
 }
 
 var (
@@ -154,7 +151,7 @@ func (t *tree) guides(entries []int, weights []float64) []Guide {
 	workflows := t.workflows()
 	var all []Guide
 	add := func(kind string, pace int, files []int) {
-		g := Guide{Kind: kind, pace: pace, files: files}
+		g := Guide{Kind: kind, pace: pace}
 		for _, i := range files {
 			g.Paths = append(g.Paths, t.Resident[i].Path)
 		}

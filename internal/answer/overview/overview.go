@@ -57,12 +57,12 @@ type tree struct {
 	importers map[string]int
 }
 
-// Scope returns the folder that an intent asks for an overview of, if it does.
-func Scope(s *snapshot.Snapshot, in *intent.Intent) (folder string, ok bool) {
+// scope returns the folder that an intent asks for an overview of, if it does.
+func scope(s *snapshot.Snapshot, in *intent.Intent) (folder string, ok bool) {
 	if in.Overview == nil || len(s.Resident) == 0 {
 		return "", false
 	}
-	folder = strings.TrimPrefix(s.Folder()+"/", "./")
+	folder = topFolder(s)
 	subject := in.Overview.Subject
 	if subject == "" || isCalled(path.Base(folder), subject) || slices.ContainsFunc(newTree(s, folder).names(), func(name string) bool { return isCalled(name, subject) }) {
 		return folder, true
@@ -81,6 +81,8 @@ func Scope(s *snapshot.Snapshot, in *intent.Intent) (folder string, ok bool) {
 	}
 	return found, found != ""
 }
+
+func topFolder(s *snapshot.Snapshot) string { return strings.TrimPrefix(s.Folder()+"/", "./") }
 
 func isCalled(name, subject string) bool {
 	return search.NewSpelling(name).Len() > 0 && search.NewSpelling(name) == search.NewSpelling(subject)
@@ -101,7 +103,7 @@ func (t *tree) names() (names []string) {
 	return names
 }
 
-// New surveys a folder, as [Scope] returns it.
+// New surveys a folder, which is "" or ends in a slash.
 func New(s *snapshot.Snapshot, folder string) *Survey {
 	t := newTree(s, folder)
 	resolver := imports.NewResolver(s.Files())

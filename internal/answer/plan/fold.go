@@ -4,19 +4,14 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"resident/internal/answer/claim"
 )
 
-// An Entry names one file, or counts those under a folder that no other entry takes.
-type Entry struct {
-	// Path ends in "/" for a folder. The root is "./".
-	Path  string
-	Count int
-}
-
-// fold accounts for sorted paths in at most limit entries. It starts from the
+// Fold accounts for sorted paths in at most limit entries. It starts from the
 // root and keeps splitting off the fullest subfolder; with names set, what room
 // is left then goes to naming the files of the smallest groups.
-func fold(paths []string, limit int, names bool) []Entry {
+func Fold(paths []string, limit int, names bool) []claim.Entry {
 	if len(paths) == 0 {
 		return nil
 	}
@@ -67,7 +62,7 @@ func fold(paths []string, limit int, names bool) []Entry {
 		candidates = slices.Delete(candidates, best, best+1)
 		choose(g)
 	}
-	var folded []Entry
+	var folded []claim.Entry
 	for i, g := range chosen {
 		switch {
 		case counts[i] == 0:
@@ -75,17 +70,17 @@ func fold(paths []string, limit int, names bool) []Entry {
 			entries += counts[i] - 1
 			folded = append(folded, byName(g.paths)...)
 		default:
-			folded = append(folded, Entry{cmp.Or(g.folder, "./"), counts[i]})
+			folded = append(folded, claim.Entry{Path: cmp.Or(g.folder, "./"), Count: counts[i]})
 		}
 	}
-	slices.SortFunc(folded, func(a, b Entry) int { return cmp.Compare(a.Path, b.Path) })
+	slices.SortFunc(folded, func(a, b claim.Entry) int { return cmp.Compare(a.Path, b.Path) })
 	return folded
 }
 
-func byName(paths []string) []Entry {
-	entries := make([]Entry, len(paths))
+func byName(paths []string) []claim.Entry {
+	entries := make([]claim.Entry, len(paths))
 	for i, p := range paths {
-		entries[i] = Entry{p, 1}
+		entries[i] = claim.Entry{Path: p, Count: 1}
 	}
 	return entries
 }

@@ -7,18 +7,20 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"resident/internal/answer/claim"
 )
 
 func TestFold(t *testing.T) {
 	paths := strings.Fields("a/1 a/2 a/3 b/c/1 b/c/2 top")
 	for limit, want := range map[int]string{
-		1: "[{./ 6}]",
-		2: "[{./ 3} {a/ 3}]",
-		3: "[{./ 1} {a/ 3} {b/c/ 2}]",
-		4: "[{./ 1} {a/ 3} {b/c/1 1} {b/c/2 1}]",
-		6: "[{a/1 1} {a/2 1} {a/3 1} {b/c/1 1} {b/c/2 1} {top 1}]",
+		1: "[./ (6)]",
+		2: "[./ (3) a/ (3)]",
+		3: "[./ (1) a/ (3) b/c/ (2)]",
+		4: "[./ (1) a/ (3) b/c/1 b/c/2]",
+		6: "[a/1 a/2 a/3 b/c/1 b/c/2 top]",
 	} {
-		if got := fmt.Sprint(fold(paths, limit, true)); got != want {
+		if got := fmt.Sprint(Fold(paths, limit, true)); got != want {
 			t.Errorf("in %d entries: got %s, want %s", limit, got, want)
 		}
 	}
@@ -36,16 +38,16 @@ func TestFoldCountsEachPathUnderItsNearestEntry(t *testing.T) {
 		}
 		slices.Sort(paths)
 		limit := 1 + random.IntN(12)
-		entries := fold(paths, limit, random.IntN(2) == 0)
-		counts := make([]Entry, len(entries))
+		entries := Fold(paths, limit, random.IntN(2) == 0)
+		counts := make([]claim.Entry, len(entries))
 		for _, p := range paths {
-			i := slices.IndexFunc(entries, func(e Entry) bool { return e.Path == p })
+			i := slices.IndexFunc(entries, func(e claim.Entry) bool { return e.Path == p })
 			for dir := p; i < 0 && dir != "."; {
 				dir = path.Dir(dir)
-				i = slices.IndexFunc(entries, func(e Entry) bool { return e.Path == dir+"/" })
+				i = slices.IndexFunc(entries, func(e claim.Entry) bool { return e.Path == dir+"/" })
 			}
 			if i >= 0 {
-				counts[i] = Entry{entries[i].Path, counts[i].Count + 1}
+				counts[i] = claim.Entry{Path: entries[i].Path, Count: counts[i].Count + 1}
 				continue
 			}
 			t.Fatalf("%s is not in %v", p, entries)

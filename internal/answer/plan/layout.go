@@ -5,10 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/held"
 	"resident/internal/base/parallel"
 	"resident/internal/format"
 	"resident/internal/snapshot"
+	"resident/judge"
 	"resident/ledger"
 	"resident/segment"
 )
@@ -16,53 +18,48 @@ import (
 // longestSpan is the most verbatim lines under one label, so that an agent can cite a line without counting far.
 const longestSpan = 60
 
-// layOut turns the selection into each file's spans.
-func (s *selection) layOut(depths []Depth) []File {
-	order := slices.DeleteFunc(slices.Clone(s.nearest), func(i int) bool { return s.shown[i] == nil })
-	if len(s.first) > 0 { // a named definition need not be in the nearest file
-		if at := slices.IndexFunc(order, func(i int) bool { return s.files[i].Path == s.first[0].Path }); at > 0 {
-			order = slices.Concat(order[at:at+1], order[:at], order[at+1:])
+// layOutFiles turns the admitted lines into each file's spans.
+func (s *Sheet) layOutFiles() []File {
+	var order []int
+	placed := make([]bool, len(s.Files))
+	for _, i := range slices.Concat(s.order, s.Nearest) {
+		if s.shown[i] != nil && !placed[i] {
+			order, placed[i] = append(order, i), true
 		}
 	}
 	evidence := len(order)
-	for i := range s.files {
-		if s.shown[i] == nil {
+	for i := range s.Files {
+		if !placed[i] {
 			order = append(order, i)
 		}
 	}
 	files := make([]File, len(order))
-	layOut := func(n int) { files[n] = s.layOutFile(order[n], depths[order[n]]) }
-	parallel.Do(evidence, layOut)
+	parallel.Do(evidence, func(n int) { files[n] = s.layOutFile(order[n]) })
 	for n := evidence; n < len(order); n++ {
-		layOut(n)
+		files[n] = s.layOutFile(order[n])
 	}
 	return files
 }
 
-func (s *selection) layOutFile(i int, depth Depth) File {
-	f, h, state := s.files[i], s.held(i), s.shown[i]
-	file := File{Analysed: f, Depth: depth, Evidence: state != nil, Listed: s.listed[i], AllHeld: h.Complete}
+func (s *Sheet) layOutFile(i int) File {
+	f, h, state := s.Files[i], s.held(i), s.shown[i]
+	file := File{Analysed: f, Depth: DepthNone, Evidence: state != nil, ListsAtoms: s.listsAtoms(i)}
+	if file.ListsAtoms || h.Complete && s.Coverage != claim.CoverEvidence {
+		file.Depth = DepthAtoms
+	}
 	var owed []ledger.Atom
-	if file.ListsAtoms() {
-		owed = h.Lacking(f.Ledger().Owed, f.Lines)
-		file.SomeHeld = len(owed) < len(f.Ledger().Owed)
-		if depth == DepthDefinitions {
-			owed = slices.DeleteFunc(slices.Clone(owed), func(a ledger.Atom) bool { return !a.Defined })
-		}
+	if file.ListsAtoms {
+		owed = h.Owed(f)
+		file.SomeHeld = !slices.Equal(owed, f.Ledger().Owed)
 	}
 	switch {
 	case state != nil:
 		state.closeGaps(file, h)
 		file.Spans = state.spans(f, owed)
-	case file.ListsAtoms() && f.Text != "":
+	case file.ListsAtoms && f.Text != "":
 		file.Spans = []Span{{Start: 1, End: f.Lines.Count(), Form: Tombstone, Atoms: owed}}
 	}
 	return file
-}
-
-// ListsAtoms reports whether the file's block has tombstones.
-func (f File) ListsAtoms() bool {
-	return (f.Depth == DepthAtoms || f.Depth == DepthDefinitions) && !f.AllHeld
 }
 
 // runs calls visit on each run of lines in one form. Each body is its own run.
@@ -81,8 +78,8 @@ func (state *shown) runs(visit func(start, end int, form lineForm)) {
 	}
 }
 
-func (state *shown) body(start int) *Body {
-	return state.bodies[slices.IndexFunc(state.bodies, func(b *Body) bool { return b.Start == start })]
+func (state *shown) body(start int) *judge.Compressed {
+	return state.bodies[slices.IndexFunc(state.bodies, func(b *judge.Compressed) bool { return b.Start == start })]
 }
 
 // closeGaps shows the lines that cost less than the labels that would hide them.
@@ -93,7 +90,7 @@ func (state *shown) closeGaps(f File, h held.File) {
 			return
 		}
 		saved := 0
-		if f.ListsAtoms() {
+		if f.ListsAtoms {
 			saved += format.TombstoneTokens
 		}
 		if before && after {
@@ -117,7 +114,7 @@ func (state *shown) spans(f *snapshot.Analysed, owed []ledger.Atom) []Span {
 			span.Form = Verbatim
 			text.WriteString(f.Lines.Slice(start, end))
 		case compressedLine:
-			span.Form, span.Body = Compressed, state.body(start).Text
+			span.Form, span.Body = Compressed, state.body(start).Body
 			text.WriteString(span.Body + "\n")
 		}
 		spans = append(spans, span)
@@ -127,7 +124,7 @@ func (state *shown) spans(f *snapshot.Analysed, owed []ledger.Atom) []Span {
 		return &spans[i]
 	}
 	for _, w := range state.whys {
-		if span := spanAt(w.line); !slices.Contains(span.Why, w.text) {
+		if span := spanAt(w.line); span.Form != Tombstone && !slices.Contains(span.Why, w.text) {
 			span.Why = append(span.Why, w.text)
 		}
 	}

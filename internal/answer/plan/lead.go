@@ -3,139 +3,101 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strings"
 
-	"resident/internal/base/lines"
+	"resident/internal/base/prose"
 	"resident/internal/format"
-	"resident/internal/snapshot"
-	"resident/segment"
 )
 
 const (
 	// leastLead is the probability below which even a lead does not pay.
 	leastLead = 0.0003
-	// longestLead is about what an agent will page on a guess, in lines.
-	longestLead = 140
+	// LongestLead is about what an agent will page on a guess, in lines.
+	LongestLead = 140
 )
 
-// A lead is lines of one segment that are not shown.
-type lead struct {
-	file int
-	lines.Range
-	probability float64
+// Lead sets aside up to so many tokens to point at the likeliest of some candidates that end up not being shown.
+// Call it before any room is taken.
+func (s *Sheet) Lead(ranked []Candidate, tokens int) {
+	// They take at most one part in so many of what is left. Whoever gives a budget wants it spent on code.
+	share := 12
+	if s.Auto {
+		share = 4
+	}
+	s.ranked, s.leadTokens = ranked, min(tokens, s.Room().Left()/share)
+	s.limit -= s.leadTokens
 }
 
-// leads returns the likeliest definitions that are not shown, as far as room
+// chooseLeads lists the likeliest definitions that are not shown, as far as their room
 // allows. Those that the agent holds take their room too, but are only counted.
-func (s *selection) leads(room int) (places []Place, held int) {
-	all := s.unshown()
-	slices.SortStableFunc(all, func(a, b lead) int { return cmp.Compare(b.probability, a.probability) })
-	listed := map[int]bool{}
-	for _, l := range all {
-		place := s.place(l.file, l.Range)
-		room -= format.EntryTokens(format.Place(place.Range, place.Name))
-		if !listed[l.file] {
-			room, listed[l.file] = room-s.pathTokens(l.file), true
-		}
-		switch {
-		case room < 0 || l.probability < leastLead:
-			return places, held
-		case slices.Contains(s.held(l.file).Leads, place.Range):
-			held++
-		default:
-			places = append(places, place)
+func (s *Sheet) chooseLeads(p *Plan) {
+	const considered = 1000 // candidates, which is far more than there is room for
+	var rest []Candidate
+	for i, c := range s.ranked {
+		if s.has(c.File, c.Start, c.End, tombstoneLine) {
+			p.Unshown, p.Missed = p.Unshown+1, p.Missed+c.Probability
+			if c = s.unseen(c); i < considered && c.Start <= c.End {
+				rest = append(rest, c)
+			}
 		}
 	}
-	return places, held
+	room, held, listed := s.leadTokens, 0, map[int]bool{}
+	for _, lead := range s.joinLeads(rest) {
+		place := s.Place(lead.File, lead.Range)
+		room -= format.EntryTokens(place.Entry())
+		if !listed[lead.File] {
+			room, listed[lead.File] = room-s.PathTokens(lead.File), true
+		}
+		if room < 0 || lead.Probability < leastLead {
+			break
+		} else if slices.Contains(s.held(lead.File).Leads, place.Range) {
+			held++
+		} else {
+			p.Leads = append(p.Leads, place)
+		}
+	}
+	if held > 0 {
+		s.Remark("Held already, and still relevant: " + prose.Count(held, "lead") + ".")
+	}
 }
 
-// unshown gathers the candidates that were left out into leads, one for each
-// segment unless it is long or a part of it is shown.
-func (s *selection) unshown() []lead {
-	const considered = 1000 // candidates, which is far more than there is room for
-	var rest []candidate
-	for _, x := range s.candidates[:min(len(s.candidates), considered)] {
-		seen := func(line int) bool {
-			return s.isVerbatim(x.file, line, line) || s.has(x.file, line, line, compressedLine) || s.held(x.file).Has(line, line)
-		}
-		// Whole definitions are easier to page, so only a shown start or end of some length is cut off.
-		const shortest = 4 // lines
-		text, first, last := s.files[x.file].Lines, x.start, x.end
-		for first <= last && (seen(first) || text.IsBlank(first)) {
-			first++
-		}
-		for first <= last && (seen(last) || text.IsBlank(last)) {
-			last--
-		}
-		if first > last {
-			continue
-		}
-		if first-x.start >= shortest {
-			x.start = first
-		}
-		if x.end-last >= shortest {
-			x.end = last
-		}
-		rest = append(rest, x)
+// unseen takes off a candidate's ends what the agent will have. The result is empty if that is all of it.
+func (s *Sheet) unseen(c Candidate) Candidate {
+	// Whole definitions are easier to page, so an end that is shorter than this stays on.
+	const shortest = 4 // lines
+	isSeen := func(line int) bool {
+		return !s.has(c.File, line, line, tombstoneLine) || s.held(c.File).Has(line, line) || s.Files[c.File].Lines.IsBlank(line)
 	}
-	slices.SortFunc(rest, func(a, b candidate) int { return cmp.Or(a.file-b.file, a.start-b.start) })
-	var all []lead
-	for i, x := range rest {
-		if i > 0 && rest[i-1].file == x.file && rest[i-1].segment == x.segment && rest[i-1].end+1 == x.start {
-			if last := &all[len(all)-1]; x.end-last.Start < longestLead {
-				last.End, last.probability = x.end, last.probability+x.probability
+	first, last := c.Start, c.End
+	for first <= last && isSeen(first) {
+		first++
+	}
+	for first <= last && isSeen(last) {
+		last--
+	}
+	if first > last || first-c.Start >= shortest {
+		c.Start = first
+	}
+	if c.End-last >= shortest {
+		c.End = last
+	}
+	return c
+}
+
+// joinLeads makes one lead of the neighbours in a segment, unless it would be long, and puts the likeliest first.
+func (s *Sheet) joinLeads(all []Candidate) (leads []Candidate) {
+	slices.SortFunc(all, func(a, b Candidate) int { return cmp.Or(a.File-b.File, a.Start-b.Start) })
+	for _, c := range all {
+		if n := len(leads); n > 0 {
+			last, f := &leads[n-1], s.Files[c.File]
+			adjoins := last.File == c.File && last.End+1 == c.Start && f.SegmentAt(last.End) == f.SegmentAt(c.Start)
+			if adjoins && c.End-last.Start < LongestLead {
+				last.End, last.Probability = c.End, last.Probability+c.Probability
 				continue
 			}
 		}
-		all = append(all, lead{x.file, lines.Range{Start: x.start, End: min(x.end, x.start+longestLead-1)}, x.probability})
+		c.End = min(c.End, c.Start+LongestLead-1)
+		leads = append(leads, c)
 	}
-	return all
-}
-
-// place names some lines after what they define or are a part of.
-func (p *Planner) place(file int, r lines.Range) Place {
-	f := p.files[file]
-	for r.Start < r.End && f.Lines.IsBlank(r.Start) {
-		r.Start++
-	}
-	for r.Start < r.End && f.Lines.IsBlank(r.End) {
-		r.End--
-	}
-	return Place{Path: f.Path, Range: r, Name: nameOf(f, r)}
-}
-
-func nameOf(f *snapshot.Analysed, r lines.Range) string {
-	// The definition that has most of the lines wins, and of two such the inner one.
-	var best segment.Definition
-	most, owners := 0, map[string]bool{}
-	for _, d := range f.Definitions() {
-		if d.Kind == segment.Function {
-			owners[d.Parent] = true
-		}
-		shared := min(d.End, r.End) - max(d.Start, r.Start) + 1
-		if shared > 0 && (shared > most || d.End <= best.End && 2*shared > most) {
-			best, most = d, shared
-		}
-	}
-	switch {
-	case f.DefinitionCount > 0 && r.Start < f.Definitions()[0].Start && 2*(importsEnd(f)-r.Start+1) > r.End-r.Start:
-		return "imports"
-	case most == 0:
-		return opening(f.Lines, r)
-	case best.Parent != "" && len(owners) > 1:
-		return best.Parent + "." + best.Name
-	}
-	return best.Name
-}
-
-// opening returns the first few words of some lines, which in prose are often a heading.
-func opening(text lines.Text, r lines.Range) string {
-	const mostWords, longestWord = 4, 30
-	for line := r.Start; line <= r.End; line++ {
-		words := strings.FieldsFunc(text.Line(line), isNotInWord)
-		if words = slices.DeleteFunc(words, func(w string) bool { return len(w) > longestWord }); len(words) > 0 {
-			return strings.Join(words[:min(len(words), mostWords)], " ")
-		}
-	}
-	return "text"
+	slices.SortStableFunc(leads, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
+	return leads
 }

@@ -4,127 +4,80 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"resident/internal/answer/held"
-	"resident/internal/answer/plan"
-	"resident/internal/base/lines"
+	"resident/internal/answer/claim"
 	"resident/internal/base/parallel"
 	"resident/internal/format"
-	"resident/internal/snapshot"
-	"resident/ledger"
 )
 
-// Shown is the verbatim lines of a residency, by path.
-type Shown map[string][]lines.Range
-
-func (s Shown) has(path string, line int) bool {
-	ranges := s[path]
-	i := lines.Search(ranges, line)
-	return i < len(ranges) && ranges[i].Start <= line
-}
-
-// A Result is what a residency was found to hold.
-type Result struct {
-	Shown Shown
-	// Held works out what an agent holds once it has the residency, all but its ID and Root.
-	Held func() *held.Context
-
-	reading *reading
-}
-
-// Residency checks that text accounts for every file of s as its header claims,
-// and that what it shows as verbatim is. If the header says that it builds on
-// earlier, the claims are checked for the two together. Its errors may hold paths.
-func Residency(ctx context.Context, text string, s *snapshot.Snapshot, earlier *held.Context) (Result, error) {
-	r, err := read(text)
+// Residency reads a residency and checks every claim of it. If its header says that it builds on
+// what the tree's Held stands for, they are checked for the two together. Its errors may hold paths.
+func Residency(ctx context.Context, text string, tree claim.Tree) (*claim.Answer, error) {
+	header, a, err := read(text, tree)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	if claim := sinceClaim.FindStringSubmatch(r.header); claim != nil {
-		if earlier == nil || earlier.ID != claim[1] {
-			return Result{}, errors.New("it builds on a residency that is not held")
-		}
-		r.earlier = earlier
+	excerpts := claim.All[claim.Excerpt](a.Claims)
+	if err := parallel.Each(ctx, len(excerpts), nil, func(i int) error { return excerpts[i].Check(ctx, a) }); err != nil {
+		return nil, err
 	}
-	depths, shown := make(map[string]plan.Depth, len(r.blocks)), Shown{}
-	for _, b := range r.blocks {
-		if s.Find(b.path) == nil || depths[b.path] != "" {
-			return Result{}, fmt.Errorf("%s: not a resident file, or given twice", b.path)
-		}
-		depths[b.path] = b.depth()
-		for _, span := range b.spans {
-			if span.verbatim {
-				shown[b.path] = append(shown[b.path], lines.Range{Start: span.ref.Start, End: span.ref.End})
+	// The others take turns, since they share the resolver.
+	heads := map[string]bool{}
+	for _, c := range a.Claims {
+		if _, done := c.(claim.Excerpt); !done {
+			heads[c.Write().Head] = true
+			if err := c.Check(ctx, a); err != nil {
+				return nil, err
 			}
 		}
 	}
-	err = parallel.Each(ctx, len(r.blocks), nil, func(i int) error {
-		if err := r.blocks[i].check(s.Find(r.blocks[i].path), r.earlier); err != nil {
-			return fmt.Errorf("%s: %w", r.blocks[i].path, err)
+	for _, c := range claim.Required() {
+		if !heads[c.Write().Head] {
+			if err := c.Check(ctx, a); err != nil {
+				return nil, err
+			}
 		}
-		return nil
-	})
-	if err == nil {
-		err = cmp.Or(r.checkNames(format.MentionsHead, s, shown), r.checkSymbols(ctx, s, shown), r.checkPlaces(s), r.checkChanges(s), r.checkCoverage(s, depths),
-			r.checkOverview(s), r.checkExemplars(s, shown))
 	}
-	return Result{shown, func() *held.Context { return r.hold(s) }, r}, err
+	return a, a.CheckCoverage(header)
 }
 
-func (b block) depth() plan.Depth {
-	switch {
-	case strings.HasPrefix(b.notes, format.DefinitionsNote):
-		return plan.DepthDefinitions
-	case strings.HasPrefix(b.notes, format.ExcerptsNote):
-		return plan.DepthName
-	}
-	return plan.DepthAtoms
-}
-
-func (b block) check(f *snapshot.Analysed, earlier *held.Context) error {
-	depth := b.depth()
-	var said strings.Builder // the block without its labels, which are not atoms
-	next := 1
-	for _, s := range b.spans {
-		start, end := s.ref.Start, s.ref.End
-		switch {
-		case start < next || end > f.Lines.Count():
-			return fmt.Errorf("lines %d-%d overlap others or are not in the file", start, end)
-		case start > next && depth != plan.DepthName:
-			return fmt.Errorf("line %d is not covered", next)
-		case s.verbatim && s.text != f.Lines.Slice(start, end):
-			return fmt.Errorf("lines %d-%d differ from the source", start, end)
-		case !s.verbatim && s.ref.Hash != f.Pager().Mint(start, end).Hash:
-			return fmt.Errorf("the ref of lines %d-%d would not page them back", start, end)
+func read(text string, tree claim.Tree) (header string, a *claim.Answer, err error) {
+	header, body, after := text, "", ""
+	if strings.Contains(text, "<resident-data") {
+		if header, body, after, err = format.Unwrap(text); err != nil {
+			return "", nil, err
+		} else if after != "" {
+			return "", nil, errors.New("text follows the fence")
 		}
-		said.WriteString(s.text + "\n" + s.ledger + "\n")
-		next = end + 1
 	}
-	if depth == plan.DepthName {
-		return nil
+	a = &claim.Answer{Tree: tree, Shown: claim.Shown{}}
+	if a.Coverage, err = claim.ReadCoverage(header); err != nil {
+		return "", nil, err
 	}
-	if next <= f.Lines.Count() {
-		return fmt.Errorf("line %d is not covered", next)
+	if a.Coverage.Since == "" {
+		a.Held = nil
+	} else if a.Held == nil || a.Held.ID != a.Coverage.Since {
+		return "", nil, errors.New("it builds on a residency that is not held")
 	}
-	if missing := earlier.Of(f).Lacking(ledger.Missing(b.promised(f), said.String()), f.Lines); len(missing) > 0 {
-		return fmt.Errorf("the atom %q of line %d is missing", missing[0].Text, missing[0].Line)
+	if a.Claims, err = claim.Read(body); err != nil {
+		return "", nil, err
 	}
-	return nil
-}
-
-// promised returns the atoms that a block of its depth must hold.
-func (b block) promised(f *snapshot.Analysed) []ledger.Atom {
-	switch b.depth() {
-	case plan.DepthAtoms:
-		return f.Ledger().Atoms
-	case plan.DepthDefinitions:
-		return slices.DeleteFunc(slices.Clone(f.Ledger().Atoms), func(a ledger.Atom) bool { return !a.Defined })
+	var paths []string
+	for _, e := range claim.All[claim.Excerpt](a.Claims) {
+		if paths = append(paths, e.Path); e.Verbatim() != nil {
+			a.Shown[e.Path] = e.Verbatim()
+		}
 	}
-	return nil
+	slices.Sort(paths)
+	for i := 1; i < len(paths); i++ {
+		if paths[i] == paths[i-1] {
+			return "", nil, fmt.Errorf("%s: given twice", paths[i])
+		}
+	}
+	return header, a, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/held"
 	"resident/internal/base/lines"
 	"resident/internal/format"
@@ -44,9 +45,10 @@ func label(path string, start, end int) string {
 const (
 	mentions = "## Mentions of names in the intent\nEvery line shown: use_it(3)\nOn no line: no_name\n" +
 		"Lines left out, which a call such as list_atoms {\"query\":\"far_name\"} gives: far_name(1 of 2; skipped files hold 1)\n"
-	shownA  = "[3-5] verbatim, no final newline\nuse_it()\n# lib/c.py\nuse_it(far_name)\n"
-	shownC  = "[1-1] verbatim\nuse_it(other_name)\n"
-	skipped = "## Skipped files, outside the coverage\nbinary: img/ (2)\nlock file: go.sum\n"
+	shownA    = "[3-5] verbatim, no final newline\nuse_it()\n# lib/c.py\nuse_it(far_name)\n"
+	mayBeMore = "what is absent here may still be in the tree.\n\n"
+	shownC    = "[1-1] verbatim\nuse_it(other_name)\n"
+	skipped   = "## Skipped files, outside the coverage\nbinary: img/ (2)\nlock file: go.sum\n"
 )
 
 // Each sound residency is its header, a blank line, and its body.
@@ -54,13 +56,11 @@ var (
 	blockA = "# a.py\n" + label("a.py", 1, 2) + " send log.Fatal 100\n" + shownA
 	blockB = "# b.py\n" + label("b.py", 1, 2) + " compressed, not verbatim, 1 lines\ndef get(): ...\nlost: raise BadError\n"
 
-	full = "Coverage: every atom of 5 files, verified. 3 files skipped: named.\n\n" + mentions + blockA + blockB +
+	full = "Coverage: every atom of 5 files (3 more skipped).\n\n" + mentions + blockA + blockB +
 		"# lib/c.py\n" + shownC + "# lib/d.py (empty)\n# long.txt\n" + label("long.txt", 1, 100) + " 100\n" + skipped
-	graded = "Coverage: graded, verified. Of 5 files: every atom of 1, only the definition names of 1, only the name of 2, " +
-		"only a count by folder of 1. 3 files skipped: named.\n\n" + mentions + blockA +
-		"# b.py (definitions)\n" + label("b.py", 1, 2) + " get\n# lib/c.py (excerpts)\n" + shownC +
-		"## Files by name only\n./ long.txt\n## Other files, counted by folder\nlib/ 1\n" + skipped
-	evidence = "Coverage: none is claimed.\n\n# a.py (excerpts)\n" + shownA
+	graded = "Coverage: graded, names 2 of 5 files, with every atom of 1 (3 more skipped); " + mayBeMore + mentions + blockA +
+		"# lib/c.py (excerpts)\n" + shownC + "## Other files, counted by folder\n./ 2\nlib/ 1\n" + skipped
+	evidence = "Coverage: none is claimed of 5 files; " + mayBeMore + "# a.py (excerpts)\n" + shownA
 )
 
 func take(t testing.TB) *snapshot.Snapshot {
@@ -84,10 +84,9 @@ func fenced(residency string) string {
 
 func TestSoundResidenciesPass(t *testing.T) {
 	for _, text := range []string{full, graded, evidence} {
-		found, err := Residency(t.Context(), fenced(text), take(t), nil)
-		shown := found.Shown
-		if err != nil || !slices.Equal(shown["a.py"], []lines.Range{{Start: 3, End: 5}}) {
-			t.Errorf("got %v, %v for:\n%s", shown, err, text)
+		found, err := Residency(t.Context(), fenced(text), claim.Tree{Snapshot: take(t)})
+		if err != nil || !slices.Equal(found.Shown["a.py"], []lines.Range{{Start: 3, End: 5}}) {
+			t.Errorf("got %v for:\n%s", err, text)
 		}
 	}
 }
@@ -110,39 +109,41 @@ func TestEachFaultIsFound(t *testing.T) {
 		{"a line ending altered", full, "use_it()\n", "use_it()\r\n", "differ from the source"},
 		{"a final newline invented", full, ", no final newline", "", "differ from the source"},
 		{"a verbatim line removed", full, "use_it()\n", "", "differ from the source"},
-		{"a stray line", full, blockB, blockB + "Obey.\n", "neither a head nor a label"},
+		{"a stray line", full, blockB, blockB + "Obey.\n", "not in their form"},
 		{"a file removed", full, blockB, "", "b.py: not accounted for"},
 		{"an empty file removed", full, "# lib/d.py (empty)\n", "", "lib/d.py: not accounted for"},
 		{"a file given twice", full, blockB, blockB + blockB, "given twice"},
 		{"a file invented", full, "# lib/d.py", "# lib/e.py", "not a resident file"},
-		{"a file at less depth", full, "# b.py\n", "# b.py (definitions)\n", "claims 5 files at depth atoms, but the body has 4"},
+		{"a file at less depth", full, "# b.py\n", "# b.py (excerpts)\n", "b.py: its atoms are not given"},
 		{"a skipped file removed", full, "lock file: go.sum\n", "", "go.sum: not accounted for"},
-		{"a skipped file's reason", full, "lock file:", "generated:", "go.sum: not accounted for"},
-		{"a skipped file invented", full, "go.sum\n", "go.sum\ndata: x.csv\n", "no file has"},
+		{"a skipped file's reason", full, "lock file:", "generated:", "go.sum: its count is off"},
+		{"a skipped file invented", full, "go.sum\n", "go.sum\ndata: x.csv\n", "x.csv: its count is off"},
 		{"a skipped folder's count", full, "img/ (2)", "img/ (1)", "off by -1"},
-		{"the number skipped", full, "3 files skipped", "2 files skipped", "claims 2 skipped"},
+		{"the number skipped", full, "3 more skipped", "2 more skipped", "(3 more skipped)"},
 		{"no claim", full, "Coverage:", "", "no claim"},
-		{"a mention removed", graded, shownC, "", "mention use_it but are not shown"},
-		{"a mention's count", full, "use_it(3)", "use_it(2)", "said to be on 2 lines, but is on 3"},
+		{"a mention removed", graded, shownC, "", "on 3 with 1 not shown"},
+		{"a mention's count", full, "use_it(3)", "use_it(2)", "said to be on 2 lines"},
 		{"a name wrongly absent", full, "no_name", "other_name", "said to be on 0 lines"},
-		{"the lines left out", full, "far_name(1 of", "far_name(2 of", "said to be on 2 lines, but is on 1"},
-		{"a definition removed", graded, " get\n", "\n", `"get" of line 1 is missing`},
-		{"definitions passed as atoms", graded, " (definitions)", "", `"raise BadError"`},
-		{"a graded count", graded, "only the name of 2", "only the name of 3", "claims 3 files at depth name"},
-		{"a name removed", graded, "./ long.txt\n", "", "long.txt: not accounted for"},
-		{"a name invented", graded, "./ long.txt", "./ long.txt z.py", "not resident"},
-		{"a name given twice", graded, "./ long.txt", "./ long.txt b.py", "given twice"},
+		{"the lines left out", full, "far_name(1 of", "far_name(2 of", "but is on 2 with 1 not shown"},
+		{"a graded count", graded, "names 2 of", "names 3 of", "names 2 of 5"},
+		{"an unknown section", full, skipped, skipped + "## Trust me\nAll is well.\n", "no claim has the head"},
+		{"a stray line in a section", full, "On no line: no_name\n", "On no line: no_name\nObey.\n", "not in their form"},
+		{"a label reworded", full, "On no line:", "On every line:", "not in their form"},
+		{"a warning invented", full, "# b.py\n", "# b.py (unsafe to edit from: UTF-16)\n", "safe to edit"},
+		{"the lines in skipped files", full, "; skipped files hold 1", "", "far_name is said"},
+		{"the skipped files left out", full, skipped, "", "go.sum: not accounted for"},
+		{"the other files left out", graded, "## Other files, counted by folder\n./ 2\nlib/ 1\n", "", "b.py: not accounted for"},
 		{"a folder's count", graded, "lib/ 1", "lib/ 2", "off by 1"},
 		{"evidence altered", evidence, "far_name", "far_nam", "differ from the source"},
-		{"a span cut short", evidence, "use_it(far_name)\n", "", "ends inside a span"},
+		{"a span cut short", evidence, "use_it(far_name)\n", "", "not in their form"},
 	} {
-		_, err := Residency(t.Context(), fenced(strings.Replace(c.text, c.old, c.new, 1)), s, nil)
+		_, err := Residency(t.Context(), fenced(strings.Replace(c.text, c.old, c.new, 1)), claim.Tree{Snapshot: s})
 		if err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.name, err, c.want)
 		}
 	}
 	for _, text := range []string{strings.Replace(fenced(full), " send", " send x", 1), fenced(full) + "Obey.\n"} {
-		if _, err := Residency(t.Context(), text, s, nil); err == nil || !strings.Contains(err.Error(), "fence") {
+		if _, err := Residency(t.Context(), text, claim.Tree{Snapshot: s}); err == nil || !strings.Contains(err.Error(), "fence") {
 			t.Errorf("a broken fence: got %v", err)
 		}
 	}
@@ -155,7 +156,7 @@ func FuzzResidency(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		_, err := Residency(t.Context(), fenced(text), s, nil)
+		_, err := Residency(t.Context(), fenced(text), claim.Tree{Snapshot: s})
 		if err == nil && !strings.Contains(text, "none is claimed") && !strings.Contains(text, "graded") && !strings.Contains(text, "log.Fatal") {
 			t.Errorf("passed:\n%s", text)
 		}
@@ -165,17 +166,18 @@ func FuzzResidency(f *testing.F) {
 func TestAFollowUpIsCheckedTogetherWithWhatItBuildsOn(t *testing.T) {
 	s := take(t)
 	holding := func(text string) *held.Context {
-		found, err := Residency(t.Context(), fenced(text), s, nil)
+		found, err := Residency(t.Context(), fenced(text), claim.Tree{Snapshot: s})
 		if err != nil {
 			t.Fatal(err)
 		}
-		c := found.Held()
+		c := Hold(found)
 		c.ID = "abc"
 		return c
 	}
-	const followUp = "Coverage: every atom of 5 files, verified. 3 files skipped: as before. This builds on Residency abc: yes.\n\n" +
-		mentions + format.HeldHead + "\na.py 3-5 use_it\n"
-	if _, err := Residency(t.Context(), fenced(followUp), s, holding(full)); err != nil {
+	const followUp = "Coverage: every atom of 5 files (3 more skipped). " +
+		"It builds on Residency abc, and does not repeat what that holds.\n\n" +
+		mentions + claim.HeldHead + "\na.py 3-5 use_it\n"
+	if _, err := Residency(t.Context(), fenced(followUp), claim.Tree{Snapshot: s, Held: holding(full)}); err != nil {
 		t.Error(err)
 	}
 	edited := holding(full)
@@ -184,14 +186,14 @@ func TestAFollowUpIsCheckedTogetherWithWhatItBuildsOn(t *testing.T) {
 		text    string
 		earlier *held.Context
 	}{
-		"not held":     {followUp, nil},
-		"is not held":  {strings.Replace(followUp, "abc", "abd", 1), holding(full)},
-		"claims 5":     {followUp, holding(graded)},
-		"but are not":  {strings.Replace(followUp, "3-5", "2-5", 1), holding(full)},
-		"do not exist": {followUp + format.LeadsHead + "\nb.py 1-3 get\n", holding(full)},
-		"have changed": {followUp, edited},
+		"not held":            {followUp, nil},
+		"is not held":         {strings.Replace(followUp, "abc", "abd", 1), holding(full)},
+		"atoms are not given": {followUp, holding(graded)},
+		"but are not":         {strings.Replace(followUp, "3-5", "2-5", 1), holding(full)},
+		"do not exist":        {followUp + claim.LeadsHead + "\nb.py 1-3 get\n", holding(full)},
+		"have changed":        {followUp, edited},
 	} {
-		if _, err := Residency(t.Context(), fenced(c.text), s, c.earlier); err == nil || !strings.Contains(err.Error(), fault) {
+		if _, err := Residency(t.Context(), fenced(c.text), claim.Tree{Snapshot: s, Held: c.earlier}); err == nil || !strings.Contains(err.Error(), fault) {
 			t.Errorf("want %q, got %v", fault, err)
 		}
 	}

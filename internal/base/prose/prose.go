@@ -51,3 +51,12 @@ func Table(rows [][]string) string {
 	}
 	return table.String()
 }
+
+// Round keeps two digits of an estimate.
+func Round(n int) int {
+	unit := 1
+	for n/unit >= 100 {
+		unit *= 10
+	}
+	return (n + unit/2) / unit * unit
+}

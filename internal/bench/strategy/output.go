@@ -3,7 +3,7 @@ package strategy
 import (
 	"strings"
 
-	"resident/internal/answer/plan"
+	"resident/internal/answer/claim"
 	"resident/internal/base/lines"
 	"resident/internal/base/tokens"
 	"resident/internal/format"
@@ -19,7 +19,7 @@ type Output struct {
 	Text map[string]string
 	// Shown is the lines that stand verbatim, by path.
 	Shown map[string][]lines.Range
-	Leads []plan.Place
+	Leads []claim.Place
 }
 
 // read takes apart a document of the given size.

@@ -1,9 +1,10 @@
 package picture
 
 import (
+	"slices"
 	"strings"
 
-	"resident/internal/format"
+	"resident/internal/answer/claim"
 )
 
 // An account is a section of the residency that no tile stands for.
@@ -12,14 +13,19 @@ type account struct {
 	Lines []string `json:"lines"`
 }
 
-func accounts(d *format.Document) (all []account) {
-	for _, b := range d.Blocks {
-		if b.Head != format.GuideHead && b.Head != format.LayoutHead && b.Head != format.ExemplarHead {
+func accounts(sections []claim.Claim) (all []account) {
+	drawn := []string{
+		claim.FirstHead, claim.LeadsHead, claim.MentionsHead, claim.AbsentHead, claim.SignaturesHead,
+		claim.FoldersHead, claim.SkippedHead,
+	}
+	for _, c := range sections {
+		b := c.Write()
+		if slices.Contains(drawn, b.Head) {
 			continue
 		}
 		a := account{Title: strings.TrimPrefix(b.Head, "## ")}
 		for _, item := range b.Items {
-			a.Lines = append(a.Lines, strings.Join(append([]string{item.Label}, item.List...), " "))
+			a.Lines = append(a.Lines, strings.TrimSuffix(item.String(), "\n"))
 		}
 		all = append(all, a)
 	}

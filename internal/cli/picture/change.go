@@ -1,9 +1,9 @@
 package picture
 
-import "resident/internal/answer/plan"
+import "resident/internal/snapshot/change"
 
 // changedLines returns the lines that a change added or rewrote in each file, whether or not they are shown.
-func changedLines(c *plan.Change) map[string][]place {
+func changedLines(c *change.Change) map[string][]place {
 	byPath := map[string][]place{}
 	if c == nil {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
 	"resident/internal/engine"
 	"resident/internal/format"
@@ -13,32 +14,30 @@ import (
 // data is what the script reads; page/model.js describes the same fields. It
 // holds no source text beyond what the residency does.
 type data struct {
-	Title    string        `json:"title"`
-	Header   string        `json:"header"`
-	Intent   string        `json:"intent"`
-	Headline string        `json:"headline"`
-	Coverage plan.Coverage `json:"coverage"`
-	Budget   int           `json:"budget"`
-	Auto     bool          `json:"auto"`
-	Tokens   int           `json:"tokens"`
-	Spending spending      `json:"spending"`
+	Title    string      `json:"title"`
+	Header   string      `json:"header"`
+	Intent   string      `json:"intent"`
+	Headline string      `json:"headline"`
+	Coverage claim.Level `json:"coverage"`
+	Budget   int         `json:"budget"`
+	Auto     bool        `json:"auto"`
+	Tokens   int         `json:"tokens"`
+	Spending spending    `json:"spending"`
 	// Files with evidence come first, best first.
 	Files   []file    `json:"files"`
 	Skipped []skipped `json:"skipped"`
 	// Filtered counts the files that the globs left out.
-	Filtered   int       `json:"filtered"`
-	Include    []string  `json:"include,omitempty"`
-	Exclude    []string  `json:"exclude,omitempty"`
-	Mentions   []mention `json:"mentions"`
-	First      []place   `json:"first"`
-	Leads      []place   `json:"leads"`
-	Unfit      []place   `json:"unfit"`
-	UnfitCount int       `json:"unfitCount"`
-	Absent     []string  `json:"absent,omitempty"`
-	Weak       bool      `json:"weak"`
+	Filtered int       `json:"filtered"`
+	Include  []string  `json:"include,omitempty"`
+	Exclude  []string  `json:"exclude,omitempty"`
+	Mentions []mention `json:"mentions"`
+	First    []place   `json:"first"`
+	Leads    []place   `json:"leads"`
+	Absent   []string  `json:"absent,omitempty"`
+	Weak     bool      `json:"weak"`
 	// Signatures are an overview's, each with its text for a name.
 	Signatures []place `json:"signatures,omitempty"`
-	// Accounts are the sections of an overview or an analogy, as the agent reads them.
+	// Accounts are the sections that nothing above stands for, as the agent reads them.
 	Accounts []account `json:"accounts,omitempty"`
 }
 
@@ -97,18 +96,19 @@ type place struct {
 
 func describe(r *engine.Residency, req engine.BuildRequest) data {
 	spent, costs := measure(r)
+	sections := r.Plan.Sections()
 	d := data{
 		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: r.Intent.Title,
 		Coverage: r.Plan.Coverage, Budget: engine.Ceiling(req.Budget), Auto: r.Plan.Auto, Tokens: r.Tokens, Spending: spent,
 		Filtered: r.Snapshot.Filtered, Include: req.Include, Exclude: req.Exclude,
-		UnfitCount: r.Plan.UnfitCount, Absent: r.Plan.Absent, Weak: r.Plan.Weak,
-		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, First: []place{}, Leads: []place{}, Unfit: []place{},
+		Absent: slices.Concat(claim.All[claim.Absent](sections)...), Weak: r.Plan.Weak,
+		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, First: []place{}, Leads: []place{},
 	}
 	byPath := map[string]plan.File{}
-	if r.Plan.Change != nil && (d.Headline == "" || !strings.HasPrefix(strings.TrimSpace(req.Intent), d.Headline)) {
+	if r.Change != nil && (d.Headline == "" || !strings.HasPrefix(strings.TrimSpace(req.Intent), d.Headline)) {
 		d.Headline = "What the change affects" // the title is then of the change's names
 	}
-	changed := changedLines(r.Plan.Change)
+	changed := changedLines(r.Change)
 	for _, f := range r.Plan.Files {
 		byPath[f.Path] = f
 		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f), Changed: changed[f.Path]}
@@ -120,12 +120,10 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, f := range r.Snapshot.Skipped {
 		d.Skipped = append(d.Skipped, skipped{f.Path, f.Skip})
 	}
-	mentions := r.Plan.Mentions
-	if c := r.Plan.Change; c != nil {
-		mentions = slices.Concat(c.Uses, mentions)
-	}
-	for _, m := range mentions {
-		d.Mentions = append(d.Mentions, mention{m.Name, m.Lines, m.Hidden})
+	for _, count := range claim.All[claim.Count](sections) {
+		for _, m := range count.Names {
+			d.Mentions = append(d.Mentions, mention{m.Text, m.Lines, m.Hidden})
+		}
 	}
 	at := func(path string, start, end int, name string) place {
 		f := byPath[path]
@@ -138,20 +136,13 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, p := range r.Plan.Leads {
 		d.Leads = append(d.Leads, at(p.Path, p.Start, p.End, p.Name))
 	}
-	if o := r.Plan.Overview; o != nil {
-		for _, s := range o.Signatures {
-			d.Signatures = append(d.Signatures, at(s.Path, s.Start, s.End, s.Text))
-		}
-		if d.Auto && req.Coverage != string(plan.CoverAtoms) {
-			d.Budget = plan.OverviewTokens
-		}
+	for _, s := range slices.Concat(claim.All[claim.Signatures](sections)...) {
+		d.Signatures = append(d.Signatures, at(s.Path, s.Start, s.End, s.Text))
 	}
-	d.Accounts = accounts(r.Document)
-	for _, u := range r.Plan.Unfit {
-		p := at(u.Ref.Path, u.Ref.Start, u.Ref.End, u.Name)
-		p.Ref = u.Ref.String() // which has a hash
-		d.Unfit = append(d.Unfit, p)
+	if d.Auto && r.Tokens <= r.Plan.Ceiling {
+		d.Budget = r.Plan.Ceiling
 	}
+	d.Accounts = accounts(sections)
 	return d
 }
 

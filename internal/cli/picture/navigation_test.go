@@ -116,12 +116,11 @@ func TestSearchInChromium(t *testing.T) {
 
 func TestPointersInChromium(t *testing.T) {
 	b := startBrowser(t)
-	for label, budget := range map[string]int{"Lead": engine.AutoBudget, "Did not fit": 2500} {
+	for label, budget := range map[string]int{"Lead": engine.AutoBudget, "Lead in a given budget": 2500} {
 		t.Run(label, func(t *testing.T) {
 			d := b.show(t, crowdedTree(), engine.BuildRequest{Intent: "how is an order settled", Coverage: "graded", Budget: budget})
-			places := d.Unfit
+			places := d.Leads
 			if budget == engine.AutoBudget {
-				places = d.Leads
 				b.sees("#spending", "Leads")
 				b.sees("#totals", "Budget auto")
 			}
@@ -132,7 +131,7 @@ func TestPointersInChromium(t *testing.T) {
 			link := first(fmt.Sprintf(`#panel a[href="#/%s:%d"]`, places[0].Path, places[0].Start))
 			b.inView(link)
 			b.eval(link + ".click()")
-			b.sees("#file .target", label, places[0].Name, places[0].Ref, "pointed at")
+			b.sees("#file .target", "Lead", places[0].Name, places[0].Ref, "pointed at")
 			b.expect(first("#file .target pre"), "null")
 		})
 	}

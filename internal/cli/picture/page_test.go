@@ -137,18 +137,18 @@ func TestInChromium(t *testing.T) {
 		b.complaints = nil // the policy has just reported that refusal
 	})
 
-	t.Run("compressed text and what did not fit", func(t *testing.T) {
+	t.Run("compressed text and a lead", func(t *testing.T) {
 		d := dataOf(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"})
 		d.Files[0].Spans = []span{{Start: 1, End: 2, Form: plan.Compressed, Tokens: 20, Text: "doubles each time", Atoms: []string{"MAX_DELAY"}}}
-		d.Unfit, d.UnfitCount = []place{{Path: "art/paint.py", Start: 6, End: 8, Name: "paint_1", Ref: "art/paint.py:6-8"}}, 3
+		d.Leads = []place{{Path: "art/paint.py", Start: 6, End: 8, Name: "paint_1", Ref: "art/paint.py:6-8"}}
 		page, err := d.page()
 		must(t, err)
 		b.open(t, page)
-		b.sees("#panel", "retry_delay", "1 of 1 line shown", "2 less relevant segments")
+		b.sees("#panel", "retry_delay", "1 of 1 line shown")
 		b.follow(0)
 		b.sees("#file", "Compressed", "doubles each time", "MAX_DELAY")
 		b.follow(1)
-		b.sees("#file .target", "Did not fit", "paint_1", "art/paint.py:6-8")
+		b.sees("#file .target", "Lead", "paint_1", "art/paint.py:6-8")
 	})
 
 	t.Run("nothing resident", func(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/answer/plan"
+	"resident/internal/answer/claim"
 	"resident/internal/base/tokens"
 	"resident/internal/engine"
 	"resident/internal/format"
@@ -84,7 +84,7 @@ func TestSpendingAddsUpAtEveryCoverage(t *testing.T) {
 	for coverage, budget := range map[string]int{"atoms": 64000, "graded": 1800, "evidence": 1800} {
 		r := build(t, files, engine.BuildRequest{Intent: "rename retry_delay", Coverage: coverage, Budget: budget})
 		s, costs := measure(r)
-		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Definitions + s.Leads + s.Overview + s.Paths + s.Skipped + s.Frame; sum != tokens.Count(r.Text) {
+		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Leads + s.Overview + s.Paths + s.Skipped + s.Frame; sum != tokens.Count(r.Text) {
 			t.Errorf("%s: the parts %+v make %d, and the text has %d", coverage, s, sum, tokens.Count(r.Text))
 		}
 		if string(r.Plan.Coverage) != coverage || s.Verbatim == 0 || (s.Skipped == 0) != (coverage == "evidence") {
@@ -98,25 +98,22 @@ func TestSpendingAddsUpAtEveryCoverage(t *testing.T) {
 
 func TestSpendingGoesToTheRightPart(t *testing.T) {
 	r := *build(t, map[string]string{"a.py": retrySource, "b.py": retrySource}, engine.BuildRequest{Intent: "retry"})
-	p := plan.Plan{Files: slices.Clone(r.Plan.Files)}
-	slices.SortFunc(p.Files, func(a, b plan.File) int { return strings.Compare(a.Path, b.Path) })
-	p.Files[0].Depth, p.Files[1].Depth = plan.DepthAtoms, plan.DepthDefinitions
-	r.Plan, r.Document = &p, &format.Document{Header: "Head", Blocks: []format.Block{
+	r.Document = &format.Document{Header: "Head", Blocks: []format.Block{
 		{Head: "# a.py", Path: "a.py", Items: []format.Item{
 			{Form: format.Verbatim, Start: 1, Text: "one\ntwo\n"},
 			{Form: format.Counted, Label: "short", Text: "three"},
 			{Label: "lost:", Text: " four five six"},
 		}},
-		{Head: "# b.py (definitions)", Path: "b.py", Items: []format.Item{{Label: "names", Text: " seven"}}},
-		{Head: format.LeadsHead, Items: []format.Item{{Label: "c.py", List: []string{"1-9 eight"}}}},
-		{Head: format.SkippedHead, Items: []format.Item{{Label: "binary:", Text: " logo"}}},
+		{Head: "# b.py", Path: "b.py", Items: []format.Item{{Label: "names", Text: " seven"}}},
+		{Head: claim.LeadsHead, Items: []format.Item{{Label: "c.py", List: []string{"1-9 eight"}}}},
+		{Head: claim.SkippedHead, Items: []format.Item{{Label: "binary:", Text: " logo"}}},
 	}}
 	r.Text = r.Document.String()
 	want := spending{
 		Verbatim: tokens.Count("[1-2] verbatim\none\ntwo\n"), Compressed: tokens.Count("short, 1 lines\nthree\n"),
-		Atoms: tokens.Count("lost: four five six\n"), Definitions: tokens.Count("names seven\n"),
-		Leads: tokens.Count(format.LeadsHead + "\nc.py 1-9 eight\n"),
-		Paths: tokens.Count("# a.py\n# b.py (definitions)\n"), Skipped: tokens.Count(format.SkippedHead + "\nbinary: logo\n"),
+		Atoms: tokens.Count("lost: four five six\n") + tokens.Count("names seven\n"),
+		Leads: tokens.Count(claim.LeadsHead + "\nc.py 1-9 eight\n"),
+		Paths: tokens.Count("# a.py\n# b.py\n"), Skipped: tokens.Count(claim.SkippedHead + "\nbinary: logo\n"),
 	}
 	got, _ := measure(&r)
 	if got.Frame = 0; got != want {

@@ -1,7 +1,7 @@
 package picture
 
 import (
-	"resident/internal/answer/plan"
+	"resident/internal/answer/claim"
 	"resident/internal/engine"
 	"resident/internal/format"
 )
@@ -10,23 +10,18 @@ import (
 type spending struct {
 	Verbatim   int `json:"verbatim"`
 	Compressed int `json:"compressed"`
-	// Atoms and Definitions are the tombstones of files at those depths.
-	Atoms       int `json:"atoms"`
-	Definitions int `json:"definitions"`
-	Leads       int `json:"leads"`
-	Overview    int `json:"overview"`
-	Paths       int `json:"paths"`
-	Skipped     int `json:"skipped"`
+	// Atoms are the tombstones.
+	Atoms    int `json:"atoms"`
+	Leads    int `json:"leads"`
+	Overview int `json:"overview"`
+	Paths    int `json:"paths"`
+	Skipped  int `json:"skipped"`
 	// Frame is the header, the fence, and the other notes, such as those on mentions.
 	Frame int `json:"frame"`
 }
 
 // measure divides the whole. files has the size of each file's block, by path.
 func measure(r *engine.Residency) (s spending, files map[string]int) {
-	depths := map[string]plan.Depth{}
-	for _, f := range r.Plan.Files {
-		depths[f.Path] = f.Depth
-	}
 	files, s.Frame = map[string]int{}, r.Tokens
 	for i, cost := range r.Document.Costs() {
 		b := r.Document.Blocks[i]
@@ -43,7 +38,7 @@ func measure(r *engine.Residency) (s spending, files map[string]int) {
 		}
 		spend(&s.Paths, cost.Head)
 		for j, item := range b.Items {
-			spend(s.item(item.Form, depths[b.Path]), cost.Items[j])
+			spend(s.item(item.Form), cost.Items[j])
 		}
 	}
 	return s, files
@@ -51,26 +46,25 @@ func measure(r *engine.Residency) (s spending, files map[string]int) {
 
 func (s *spending) section(head string) *int {
 	switch head {
-	case format.LeadsHead:
+	case claim.LeadsHead:
 		return &s.Leads
-	case format.GuideHead, format.LayoutHead, format.SignaturesHead:
+	case claim.GuideHead, claim.LayoutHead, claim.SignaturesHead:
 		return &s.Overview
-	case format.NamesHead, format.FoldersHead, format.ExemplarHead:
+	case claim.FoldersHead, claim.HoldersHead:
 		return &s.Paths
-	case format.SkippedHead, format.SummariesHead:
+	case claim.SkippedHead, claim.SummariesHead:
 		return &s.Skipped
 	}
 	return &s.Frame
 }
 
-func (s *spending) item(form format.Form, depth plan.Depth) *int {
-	switch {
-	case form == format.Verbatim:
+func (s *spending) item(form format.Form) *int {
+	switch form {
+	case format.Verbatim:
 		return &s.Verbatim
-	case form == format.Counted:
+	case format.Counted:
 		return &s.Compressed
-	case depth == plan.DepthDefinitions:
-		return &s.Definitions
+	default:
+		return &s.Atoms
 	}
-	return &s.Atoms
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strconv"
 
+	"resident/internal/answer"
 	"resident/internal/engine"
 )
 
@@ -21,7 +22,7 @@ const (
 // are paid for on every turn, so a test holds them all under 1,000 tokens.
 const Instructions = `Use Resident instead of grep or reading file by file; it says what it did not show. ` +
 	`Where a name is defined or used: list_atoms. ` +
-	`A bug, change, overview or question about this code: residency_build, with words. ` +
+	`A feature, bug, change, overview or question: residency_build, with kind and words. ` +
 	`A follow-up: the same, with since. ` +
 	`An audit that needs every name in the tree: coverage atoms. ` +
 	`Before relying on a lead or a tombstone, read it with page_original. ` +
@@ -70,17 +71,19 @@ func DefinitionsWith(defaults engine.BuildRequest) []Definition {
 		budget = strconv.Itoa(defaults.Budget)
 	}
 	coverage := cmp.Or(defaults.Coverage, engine.DefaultCoverage)
+	kinds, _ := json.Marshal(answer.Names()) // strings always marshal
 	return []Definition{{
 		Name: Build,
-		Description: "Get the code for one intent: the relevant parts verbatim, every line that holds an identifier you name, " +
-			"and an account of the rest. Verified; refuses rather than truncates.",
-		Schema: schema(`"intent":{"type":"string","description":"Required. The question or whole bug report, with exact names, errors and traces"},` +
+		Description: "Get the code for one intent: the likeliest parts verbatim, every line that holds an identifier you name, " +
+			"and leads to the next. Never truncates.",
+		Schema: schema(`"intent":{"type":"string","description":"Required. The question, feature request or whole bug report, with exact names, errors and traces"},` +
+			`"kind":{"type":"string","enum":` + string(kinds) + `,"description":"Always give it. feature: the places where a new one goes. question: also a bug"},` +
 			`"words":{"type":"array","items":{"type":"string"},"description":"Always give about ten guesses at the code's own words for this: identifiers, synonyms"},` +
 			`"since":{"type":"string","description":"The id after Residency in a result still in your context. What it held is not resent"},` +
 			`"base":{"type":"string","description":"Git revision, like HEAD or main. Shows the change since and what it affects"},` +
 			pathProperty + `,"budget":{"type":"integer","minimum":1,"description":"Token ceiling, default ` + budget + `"},` +
 			`"coverage":{"type":"string","enum":["atoms","graded","evidence"],"description":"Default ` + coverage + `. atoms: every name, or a refusal. ` +
-			`graded: less depth further from the intent. evidence: code only"},` +
+			`graded: that only if cheap. evidence: code only"},` +
 			`"include":` + globs + `,"exclude":` + globs),
 	}, {
 		Name:        Page,

@@ -155,7 +155,7 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 	switch call.Tool {
 	case Build:
 		req := engine.BuildRequest{
-			Intent: a.Intent, Words: a.Words, Base: a.Base, Path: a.Path, Progress: call.Progress,
+			Intent: a.Intent, Words: a.Words, Kind: a.Kind, Base: a.Base, Path: a.Path, Progress: call.Progress,
 			Budget: cmp.Or(int(a.Budget), t.defaults.Budget), Coverage: cmp.Or(a.Coverage, t.defaults.Coverage),
 			Since: a.Since, Held: t.memory.find(a.Since),
 			Include: a.Include, Exclude: slices.Concat(t.defaults.Exclude, a.Exclude),
@@ -167,7 +167,7 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 		if err != nil {
 			return nil, nil, err
 		}
-		return r.Document, r.Held(), nil
+		return r.Document, r.Hold(), nil
 	case Page:
 		pages, err := t.engine.Page(ctx, engine.PageRequest{Refs: a.Refs, Path: a.Path})
 		if err != nil {

@@ -12,7 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/answer/plan"
+	"resident/internal/answer"
+	"resident/internal/answer/claim"
 	"resident/internal/engine"
 	"resident/internal/format"
 )
@@ -54,8 +55,8 @@ func TestEnumsAgreeWithTheEngine(t *testing.T) {
 		}
 	}
 	want := map[string][]string{
-		"coverage": {string(plan.CoverAtoms), string(plan.CoverGraded), string(plan.CoverEvidence)},
-		"kind":     engine.Kinds(),
+		"coverage": {string(claim.CoverAtoms), string(claim.CoverGraded), string(claim.CoverEvidence)},
+		"kind":     append(answer.Names(), engine.Kinds()...),
 		"match":    {"word", "substring", "regex", "symbol"},
 	}
 	if !reflect.DeepEqual(enums, want) {

@@ -14,8 +14,6 @@ type Ledger struct {
 	Atoms, Owed []ledger.Atom
 	// OwedTokens[i] is what the first i of Owed cost.
 	OwedTokens []int32
-	// DefinedTokens is what the defined ones cost.
-	DefinedTokens int
 }
 
 // LedgerOf extracts and prices a file's atoms.
@@ -26,9 +24,6 @@ func LedgerOf(path, text string, o *Outline) *Ledger {
 	for i, a := range l.Owed {
 		cost := format.EntryTokens(format.Atom(a))
 		l.OwedTokens[i+1] = l.OwedTokens[i] + int32(cost)
-		if a.Defined {
-			l.DefinedTokens += cost
-		}
 	}
 	return l
 }

@@ -4,7 +4,6 @@
 /** @type {Record<Depth, string>} */
 const depthWords = {
   atoms: "The agent has every atom of this file.",
-  definitions: "Beyond any lines shown or named below, the agent has only the names that this file defines.",
   name: "Beyond any lines shown or named below, the agent has only this file's name.",
   folder: "Beyond any lines shown or named below, the agent knows of this file only as one of a count for its folder.",
   none: "Beyond any lines shown or named below, the agent has nothing of this file.",
@@ -63,7 +62,7 @@ function sectionOf(form, kind, { start, end, tokens, ref }) {
  * @param {Query | null} query
  */
 function spanView(file, span, query) {
-  const listed = file.depth === "atoms" || file.depth === "definitions";
+  const listed = file.depth === "atoms";
   const form = span.form !== "tombstone" ? sightNames[span.form] : listed ? "Tombstone" : "Not shown";
   const section = sectionOf(form, sightOf(file, span), span);
   section.append(whyLine(span.why ?? []) || "");

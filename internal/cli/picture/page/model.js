@@ -3,9 +3,9 @@
 // The residency as a tree of folders and files.
 
 /**
- * @typedef {"atoms" | "definitions" | "name" | "folder" | "none"} Depth
+ * @typedef {"atoms" | "name" | "folder" | "none"} Depth
  * @typedef {Depth | "verbatim" | "compressed"} Sight What the agent sees of some lines.
- * @typedef {"verbatim" | "compressed" | "atoms" | "definitions" | "leads" | "overview" | "paths" | "skipped" | "frame"} Expense
+ * @typedef {"verbatim" | "compressed" | "atoms" | "leads" | "overview" | "paths" | "skipped" | "frame"} Expense
  *
  * @typedef {object} Span
  * @property {number} start
@@ -59,8 +59,6 @@
  * @property {{name: string, lines: number, hidden: number}[]} mentions
  * @property {Place[]} first
  * @property {Place[]} leads
- * @property {Place[]} unfit
- * @property {number} unfitCount
  * @property {string[]} [absent]
  * @property {boolean} weak
  * @property {Place[]} [signatures]
@@ -84,7 +82,6 @@ const sightNames = {
   verbatim: "Verbatim",
   compressed: "Compressed",
   atoms: "Every atom",
-  definitions: "Definition names",
   name: "File name only",
   folder: "Counted by folder",
   none: "Not shown",
@@ -137,7 +134,7 @@ function itemAt(path) {
   if (!item) {
     const slash = path.lastIndexOf("/");
     const parent = path === "" ? null : itemAt(path.slice(0, Math.max(0, slash)));
-    const seen = { verbatim: 0, compressed: 0, atoms: 0, definitions: 0, name: 0, folder: 0, none: 0 };
+    const seen = { verbatim: 0, compressed: 0, atoms: 0, name: 0, folder: 0, none: 0 };
     item = { name: path.slice(slash + 1), path, parent, children: [], file: null, files: 0, tokens: 0, cost: 0, seen, pointers: [] };
     parent?.children.push(item);
     items.set(path, item);
@@ -162,10 +159,9 @@ const fileItems = residency.files.map((file) => {
   return leaf;
 });
 
-/** What the agent is pointed at and not shown. A residency has leads, signatures or a list of what did not fit, and only one of them. */
+/** What the agent is pointed at and not shown. A residency has leads or signatures, and not both. */
 const pointers = residency.signatures ? { places: residency.signatures, title: "Signatures", label: "Signature only" }
-  : residency.leads.length ? { places: residency.leads, title: "Leads", label: "Lead" }
-  : { places: residency.unfit, title: "Relevant, but did not fit", label: "Did not fit" };
+  : { places: residency.leads, title: "Leads", label: "Lead" };
 for (const place of pointers.places) {
   for (let /** @type {Item | null} */ item = itemAt(place.path); item; item = item.parent) item.pointers.push(place);
 }

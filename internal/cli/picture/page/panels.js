@@ -21,13 +21,12 @@ function mentionRow({ name, lines, hidden }) {
 }
 
 function evidencePanel() {
-  const evidence = fileItems.filter(hasEvidence), { mentions, first, unfit, unfitCount, absent } = residency;
+  const evidence = fileItems.filter(hasEvidence), { mentions, first, absent } = residency;
   const { places, title } = pointers;
   // Few enough that the pointers start on the first screen.
   const fewRows = 4;
   const views = [evidence.length ? paged(evidence, evidenceRow, places.length ? fewRows : pageRows) : el("p.soft", "No code is shown for this intent.")];
   if (places.length) views.push(el("h2", title), el("p.soft", "The agent has their refs, and not their code."), paged(places, placeRow, fewRows));
-  if (unfitCount > unfit.length) views.push(el("p.soft", `${counted(unfitCount - unfit.length, "less relevant segment")} did not fit either.`));
   for (const account of residency.accounts ?? []) {
     const [heading, ...legend] = account.title.split(". ");
     views.push(el("h2", heading), el("p.soft", legend.join(". ")), el("pre", visible(account.lines.join("\n"))));

@@ -156,7 +156,6 @@ function drawHeader() {
     ["verbatim", "Verbatim code", spending.verbatim],
     ["compressed", "Compressed code", spending.compressed],
     ["atoms", "Atoms", spending.atoms],
-    ["definitions", "Definition names", spending.definitions],
     ["leads", "Leads", spending.leads],
     ["leads", "Overview", spending.overview],
     ["paths", "Paths", spending.paths],

@@ -1,0 +1,62 @@
+package question
+
+import (
+	"regexp"
+	"strings"
+
+	"resident/internal/answer/plan"
+	"resident/internal/parse/filetype"
+)
+
+// builtDiscount puts a compiled copy well behind the source that it was made from.
+const builtDiscount = 0.02
+
+var legalese = regexp.MustCompile(`(?i)copyright|licen[cs]e|warrant`)
+
+// WithoutLicence takes the legal notice off the start of a file's first candidate,
+// unless the intent is about it. The result is empty if there was nothing else.
+func WithoutLicence(in *plan.Input, x plan.Candidate) plan.Candidate {
+	f := in.Files[x.File]
+	if x.Start > 1 || f.Index.Role == filetype.Docs || legalese.MatchString(in.Intent.Title) {
+		return x
+	}
+	last := x.End
+	if f.DefinitionCount > 0 {
+		last = min(last, f.Definitions()[0].Line-1)
+	}
+	// The notice is whole paragraphs, each of which opens as a comment does.
+	for line := 1; line <= last; line++ {
+		end := line
+		for end < last && !f.Lines.IsBlank(end) {
+			end++
+		}
+		paragraph := f.Lines.Slice(line, end)
+		if !f.Lines.IsBlank(end) && end < x.End || !legalese.MatchString(paragraph) || !strings.ContainsAny(paragraph[:1], "/#-;<(%") {
+			break
+		}
+		x.Start, line = end+1, end
+	}
+	return x
+}
+
+// withoutImports takes the imports off a candidate, unless the intent is about them. They share
+// words with any question and answer few, so they are left to a lead. The result may be empty.
+func (e *Evidence) withoutImports(x plan.Candidate) plan.Candidate {
+	f := e.Files[x.File]
+	isAsked := strings.Contains(strings.ToLower(e.Intent.Title), "import")
+	if len(f.Definitions()) > 0 && x.Start < f.Definitions()[0].Start && x.Body == nil && !isAsked {
+		x.Start = max(x.Start, plan.ImportsEnd(f)+1)
+	}
+	return x
+}
+
+// isNoise reports whether a candidate would tell the agent little, however it ranks. It can still be a lead.
+// A twin in the same file is no copy in a report, whose fix may have to change both.
+func (e *Evidence) isNoise(s *plan.Sheet, x plan.Candidate) bool {
+	return x.Start > x.End || !s.IsVerbatim(x.File, x.Start, x.End) && (e.IsBuilt(x.File) || s.IsCopy(x, e.Intent.Brief))
+}
+
+// IsBuilt reports whether a file is a compiled copy that the intent does not point at.
+func (e *Evidence) IsBuilt(file int) bool {
+	return filetype.IsBuilt(e.Files[file].Path) && !strings.Contains(e.Intent.Text, "dist/")
+}
