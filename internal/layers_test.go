@@ -31,13 +31,13 @@ var mayImport = []struct{ area, others string }{
 	{"model", "segment ledger"},
 	{"judge", "segment rank model"},
 	{"snapshot", "parse source segment ledger pager format rank"},
-	{"project", "parse source segment snapshot"},
+	{"project", "parse source segment rank snapshot"},
 	{"answer", "project parse segment ledger pager format rank judge snapshot"},
 	{"engine", "project parse source segment ledger pager format rank judge snapshot answer"},
 	{"mcpserver", "parse format judge engine"},
 	// Nothing above imports bench, so measuring cannot reach into the pipeline.
 	{"bench", "parse source segment ledger format rank model judge snapshot answer engine"},
-	{"cli", "parse source format model judge answer engine mcpserver bench"},
+	{"cli", "parse source format rank model judge answer engine mcpserver bench"},
 	{"cmd", "cli"},
 }
 
