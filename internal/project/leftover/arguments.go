@@ -64,7 +64,7 @@ func listAfter(f *snapshot.File, line int, name string, isSignature bool) (items
 		if i < 0 {
 			return nil, "", 0, false
 		}
-		start += i + len(name)
+		start = min(start+i+len(name), lineEnd) // the name may be shorter here, in another normal form
 		text := f.Text[start:min(len(f.Text), start+longest)]
 		if opening := toList.FindString(text); opening != "" && (isSignature || !strings.Contains(opening, "=")) {
 			items, after, ok = splitList(text[len(opening):], filetype.ByPath(f.Path), isSignature)

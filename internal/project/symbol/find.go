@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"resident/internal/base/parallel"
 	"resident/internal/project/symbol/syntax"
 	"resident/segment"
@@ -66,6 +68,11 @@ func (r *Resolver) Find(ctx context.Context, text string) ([]Symbol, error) {
 		q.qualifiers, q.file = append(strings.Split(spellings.Replace(q.file), "."), q.qualifiers...), "" // Type#name, as in Ruby and Javadoc
 	}
 	found := r.matching(q)
+	for _, form := range []norm.Form{norm.NFC, norm.NFD} {
+		if other := form.String(text); found == nil && other != text {
+			found = r.matching(parseQuery(other))
+		}
+	}
 	if n := len(q.qualifiers); found == nil && n > 0 {
 		found = r.inheritedBy(r.matching(query{file: q.file, qualifiers: q.qualifiers[:n-1], name: q.qualifiers[n-1]}), q.name)
 	}

@@ -145,3 +145,17 @@ func TestBrokenCodeIsAnsweredInFull(t *testing.T) {
 		}
 	}
 }
+
+func TestEitherNormalFormFindsASymbolAndItsUses(t *testing.T) {
+	const composed, decomposed = "pr\u00fcf\u00e9n", "pru\u0308fe\u0301n"
+	for defined, typed := range map[string]string{composed: decomposed, decomposed: composed} {
+		r := NewResolver(tree{"a.py": "def " + defined + "(): pass\nx = " + typed}.read(t))
+		found, _ := r.Find(t.Context(), typed)
+		if len(found) != 1 {
+			t.Fatalf("%+q finds %v", typed, found)
+		}
+		if result, _ := r.Lines(t.Context(), found[0]); len(result.Lines) != 2 || result.Lines[1].Relation != Possible {
+			t.Errorf("%+q has the lines %+v", defined, result.Lines)
+		}
+	}
+}

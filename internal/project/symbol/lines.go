@@ -161,6 +161,11 @@ func (c *collector) ofLine(s *source, n int, a alias) Relation {
 		}
 		at += i
 		switch {
+		case !strings.HasPrefix(s.Text[at:line.End], a.name): // another Unicode normal form, which some languages equate
+			if s.code {
+				return max(relation, Possible)
+			}
+			return relation
 		case s.code && f != nil:
 			found := c.ofWord(s, int32(at), a, isOwn)
 			if found == Other && isOwn && f.IsDoubtful(line) && (c.family == syntax.Unresolved || c.family == s.family) {

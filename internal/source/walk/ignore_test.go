@@ -188,7 +188,7 @@ func TestRootBehindASymlink(t *testing.T) {
 func TestResidentIgnoreHidesWhatWasMeant(t *testing.T) {
 	for _, line := range []string{
 		"./a/private/", `.\a\private\`, `a\private\*`, "  private/\t", "private/ # keys", `"private"`,
-		"a//private", "a/./private", "../tree/a/private", "ROOT/a/private",
+		"a//private", "a/./private", "../tree/a/private", "ROOT/a/private", "priv\xe4te", "p\x00r\x00*\x00\r\x00",
 	} {
 		tr := newTree(t, "a/private/x", "a/y")
 		root := tr.open()

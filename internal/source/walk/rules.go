@@ -34,6 +34,7 @@ func decode(data []byte) string {
 // the top. dir is the file's folder, with a final slash. This can only hide more.
 func asMeant(text, dir string) string {
 	var b strings.Builder
+	text = strings.ReplaceAll(text, "\x00", "") // PowerShell appends UTF-16 to a file of any encoding
 	for line := range strings.FieldsFuncSeq(text, func(c rune) bool { return c == '\r' || c == '\n' }) {
 		b.WriteString(line + "\n")
 		meant, _, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
@@ -41,6 +42,7 @@ func asMeant(text, dir string) string {
 		if meant == "" || meant[0] == '#' || meant[0] == '!' || escape.MatchString(line) {
 			continue
 		}
+		meant = strings.ToValidUTF8(meant, "*") // a letter in some other encoding
 		name := path.Clean(meant)
 		if strings.HasPrefix(meant, "./") || strings.HasPrefix(meant, "../") {
 			name = path.Join(dir, meant)
