@@ -1,0 +1,242 @@
+package graph
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"resident/internal/base/search"
+	"resident/internal/parse/filetype"
+	"resident/internal/project/imports"
+	"resident/internal/project/symbol"
+	"resident/internal/snapshot"
+	"resident/segment"
+)
+
+// A holder is a file of code or a template, and its lines that hold some word outside a comment.
+type holder struct {
+	*snapshot.File
+	lines []int
+}
+
+var (
+	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*\s|#\s)`)
+	// exportLine matches a line that only passes names on.
+	exportLine = regexp.MustCompile(`^\s*((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)[\w\s,{}\[\]'";]*$`)
+)
+
+func isTemplate(f *snapshot.File) bool { return filetype.LayerOf(f.Path) == filetype.Template }
+
+func (g *Graph) holding(word string) []holder {
+	holders, ok := g.holders[word]
+	if ok || word == "" {
+		return holders
+	}
+	q := search.Word(word)
+	for _, f := range g.files {
+		if lines := f.Matches(q); lines != nil && (filetype.ByPath(f.Path).Kind == filetype.Code || isTemplate(f)) {
+			holders = append(holders, holder{f, lines})
+		}
+	}
+	g.holders[word] = holders
+	return holders
+}
+
+// isUse reports whether a line that holds a name does more than import, export or speak of it.
+func isUse(f *snapshot.File, line int) bool {
+	text := f.Lines.Line(line)
+	return !imports.Read(f).Holds(line) && !commentLine.MatchString(text) &&
+		(!exportLine.MatchString(text) || strings.Contains(text, "function") || strings.Contains(text, "class"))
+}
+
+// uses returns the links from the code that uses a definition.
+func (g *Graph) uses(n Node, exact bool) (links []Link) {
+	chances := map[*snapshot.File]float64{}
+	quoted := `"` + n.Definition.Name + `"` // a plain word in quotes is seldom a name
+	add := func(f *snapshot.File, line int, sure bool) {
+		chance, known := chances[f]
+		if !known {
+			chance = g.chance(f, n)
+			chances[f] = chance
+		}
+		if sure {
+			chance = 1
+		} else if text := f.Lines.Line(line); isPlain(n.Definition) && strings.Contains(strings.ReplaceAll(text, "'", `"`), quoted) {
+			chance = 0
+		}
+		if (exact || chance >= leastChance) && isUse(f, line) {
+			l := Link{Type: Uses, From: g.at(f, line), To: n, Line: line, Sure: sure, chance: chance}
+			isNamesake := !sure && l.From.Definition.Line == line && l.From.Definition.Name == n.Definition.Name
+			isServed := l.From.Route != nil && l.From.Route.Controller != "" && (!sure || l.From.Route.isOf(n.Definition))
+			if l.From != n && !isNamesake && !isServed {
+				links = append(links, l)
+			}
+		}
+	}
+	if !exact {
+		for _, h := range g.holding(n.Definition.Name) {
+			for _, line := range h.lines {
+				add(h.File, line, false)
+			}
+		}
+		return links
+	}
+	result, err := g.symbols.Lines(g.ctx, n.Symbol())
+	if g.failed(err) {
+		return nil
+	}
+	for _, l := range result.Lines {
+		if l.Relation == symbol.Use || l.Relation == symbol.Possible {
+			add(l.File, l.Number, l.Relation == symbol.Use)
+		}
+	}
+	return links
+}
+
+// The chances that a name means a given definition, where the resolver cannot tell or is not asked.
+const (
+	// nearChance is for a file that imports the definition's, shares its package, or names its class.
+	nearChance = 0.8
+	// farChance is for any other, and is shared among the files that define the name.
+	farChance = 0.6
+	// plainFactor is for a member whose name is one word, such as "get", which any library may have too.
+	plainFactor = 0.4
+	// leastChance is the least that is worth following.
+	leastChance = 0.1
+)
+
+// chance guesses how likely a file is to mean a definition by its name.
+func (g *Graph) chance(f *snapshot.File, n Node) float64 {
+	d, chance := n.Definition, nearChance
+	if f == n.File {
+		return chance
+	}
+	if familyOf(f) != familyOf(n.File) && (!isTemplate(f) || filetype.ByPath(f.Path).Kind == filetype.Code) {
+		return 0
+	}
+	if isPlain(d) && d.Parent != "" {
+		chance *= plainFactor
+	}
+	if g.sees(f, n.File) || d.Parent != "" && f.Matches(search.Word(lastName(d.Parent))) != nil {
+		return chance
+	}
+	if isPlain(d) {
+		return 0
+	}
+	return farChance / float64(max(1, len(g.named(d.Name))))
+}
+
+func isPlain(d segment.Definition) bool {
+	return len(search.Parts(d.Name)) < 2 && d.Kind != segment.Type
+}
+
+// familyOf is equal for files whose code can call each other's.
+func familyOf(f *snapshot.File) string {
+	switch name := filetype.ByPath(f.Path).Name; name {
+	case "typescript", "tsx", "vue", "svelte", "astro":
+		return "javascript"
+	case "kotlin", "scala", "groovy":
+		return "java"
+	default:
+		return name
+	}
+}
+
+// sees reports whether a file imports another, or shares its package.
+func (g *Graph) sees(f, other *snapshot.File) bool {
+	folder := path.Dir(other.Path)
+	if path.Dir(f.Path) == folder && slices.Contains([]string{"go", "java", "csharp", "php"}, familyOf(f)) {
+		return true
+	}
+	if _, known := g.imported[f]; !known {
+		g.imported[f] = g.imports.Of(f)
+	}
+	return slices.ContainsFunc(g.imported[f], func(i imports.Import) bool {
+		isFront := path.Dir(i.Path) == folder && stemOf(i.Path) == path.Base(folder) // as index.js is
+		return i.Path == other.Path || i.Path == folder+"/" || isFront
+	})
+}
+
+// named returns the definitions of a name, by the files' outlines.
+func (g *Graph) named(name string) []Node {
+	nodes, known := g.defined[name]
+	for _, h := range g.holding(name) {
+		if known {
+			break
+		}
+		for _, d := range outlineOf(h.File) {
+			if d.Name == name {
+				nodes = append(nodes, Node{File: h.File, Definition: d})
+			}
+		}
+	}
+	g.defined[name] = nodes
+	return nodes
+}
+
+// meant returns the definitions that a name on a line may mean, and whether the resolver is sure of them.
+func (g *Graph) meant(f *snapshot.File, line int, name string) (nodes []Node, sure bool) {
+	symbols, sure, err := g.symbols.Referents(g.ctx, f.Path, line, name)
+	if g.failed(err) {
+		return nil, false
+	}
+	for _, s := range symbols {
+		nodes = append(nodes, g.nodeOf(s))
+	}
+	if sure || nodes != nil {
+		return nodes, sure
+	}
+	best := leastChance
+	for _, n := range g.named(name) {
+		switch chance := g.chance(f, n); {
+		case isTest(n.File):
+		case chance > best:
+			nodes, best = []Node{n}, chance
+		case chance == best:
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes, false
+}
+
+// fileUses returns the links from the code that imports a file or, if it is a template, renders it.
+func (g *Graph) fileUses(n Node) (links []Link) {
+	stem := strings.TrimPrefix(stemOf(n.File.Path), "_") // as a Rails partial is rendered
+	folder := path.Base(path.Dir(n.File.Path))
+	for _, h := range g.holding(stem) {
+		imported := familyOf(h.File) != "go" && path.Dir(h.Path) != path.Dir(n.File.Path) && g.sees(h.File, n.File) ||
+			slices.ContainsFunc(g.imports.Of(h.File), func(i imports.Import) bool { return i.Path == n.File.Path })
+		for _, line := range h.lines {
+			spelt := slices.ContainsFunc([]string{folder + "/" + stem, folder + "." + stem, path.Base(n.File.Path)},
+				func(name string) bool { return strings.Contains(h.Lines.Line(line), name) })
+			if h.File != n.File && (imported || spelt && isTemplate(n.File)) {
+				links = append(links, Link{Type: Uses, From: g.at(h.File, line), To: n, Line: line, chance: nearChance})
+			}
+		}
+	}
+	// Rails renders views/pots/show.html.erb for the action show of PotsController.
+	if app, view, ok := strings.Cut(n.File.Path, "views/"); ok {
+		if f := g.byPath[app+"controllers/"+path.Dir(view)+"_controller.rb"]; f != nil {
+			for _, d := range outlineOf(f) {
+				if d.Name == stem || d.Kind == segment.Type && stem != stemOf(view) {
+					links = append(links, Link{Type: Uses, From: Node{File: f, Definition: d}, To: n, Line: d.Line, chance: nearChance})
+				}
+			}
+		}
+	}
+	return links
+}
+
+// stemOf returns a file's name up to its first dot, or its folder's where the name says nothing.
+func stemOf(file string) string {
+	stem, _, _ := strings.Cut(path.Base(file), ".")
+	if slices.Contains([]string{"index", "__init__", "mod"}, stem) && filetype.LayerOf(file) != filetype.Template {
+		return path.Base(path.Dir(file))
+	}
+	return stem
+}
+
+func lastName(qualified string) string { return qualified[strings.LastIndexAny(qualified, "./:")+1:] }
+
+func isTest(f *snapshot.File) bool { return filetype.RoleOf(f.Path) == filetype.Test }
