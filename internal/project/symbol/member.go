@@ -27,6 +27,9 @@ func (r *Resolver) declaredMember(v value, e *syntax.Expr) []referent {
 		if found = referents(onePart(r.inNamespace(v.name, e.Name, e.Scope.File.Language.Family)), v); found != nil {
 			return found
 		}
+		if slices.ContainsFunc(r.headed(e.Name), func(s *source) bool { return s.tree() == nil }) {
+			return unresolved // a file that could not be read may declare it
+		}
 		if r.headed("."+e.Name) != nil && e.Scope.File.Language.BareMembers {
 			return outside(v, values{{form: namespace, name: qualify(v.name, e.Name)}})
 		}

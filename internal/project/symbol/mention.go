@@ -38,8 +38,8 @@ var (
 	fileName  = lazy("^\\.(?:py|go|[cm]?[jt]sx?|vue|html?|css|json|ya?ml|txt|md|png|svg|jpe?g|pdf|csv|log|com|org)\\b")
 	// These match before a word in a template's braces, in an attribute that binds code, in
 	// an expression of Spring or JPA, and in a Go tag that names another field.
-	inBraces     = lazy(`(?:\{[{%]|[$#]\{)[^}]*$|\{[\w.\[\]]*\.$`)
-	inBinding    = lazy(`(?:[)\]]|[@:*][\w.-]+|\b(?:v|ng|x)-[\w:.-]+|\bon[a-z]+)=\\?["'][^"']*$`)
+	inBraces     = lazy(`(?:\{[{%]|[$#@]\{)[^}]*$|\{[\w.\[\]]*\.$`)
+	inBinding    = lazy(`(?:[)\]]|(?:^|\s)[@:*][\w.-]+|\b(?:v|ng|x)-[\w:.-]+|\bon[a-z]+)=\\?["'][^"']*$`)
 	inExpression = lazy(`(?:[@#]\w+|(?i:\b(?:select|where|join|and|or|by|set)\s+\(?\w{1,3}))(?:\.\w+)*\.$`)
 	inTag        = lazy(`\w:"[^"]*[=:]$`)
 	// typedComment matches before a word that JSDoc, a Python type comment, a doctest or the Go linker resolves.

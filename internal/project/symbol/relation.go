@@ -258,6 +258,8 @@ func (t *target) mayBe(f referent, e *syntax.Expr) bool {
 	switch {
 	case e.Want == syntax.AFixture:
 		return t.mayBeFixture(f)
+	case t.family == syntax.Java && e.Scope.File != d.File() && !slices.ContainsFunc(t.decls, isOpen):
+		return false
 	case d.Is(syntax.Extension):
 		return t.isInSight(d, e)
 	case t.mayBeMixedIn(f, e):
@@ -277,6 +279,8 @@ func (t *target) mayBe(f referent, e *syntax.Expr) bool {
 	}
 	return t.servesForeign(f.on)
 }
+
+func isOpen(d *syntax.Decl) bool { return !d.Is(syntax.Private) }
 
 func isSettable(decls []*syntax.Decl) bool {
 	return slices.ContainsFunc(decls, func(d *syntax.Decl) bool { return d.Is(syntax.Property) })

@@ -39,9 +39,10 @@ var (
 	pythonSetters = wordset.Of("dict replace partial SimpleNamespace Namespace Mock MagicMock AsyncMock create_autospec")
 
 	// narrowBases lists the common bases in Java and C# that have no members but narrowMembers.
-	narrowBases = wordset.Of(`Serializable Cloneable Closeable AutoCloseable Flushable Comparable Iterable Runnable
+	narrowBases = wordset.Of(`Serializable Parcelable Cloneable Closeable AutoCloseable Flushable Comparable Iterable Runnable
 		IDisposable IAsyncDisposable IEquatable IComparable ICloneable`)
-	narrowMembers = wordset.Of("clone close flush compareTo iterator spliterator forEach run Dispose DisposeAsync Equals CompareTo Clone")
+	narrowMembers = wordset.Of(`clone close flush compareTo iterator spliterator forEach run describeContents writeToParcel
+		Dispose DisposeAsync Equals CompareTo Clone`)
 )
 
 // mayBeGoInterface reports whether a value from outside the tree may be of an interface with a method.

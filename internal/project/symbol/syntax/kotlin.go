@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"resident/internal/base/wordset"
+	"resident/internal/parse/worker"
 )
 
 var kotlin = &Language{
@@ -27,7 +28,7 @@ var kotlin = &Language{
 		firstOrNull last lastOrNull indexOfFirst indexOfLast sortedBy distinctBy groupBy associateBy sumOf removeAll
 		collect collectLatest onSuccess`),
 	rules: byType(map[string]rule{
-		"simple_identifier interpolated_identifier": func(w *walk, n *node) *Expr { return wanting(AValue, ident(w, n)) },
+		"simple_identifier interpolated_identifier": ktName,
 		"type_identifier": ident,
 		"string_content":  text,
 		"label":           local,
@@ -106,6 +107,27 @@ var kotlin = &Language{
 			}
 		},
 	}),
+}
+
+var (
+	lateConstructor = regexp.MustCompile(`\bclass +\w+(?:<.*>)?\s+(?:(?:@[\w.]+(?:\(.*\))?|[a-z]+)\s+)*constructor\b`)
+	topAnnotation   = regexp.MustCompile(`(?m)^@([\w.]+\((?:.*[(),\[])?\r?)$`)
+)
+
+// repairKotlin overwrites what makes the grammar lose a class: a line break before its primary constructor,
+// and the "@" of an annotation with arguments, which is then read as a call. It moves no byte.
+func repairKotlin(text string) string {
+	text = topAnnotation.ReplaceAllString(text, " $1")
+	return lateConstructor.ReplaceAllStringFunc(text, strings.NewReplacer("\n", " ", "\r", " ").Replace)
+}
+
+const errMisread = worker.Failure("the grammar took a declaration for an expression")
+
+func ktName(w *walk, n *node) *Expr {
+	if name := w.spelling(n); name == "class" || name == "interface" || name == "constructor" && n.parent.is("call_expression") {
+		w.later = append(w.later, func() { w.err = errMisread })
+	}
+	return wanting(AValue, ident(w, n))
 }
 
 // ktLabel gives the children of a declaration the fields that the grammar leaves out.

@@ -38,6 +38,8 @@ func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 	}
 	if t.Name == "typescript" {
 		script = repairTypeScript(script)
+	} else if t.Name == "kotlin" {
+		script = repairKotlin(script)
 	}
 	flat, err := worker.Tree(ctx, t.Name, script)
 	if err != nil {
@@ -46,7 +48,10 @@ func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 	if len(flat) > 0 {
 		w.run(link(flat, namesOf(t)))
 	}
-	return f, w.err
+	if w.err != nil {
+		return nil, w.err
+	}
+	return f, nil
 }
 
 // grammarNames spells out a grammar's numbers.
