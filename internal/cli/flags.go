@@ -185,6 +185,7 @@ func (j *judgeFlags) register(cmd *cobra.Command) {
 	f.IntVar(&j.Window, "judge-window", 0, "the judging model's context, in tokens (default 8192)")
 	f.IntVar(&j.Concurrency, "judge-concurrency", 0, "requests in flight to the judge (default 4 for paritok, 2 for openai)")
 	f.DurationVar(&j.Timeout, "judge-timeout", 0, "time for one request with its retries (default 90s)")
+	f.BoolVar(&j.AllowHTTPKey, "allow-http-key", false, "send a model's key over plain HTTP beyond loopback")
 	complete(cmd, "judge", embeddedJudge, verdict.Paritok, verdict.OpenAI)
 }
 

@@ -164,7 +164,8 @@ func IsTooWide(dir string) bool {
 		return false
 	}
 	home, _ := os.UserHomeDir() // without one, only the top is too wide
-	for _, wide := range []string{string(filepath.Separator), home} {
+	// The top of any drive or share is its own parent.
+	for _, wide := range []string{dir + string(filepath.Separator) + "..", home} {
 		if other, err := os.Stat(wide); err == nil && os.SameFile(info, other) {
 			return true
 		}

@@ -54,11 +54,23 @@ func (s *scan) offer(k kind, p place, start, end int) bool {
 	if from, to := fallbackIn(s.text[start:end]); from < to {
 		start, end, p = start+from, start+to, max(p, mention)
 	}
-	if !k.holds(unescaped(s.text[start:end]), p) {
-		return false
+	// Each name offers the strings near it, so where names are dense a string is offered dozens of times.
+	o := offered{k, p, s.text[start:end]}
+	isSecret, known := s.decided[o]
+	if !known {
+		isSecret = k.holds(unescaped(o.value), p)
+		s.decided[o] = isSecret
 	}
-	s.add(start, end)
-	return true
+	if isSecret {
+		s.add(start, end)
+	}
+	return isSecret
+}
+
+type offered struct {
+	kind  kind
+	place place
+	value string
 }
 
 var unicodeEscape = lazyRegexp(`\\u[0-9a-fA-F]{4}`)

@@ -24,6 +24,7 @@ const Marker = "[MASKED]"
 // slash-separated name says which syntax to expect. Mask is safe for concurrent use.
 func Mask(name, text string) (masked string, count int) {
 	s := scan{name: name, text: withLineFeeds(text), syntax: syntaxOf(name), isListing: isListing(name), hasTargets: hasTargets(name)}
+	s.decided = map[offered]bool{}
 	keywords().each(s.text, s.visit)
 	switch strings.ToLower(path.Ext(name)) {
 	case ".yaml", ".yml":
@@ -59,6 +60,7 @@ type scan struct {
 	found      []span
 
 	kinds             map[string]kind
+	decided           map[offered]bool
 	ruleDone          map[*rule]int
 	nameDone, keyDone int
 	insertDone        int
