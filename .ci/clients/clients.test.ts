@@ -1,6 +1,6 @@
 // What each real client sends its model once setup has run. This shows nothing of what a real model would choose.
 import assert from "node:assert/strict";
-import { cpSync } from "node:fs";
+import { cpSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import { test, type TestContext } from "node:test";
 
@@ -99,4 +99,27 @@ test("claude-code installs the plugin", async (t: TestContext): Promise<void> =>
   const sent = await user.ask("claude-code", "hello", [{ tool: "Agent", input: task }]);
   has(sent[0], instructions, definition, "mcp__plugin_resident_resident__list_atoms");
   has(sent[1], "Look around.", instructions);
+});
+
+for (const client of ["claude-code", "codex"] as const) {
+  test(`${client} adds code to a prompt, and the server takes its id`, async (t: TestContext): Promise<void> => {
+    const user = await setUp(t, client, "--hooks");
+    const sent = await user.ask(client, `${question} "$(touch ran)"`, [
+      (sent: string): Turn => {
+        const since = /Residency ([0-9a-f]{16})/.exec(sent)?.[1];
+        return call(client, "residency_build", { intent: question, since });
+      },
+    ]);
+    has(sent[0], redirect, "</resident-data");
+    assert.equal(sent[1].match(/Residency [0-9a-f]{16}\./g)?.length, 2);
+    assert.equal(sent[1].split(redirect).length - 1, 1, "the code was sent twice");
+    assert.ok(!existsSync(join(user.project, "ran")));
+  });
+}
+
+test("gemini adds only refs to a prompt", async (t: TestContext): Promise<void> => {
+  const user = await setUp(t, "gemini", "--hooks");
+  const sent = await user.ask("gemini", question, []);
+  has(sent[0], `"redirect.py:1-5"`);
+  lacks(sent[0], "headers.pop");
 });

@@ -83,8 +83,11 @@ func (h Hook) text(ctx context.Context, stdin io.Reader) (string, error) {
 	}
 	defer s.Engine.Close() //nolint:errcheck // nothing was written
 	s.Request.Path = s.Engine.WorktreeOf(in.Folder)
-	if h.Event == setup.Subagent {
+	switch h.Event {
+	case setup.Subagent:
 		return tools.InstructionsFor(s.Roots) + s.pathAdvice(), nil
+	case setup.Prompt:
+		return h.onPrompt(ctx, s, in.Prompt)
 	}
 	return "", nil
 }

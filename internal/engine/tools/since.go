@@ -51,9 +51,17 @@ func (m *memory) sent(b build, part int) {
 	}
 }
 
+// held returns what an id stands for, or nil. It may come from this server or from a hook.
+func (t *Tools) held(id string) *held.Context {
+	id = strings.Trim(strings.TrimPrefix(strings.TrimSpace(id), "Residency"), " .,") // as it may be copied
+	if c := t.memory.find(id); c != nil || id == "" {
+		return c
+	}
+	return t.engine.HandedOver(id)
+}
+
 // find returns what an id stands for, or nil unless every part of it was sent.
 func (m *memory) find(id string) *held.Context {
-	id = strings.Trim(strings.TrimPrefix(strings.TrimSpace(id), "Residency"), " .,") // as it may be copied
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	if d := m.use(func(d *delivery) bool { return d.context.ID == id && !slices.Contains(d.sent, false) }); d != nil {

@@ -157,7 +157,7 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 		req := engine.BuildRequest{
 			Intent: a.Intent, Words: a.Words, Kind: a.Kind, Base: a.Base, Path: a.Path, Progress: call.Progress,
 			Budget: cmp.Or(int(a.Budget), t.defaults.Budget), Coverage: cmp.Or(a.Coverage, t.defaults.Coverage),
-			Since: a.Since, Held: t.memory.find(a.Since),
+			Since: a.Since, Held: t.held(a.Since),
 			Include: a.Include, Exclude: slices.Concat(t.defaults.Exclude, a.Exclude),
 		}
 		if len(req.Include) == 0 {
