@@ -6,7 +6,9 @@ import (
 	"resident/internal/base/store"
 )
 
-func (c *Cache) messageKey(name string) store.Key { return keyOf(c.build[:], []byte("\x00message "+name)) }
+func (c *Cache) messageKey(name string) store.Key {
+	return keyOf(c.build[:], []byte("\x00message "+name))
+}
 
 // LeaveMessage stores some bytes for other processes of this build. Like all in the cache, they may be lost.
 func (c *Cache) LeaveMessage(name string, data []byte) {
