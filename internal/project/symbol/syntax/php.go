@@ -48,6 +48,7 @@ var php = &Language{
 		"property_declaration":                    phpProperty,
 		"function_definition method_declaration anonymous_function_creation_expression arrow_function": phpFunction,
 		"assignment_expression reference_assignment_expression":                                        phpAssign,
+		"return_statement":                           returns,
 		"foreach_statement":                          phpForeach,
 		"for_statement while_statement do_statement": repeats,
 		"catch_clause": func(w *walk, n *node) *Expr {
@@ -306,6 +307,7 @@ func phpFunction(w *walk, n *node) *Expr {
 	}
 	home.add(d)
 	e := function{params: "parameters/*", result: "return_type"}.fill(w, n, d, nil)
+	d.Values = append(d.Values, Assignment{}) // an override may give something else
 	d.Type = phpDeclared(d.Type, w.phpDocumented(n, "return"))
 	for _, p := range d.Params {
 		p.Type = phpDeclared(p.Type, w.phpDocumented(n, p.Name))
