@@ -24,6 +24,9 @@ func readJavaScript(f *snapshot.File) (h Header) {
 		if strings.HasPrefix(code, "//") || strings.HasPrefix(code, "* ") && !strings.Contains(code, "import(") {
 			continue
 		}
+		if strings.HasPrefix(code, "<script") { // of a component, whose code may start on the same line
+			code = strings.TrimLeft(code[strings.Index(code, ">")+1:], " ")
+		}
 		if strings.HasPrefix(code, "import ") || strings.HasPrefix(code, "export ") {
 			opened = n
 		}

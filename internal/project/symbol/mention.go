@@ -33,7 +33,7 @@ func mentionAt(text string, span syntax.Span, at, length int) mention {
 var (
 	// These match around a word that is part of a path of names, or of a list of
 	// them: "save", "-owner.name", "app.cli:main", "users#show", "App\Jobs\Mail@send".
-	pathStart = lazy("^(?:[a-zA-Z]{0,2}[\"'`]+)?(?:[\\w.:\\\\-]+, ?)*[-+^=@#]?(?:[\\w./\\\\-]+(?:[.:#@\\\\]|__))?$")
+	pathStart = lazy("^(?:[a-zA-Z]{0,2}[\"'`]+)?(?:[\\w.:\\\\-]+, ?)*[-+^=@#]?(?:[\\w./\\\\-]+(?:[.:#@\\\\]|::|__))?$")
 	pathEnd   = lazy("^(?:(?:[.:#@\\\\]|::|__)[\\w.:#@\\\\]+)?(?:\\(\\))?(?:, ?[\\w.:\\\\-]+)*[\"'`]*$")
 	fileName  = lazy("^\\.(?:py|go|[cm]?[jt]sx?|vue|html?|css|json|ya?ml|txt|md|png|svg|jpe?g|pdf|csv|log|com|org)\\b")
 	// These match before a word in a template's braces, in an attribute that binds code, in

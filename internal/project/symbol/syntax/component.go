@@ -51,6 +51,7 @@ var scriptSetup = regexp.MustCompile(`<script[^>]*\ssetup\b`)
 func (w *walk) readComponent(root *node, t *template) {
 	c := w.newDecl(Class, nil, root)
 	c.Name, c.Pos, c.Members = ComponentName(w.file.Path), 0, &Scope{File: w.file, Parent: w.scope, Owner: c}
+	c.Members.Names = map[string][]*Decl{}
 	w.component, w.file.text, w.file.comments = c, slices.Clone(t.prose), slices.Clone(t.prose)
 	w.jsExportAs(DefaultExport, nil, root, &Expr{Op: Literal, Decl: c})
 	w.nuxtNames(c)
@@ -59,7 +60,9 @@ func (w *walk) readComponent(root *node, t *template) {
 	w.read(root)
 	for _, d := range w.file.Decls {
 		if t.isSvelte && d.Scope == w.scope && d.Kind != Import && svelteProp.MatchString(w.text[max(0, d.Span.Start-7):d.Span.End]) {
-			c.Members.Names = addTo(c.Members.Names, d)
+			if c.Members.Names[d.Name] = []*Decl{d}; d.Is(Destructured) {
+				d.Flags, d.Values = 0, nil // it is the prop itself, not a copy
+			}
 		}
 	}
 	names, implied := len(w.file.names), len(w.file.Implied)
@@ -79,14 +82,6 @@ func (w *walk) readComponent(root *node, t *template) {
 }
 
 var svelteProp = regexp.MustCompile(`^export |\$props\(\);?$`)
-
-func addTo(names map[string][]*Decl, d *Decl) map[string][]*Decl {
-	if names == nil {
-		names = map[string][]*Decl{}
-	}
-	names[d.Name] = append(names[d.Name], d)
-	return names
-}
 
 // declares reports whether a scope or one around it has a name. That of the file counts only if top is set.
 func declares(s *Scope, name string, top bool) bool {
@@ -151,6 +146,9 @@ func (w *walk) readTags(t *template, pieces map[int32][]*node) {
 			w.scope = &Scope{File: w.file, Parent: w.scope}
 		}
 		component := w.readTagName(g.name, t.isSvelte)
+		if t.isSvelte && component != aBuiltin { // an attribute may set a member of the type of its props too
+			component = guess(component)
+		}
 		for _, a := range g.attributes {
 			var value *Expr
 			for _, statement := range pieces[a.code.Start] {
@@ -257,8 +255,6 @@ func (w *walk) componentCall(n *node, result *Expr) *Expr {
 		if event := argument.first("@string_fragment"); event != nil {
 			w.imply(Member, guess(w.this()), camel(w.spelling(event), "-"), event.Span)
 		}
-	case "$props":
-		w.component.Bases = append(w.component.Bases, w.read(n.parent.first("type")))
 	}
 	return result
 }

@@ -29,7 +29,7 @@ func (w *walk) rbMacro(n *node, macro string) {
 	switch {
 	case class != nil && (macro == "include" || macro == "extend" || macro == "prepend"):
 		class.Bases = append(w.readAll(n.all("arguments/*")), class.Bases...) // the last to be mixed in wins
-	case class != nil && macro == "delegate_missing_to":
+	case class != nil && (macro == "delegate_missing_to" || strings.HasPrefix(macro, "def_delegator")):
 		class.Flags |= Forwards
 	case macro == "alias_method":
 		w.rbAlias(n.first("arguments/*"), n.last("arguments/*"))
@@ -50,7 +50,7 @@ func (w *walk) rbMacro(n *node, macro string) {
 		}
 	case rbDefiners.Has(macro) && (class != nil || macro != "scope"):
 		w.rbAttribute(names[0]).Values[0].Value = guess(wrap(Call, w.read(n.first("block"))))
-	case macro == "delegate", macro == "def_delegators":
+	case macro == "delegate":
 		w.rbDelegate(n, names)
 	case macro == "belongs_to", macro == "has_one", macro == "has_many", macro == "has_and_belongs_to_many":
 		w.railsAssociation(n, names[0], strings.HasSuffix(macro, "many"))

@@ -83,6 +83,10 @@ func (w *walk) rbName(at Span) *Expr {
 	if w.rbIsLocal(w.text[at.Start:at.End]) {
 		return wanting(AValue, w.referAt(Ident, nil, at))
 	}
+	if w.text[at.Start:at.End] == "new" {
+		w.imply(Member, self(w, nil), w.file.Language.Constructor, at)
+		return &Expr{Op: Either, Args: []*Expr{self(w, nil), {Op: Call, X: w.rbOwn(at)}}}
+	}
 	return &Expr{Op: Call, X: w.rbOwn(at)}
 }
 
