@@ -69,7 +69,7 @@ func (b *Bench) reader(roots ...string) (*engine.Engine, error) {
 }
 
 func (b *Bench) request(t task.Task) engine.BuildRequest {
-	return engine.BuildRequest{Intent: t.Intent, Words: t.Words, Include: b.Include, Exclude: b.Exclude}
+	return engine.BuildRequest{Intent: t.Intent, Words: t.Words, Kind: t.Kind, Include: b.Include, Exclude: b.Exclude}
 }
 
 // blank returns a task's records, in order of repetition, with no results yet.

@@ -265,3 +265,15 @@ func TestAFileThatIsNoLogIsLeftAlone(t *testing.T) {
 		}
 	}
 }
+
+func TestAFeatureIsScoredByItsFilesBesideTheWindows(t *testing.T) {
+	f := newFixture(t)
+	f.tasks = f.tasks[:1]
+	f.tasks[0].Set, f.tasks[0].Intent = "features", "add a limit to retry_upload"
+	f.tasks[0].Sites = []task.Site{{Path: "net.py", Start: 2, End: 80}, {Path: "net.py", Start: 90, End: 90}, {Path: "art.py", Start: 50, End: 50}}
+	r := f.run(newBench(Config{}, 700)).Records[0]
+	ours, theirs := r.Results[0], r.Results[1]
+	if got := fmt.Sprint(r.Task.Sites, ours.Found, theirs.Strategy, theirs.Found); got != "2 [0]Ranked windows[0]" {
+		t.Errorf("got %s", got)
+	}
+}

@@ -45,7 +45,9 @@ func hash(values ...any) string {
 }
 
 func identify(t task.Task) TaskID {
-	return TaskID{ID: t.ID, Repo: t.Repo, Commit: t.Commit, Language: t.Language, Sites: len(t.Sites), Hash: hash(t)}
+	return TaskID{
+		ID: t.ID, Repo: t.Repo, Commit: t.Commit, Language: t.Language, Asked: t.Asked, Sites: len(t.Goals()), Hash: hash(t),
+	}
 }
 
 // describe returns the run's options in words, and a hash of all that decides its results.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"resident/internal/answer/claim"
+	"resident/internal/base/lines"
 	"resident/internal/bench/strategy"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
@@ -124,21 +126,22 @@ func (r *round) results(ctx context.Context, req engine.BuildRequest) ([]Result,
 		}
 		results = append(results, result)
 	}
-	results = append(append(results, r.unplanned...), r.score(strategy.BM25, r.ranking.Top(limit)))
+	results = append(append(results, r.unplanned...), r.score(r.ranking.Name, r.ranking.Top(limit)))
 	return results, ctx.Err()
 }
 
 // A scorer carries what it derives from files from one task to the next.
 type scorer struct {
-	index  strategy.Index
-	atoms  strategy.Memo[[]ledger.Atom]
-	leaves strategy.Memo[[]string]
+	index   strategy.Index
+	windows strategy.WindowIndex
+	atoms   strategy.Memo[[]ledger.Atom]
+	leaves  strategy.Memo[[]string]
 }
 
 // A sheet scores any number of outputs for one task.
 type sheet struct {
 	tree    *snapshot.Snapshot
-	sites   []task.Site
+	task    task.Task
 	ranking *strategy.Ranking
 	atoms   [][]ledger.Atom
 	leaves  [][]string
@@ -146,9 +149,14 @@ type sheet struct {
 
 // prepare finds leaves only on request, since that parses every file again, and whole.
 func (c *scorer) prepare(ctx context.Context, s *snapshot.Snapshot, t task.Task, withLeaves bool) (*sheet, error) {
-	sh := &sheet{tree: s, sites: t.Sites, leaves: make([][]string, len(s.Resident))}
+	sh := &sheet{tree: s, task: t, leaves: make([][]string, len(s.Resident))}
 	var err error
-	if sh.ranking, err = c.index.Rank(ctx, s, t.Intent+t.Patch); err != nil {
+	if t.IsFeature() {
+		sh.ranking, err = c.windows.Rank(ctx, s, t.Intent+" "+strings.Join(t.Words, " "))
+	} else {
+		sh.ranking, err = c.index.Rank(ctx, s, t.Intent+t.Patch)
+	}
+	if err != nil {
 		return nil, err
 	}
 	sh.atoms, err = c.atoms.Of(ctx, s, func(f *snapshot.Analysed) ([]ledger.Atom, error) { return f.Ledger().Atoms, nil })
@@ -168,10 +176,20 @@ func (s *sheet) score(name string, out *strategy.Output) Result {
 			r.Leaves.Kept += countLeaves(s.leaves[i], text)
 		}
 	}
-	for i, site := range s.sites {
-		if f := s.tree.Find(site.Path); f != nil && site.IsShown(out.Shown[site.Path], f.Lines) {
+	isShown := func(site task.Site) bool {
+		shown, f := out.Shown[site.Path], s.tree.Find(site.Path)
+		if s.task.IsFeature() {
+			return slices.ContainsFunc(shown, func(r lines.Range) bool { return site.Overlaps(site.Path, r) })
+		}
+		return f != nil && site.IsShown(shown, f.Lines)
+	}
+	isLed := func(site task.Site) bool {
+		return slices.ContainsFunc(out.Leads, func(l claim.Place) bool { return s.task.IsIn(site, l.Path, l.Range) })
+	}
+	for i, sites := range s.task.Goals() {
+		if slices.ContainsFunc(sites, isShown) {
 			r.Found = append(r.Found, i)
-		} else if slices.ContainsFunc(out.Leads, func(l claim.Place) bool { return site.IsIn(l.Path, l.Range) }) {
+		} else if slices.ContainsFunc(sites, isLed) {
 			r.Led = append(r.Led, i)
 		}
 	}

@@ -56,8 +56,10 @@ type TaskID struct {
 	Repo     string `json:"repo,omitempty"`
 	Commit   string `json:"commit,omitempty"`
 	Language string `json:"language,omitempty"`
-	Sites    int    `json:"sites,omitempty"`
-	Hash     string `json:"hash"`
+	// Asked says in which of its ways a feature was asked for. Its Sites are its files.
+	Asked string `json:"asked,omitempty"`
+	Sites int    `json:"sites,omitempty"`
+	Hash  string `json:"hash"`
 }
 
 // Verdicts counts what the judge said about a task.

@@ -34,6 +34,7 @@ type Table struct {
 	Overall   Group   `json:"overall"`
 	Repos     []Group `json:"by_repository,omitempty"`
 	Languages []Group `json:"by_language,omitempty"`
+	Ways      []Group `json:"by_way_of_asking,omitempty"`
 	// Bound is set when the budget kept relevant segments out of any residency.
 	Bound bool `json:"bound_by_budget,omitempty"`
 }
@@ -135,6 +136,9 @@ func report(records []*Record) *Report {
 			t.Repos = groups(records, func(r *Record) string { return r.Task.Repo })
 			t.Languages = groups(records, func(r *Record) string { return cmp.Or(r.Task.Language, "unknown") })
 		}
+		if records[0].Task.Asked != "" {
+			t.Ways = groups(records, func(r *Record) string { return r.Task.Asked })
+		}
 		rep.Tables = append(rep.Tables, t)
 	}
 	return rep
@@ -192,8 +196,12 @@ func group(name string, records []*Record) Group {
 		g.SourceTokens += r.SourceTokens
 	}
 	g.SourceTokens /= len(records)
-	for _, result := range records[0].Results {
-		g.Rows = append(g.Rows, row(result.Strategy, records))
+	for _, r := range records { // features have a baseline of their own
+		for _, result := range r.Results {
+			if g.row(result.Strategy).Strategy == "" {
+				g.Rows = append(g.Rows, row(result.Strategy, records))
+			}
+		}
 	}
 	return g
 }

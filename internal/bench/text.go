@@ -33,13 +33,10 @@ func (r *Report) Text() string {
 			w.WriteString("Part of Resident's reduction comes from its budget, which left out relevant segments. The model's\n" +
 				"other strategies have none: for a fair comparison, raise --budget until this note goes.\n")
 		}
-		if len(t.Repos) > 1 {
-			w.WriteByte('\n')
-			w.WriteString(prose.Table(r.breakdown("Repository", t.Repos, t.Auto)))
-		}
-		if len(t.Languages) > 1 {
-			w.WriteByte('\n')
-			w.WriteString(prose.Table(r.breakdown("Language", t.Languages, t.Auto)))
+		for i, groups := range [][]Group{t.Ways, t.Repos, t.Languages} {
+			if title := [...]string{"Asked by", "Repository", "Language"}[i]; len(groups) > 1 {
+				w.WriteString("\n" + prose.Table(r.breakdown(title, groups, t.Auto)))
+			}
 		}
 	}
 	r.writeUnscored(&w)
@@ -118,12 +115,16 @@ func dropColumn(rows [][]string, column int) {
 
 // breakdown sets Resident beside the baseline. The JSON has every strategy.
 func (r *Report) breakdown(title string, groups []Group, auto bool) [][]string {
-	rows := [][]string{{title, "Tasks", "Refused", "Reduction", "Fidelity", "Site recall", "BM25 fidelity", "BM25 recall"}}
+	baseline, short := strategy.BM25, "BM25"
+	if groups[0].row(baseline).Strategy == "" {
+		baseline, short = strategy.Windows, "Windows"
+	}
+	rows := [][]string{{title, "Tasks", "Refused", "Reduction", "Fidelity", "Site recall", short + " fidelity", short + " recall"}}
 	if auto {
 		rows[0] = append(rows[0], "Tokens", "With leads")
 	}
 	for _, g := range groups {
-		ours, theirs := g.row(strategy.Resident), g.row(strategy.BM25)
+		ours, theirs := g.row(strategy.Resident), g.row(baseline)
 		rows = append(rows, []string{
 			printable(g.Name), prose.Number(g.Tasks), refusals(ours),
 			r.percent(ours.Reduction), r.percent(ours.Fidelity), r.percent(ours.Recall), r.percent(theirs.Fidelity), r.percent(theirs.Recall),

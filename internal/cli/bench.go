@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"resident/internal/answer/feature"
 	"resident/internal/base/prose"
 	"resident/internal/bench"
 	"resident/internal/bench/task"
@@ -17,13 +18,14 @@ import (
 func benchCommand() *cobra.Command {
 	var flags benchFlags
 	cmd := &cobra.Command{
-		Use:   "bench PATH -i INTENT | PATH --from-git N | PATH --unfinished N | --tasks FILE --repos DIR | --report",
+		Use:   "bench PATH -i INTENT | PATH --from-git N | PATH --unfinished N | PATH --features N | --tasks FILE --repos DIR | --report",
 		Short: "Measure Resident beside BM25 and other strategies",
 		Long: `Measure reduction, fidelity and site recall, beside BM25 top-k at the same size.
 
 Results are appended to a log, so a run that was stopped resumes. --budget,
 --budget-share and --coverage take lists, and each task is judged once for all of them.`,
 		Example: `  resident bench . --from-git 30
+  resident bench . --features 30
   resident bench . --unfinished 30 --budget auto --coverage graded
   resident bench . -i "why does a redirect drop the auth header"
   resident bench --tasks tasks.jsonl --repos ~/clones --coverage atoms,graded --budget 32000 --budget-share 0.25
@@ -117,13 +119,18 @@ func (b *benchFlags) load(cmd *cobra.Command, mode, of string) (tasks []task.Tas
 			err = engine.CheckIntent(intent)
 		}
 		return []task.Task{{Intent: intent}}, nil, err
-	case gitMode, unfinishedMode:
-		wanted := "reads as a fix and changes a few places in source files"
-		if mode == gitMode {
-			tasks, err = task.FromGit(cmd.Context(), of, b.fromGit)
-		} else {
+	case gitMode, unfinishedMode, featuresMode:
+		var wanted string
+		switch mode {
+		case gitMode:
+			wanted = "reads as a fix and changes a few places in source files"
+			tasks, err = task.FromGit(cmd.Context(), of, b.count)
+		case unfinishedMode:
 			wanted = "edits two to five source files which share a compound name"
-			tasks, err = task.Unfinished(cmd.Context(), of, engine.ReviewIntent, b.unfinished)
+			tasks, err = task.Unfinished(cmd.Context(), of, engine.ReviewIntent, b.count)
+		case featuresMode:
+			wanted = "reads as a new feature and edits three to ten source files"
+			tasks, err = task.Features(cmd.Context(), of, b.count, feature.IsCode)
 		}
 		switch {
 		case err != nil:
@@ -131,7 +138,7 @@ func (b *benchFlags) load(cmd *cobra.Command, mode, of string) (tasks []task.Tas
 		case len(tasks) == 0:
 			return nil, nil, fmt.Errorf("the history of %s has no commit that %s; "+
 				"fetch more of it if the clone is shallow, or write tasks for --tasks", of, wanted)
-		case len(tasks) < b.fromGit+b.unfinished:
+		case len(tasks) < b.count:
 			fmt.Fprintf(cmd.ErrOrStderr(), "The history gives only %s.\n", prose.Count(len(tasks), "task"))
 		}
 		return tasks, func(string) (string, error) { return of, nil }, nil

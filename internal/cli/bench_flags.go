@@ -16,6 +16,7 @@ const (
 	intentMode     = "intent"
 	gitMode        = "from-git"
 	unfinishedMode = "unfinished"
+	featuresMode   = "features"
 	tasksMode      = "tasks"
 	reportMode     = "report"
 )
@@ -28,9 +29,10 @@ const (
 
 type benchFlags struct {
 	buildFlags
-	intent, tasks, repos, log   string
-	fromGit, unfinished, repeat int
-	report, compare, asJSON     bool
+	intent, tasks, repos, log string
+	// count is that of whichever mode makes tasks from history.
+	count, repeat           int
+	report, compare, asJSON bool
 
 	budgets   list[int]
 	shares    list[float64]
@@ -87,8 +89,9 @@ func (b *benchFlags) register(cmd *cobra.Command) {
 	f.Lookup("budget").Value, f.Lookup("coverage").Value = &b.budgets, &b.coverages
 	f.Var(&b.shares, "budget-share", "budget as a share of each task's source, such as 0.25")
 	f.StringVarP(&b.intent, intentMode, "i", "", "compare the strategies on this intent; - reads standard input")
-	f.IntVar(&b.fromGit, gitMode, 0, "make this many tasks from the clone's newest fix commits")
-	f.IntVar(&b.unfinished, unfinishedMode, 0, "make this many half-finished changes from the clone's newest commits, and look for their other half")
+	f.IntVar(&b.count, gitMode, 0, "make this many tasks from the clone's newest fix commits")
+	f.IntVar(&b.count, unfinishedMode, 0, "make this many half-finished changes from the clone's newest commits, and look for their other half")
+	f.IntVar(&b.count, featuresMode, 0, "make this many tasks from the clone's newest commits that add a feature")
 	f.StringVar(&b.tasks, tasksMode, "", "a file of tasks, one JSON object a line")
 	f.StringVar(&b.repos, "repos", "", "the folder that holds the tasks' clones")
 	f.BoolVar(&b.report, reportMode, false, "measure nothing, and print the tables of every run in the log")
@@ -100,24 +103,22 @@ func (b *benchFlags) register(cmd *cobra.Command) {
 
 // mode returns the one mode that the command line asks for.
 func (b *benchFlags) mode(cmd *cobra.Command, args []string) (string, error) {
-	modes := slices.DeleteFunc([]string{intentMode, gitMode, unfinishedMode, tasksMode, reportMode}, func(flag string) bool {
+	modes := slices.DeleteFunc([]string{intentMode, gitMode, unfinishedMode, featuresMode, tasksMode, reportMode}, func(flag string) bool {
 		return !cmd.Flags().Changed(flag) || flag == reportMode && !b.report
 	})
 	if len(modes) != 1 {
-		return "", usagef("give exactly one of -i, --from-git, --unfinished, --tasks and --report")
+		return "", usagef("give exactly one of -i, --from-git, --unfinished, --features, --tasks and --report")
 	}
 	mode := modes[0]
-	switch needsPath := mode == intentMode || mode == gitMode || mode == unfinishedMode; {
+	switch needsPath := mode != tasksMode && mode != reportMode; {
 	case needsPath && len(args) == 0:
 		return "", usagef("--%s needs a PATH, such as .", mode)
 	case !needsPath && len(args) > 0:
 		return "", usagef("--%s takes no PATH", mode)
 	case mode == tasksMode && b.repos == "":
 		return "", usagef("--tasks needs --repos, the folder that holds the clones")
-	case mode == gitMode && (b.fromGit < 1 || b.fromGit > maxFromGit):
-		return "", usagef("--from-git must be from 1 to %d", maxFromGit)
-	case mode == unfinishedMode && (b.unfinished < 1 || b.unfinished > maxFromGit):
-		return "", usagef("--unfinished must be from 1 to %d", maxFromGit)
+	case needsPath && mode != intentMode && (b.count < 1 || b.count > maxFromGit):
+		return "", usagef("--%s must be from 1 to %d", mode, maxFromGit)
 	case cmd.Flags().Changed("repeat") && (b.repeat < 1 || b.repeat > maxRepeat):
 		return "", usagef("--repeat must be from 1 to %d", maxRepeat)
 	}

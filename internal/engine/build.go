@@ -176,8 +176,7 @@ func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequ
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{
 		Folder: cmp.Or(req.Path, "."), Intent: req.Intent, Progress: req.Progress.stage(readingStage),
 		// "Every line that holds X" must count those in generated and vendored files too.
-		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0 || req.Kind == kinds.Feature ||
-			req.Base != "" || diff != nil,
+		ReadSkipped: len(in.Intent.Names)+len(in.Intent.Exemplars) > 0 || req.Base != "" || diff != nil,
 	})
 	if err == nil {
 		in.Snapshot, err = files.Analyse(ctx, req.Progress.stage(parsingStage))

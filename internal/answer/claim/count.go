@@ -14,11 +14,12 @@ import (
 	"resident/internal/snapshot"
 )
 
-// The heads of a [Count]. Under TracedHead a name stands for all its spellings, and otherwise for a whole word.
+// The heads of a [Count]. Under TracedHead a name stands for all its spellings, and skipped files are not searched.
+// Under the others it is a whole word.
 const (
 	MentionsHead = "## Mentions of names in the intent"
 	BrokenHead   = "## Lines that hold a name that it removed or redefined"
-	TracedHead   = "## Names traced, in any case and with any separators"
+	TracedHead   = "## Names traced through resident files, in any case and with any separators"
 )
 
 // A Count says how many lines of the tree hold each of some names, and how many of those the agent does not have.
@@ -45,6 +46,9 @@ func Finder(head, name string) func(*snapshot.File) []int {
 	}
 	spelling := search.NewSpelling(name)
 	return func(f *snapshot.File) []int {
+		if f.Skip != "" {
+			return nil
+		}
 		if found, fit := spelling.Lines(f.Lines); fit == search.Distinct {
 			return found
 		}

@@ -27,6 +27,9 @@ func (s *Sheet) Lead(ranked []Candidate, tokens int) {
 	s.limit -= s.leadTokens
 }
 
+// LeadTo replaces the candidates of [Sheet.Lead], for a kind whose leads depend on what is shown.
+func (s *Sheet) LeadTo(ranked []Candidate) { s.ranked = ranked }
+
 // chooseLeads lists the likeliest definitions that are not shown, as far as their room
 // allows. Those that the agent holds take their room too, but are only counted.
 func (s *Sheet) chooseLeads(p *Plan) {

@@ -8,6 +8,7 @@ import (
 
 	"resident/internal/answer/claim"
 	"resident/internal/base/lines"
+	"resident/internal/project/imports"
 	"resident/internal/snapshot"
 	"resident/segment"
 )
@@ -59,7 +60,7 @@ func nameOf(f *snapshot.Analysed, r lines.Range) string {
 		}
 	}
 	switch {
-	case f.DefinitionCount > 0 && r.Start < f.Definitions()[0].Start && 2*(ImportsEnd(f)-r.Start+1) > r.End-r.Start:
+	case isMostlyImports(f, r):
 		return "imports"
 	case most == 0:
 		return opening(f.Lines, r)
@@ -67,6 +68,14 @@ func nameOf(f *snapshot.Analysed, r lines.Range) string {
 		return best.Parent + "." + best.Name
 	}
 	return best.Name
+}
+
+func isMostlyImports(f *snapshot.Analysed, r lines.Range) bool {
+	imported := 0
+	for _, s := range imports.Read(f.File).Statements {
+		imported += max(0, min(s.End, r.End)-max(s.Start, r.Start)+1)
+	}
+	return 2*imported > r.End-r.Start
 }
 
 // opening returns the first few words of some lines, which in prose are often a heading.

@@ -6,6 +6,7 @@ import (
 
 	"resident/internal/answer/plan"
 	"resident/internal/parse/filetype"
+	"resident/internal/snapshot"
 )
 
 // builtDiscount puts a compiled copy well behind the source that it was made from.
@@ -20,7 +21,13 @@ func WithoutLicence(in *plan.Input, x plan.Candidate) plan.Candidate {
 	if x.Start > 1 || f.Index.Role == filetype.Docs || legalese.MatchString(in.Intent.Title) {
 		return x
 	}
-	last := x.End
+	x.Start = AfterLicence(f, x.End)
+	return x
+}
+
+// AfterLicence returns the first line after any legal notice that ends within a file's first so many lines.
+func AfterLicence(f *snapshot.Analysed, within int) (start int) {
+	start, last := 1, within
 	if f.DefinitionCount > 0 {
 		last = min(last, f.Definitions()[0].Line-1)
 	}
@@ -31,12 +38,12 @@ func WithoutLicence(in *plan.Input, x plan.Candidate) plan.Candidate {
 			end++
 		}
 		paragraph := f.Lines.Slice(line, end)
-		if !f.Lines.IsBlank(end) && end < x.End || !legalese.MatchString(paragraph) || !strings.ContainsAny(paragraph[:1], "/#-;<(%") {
+		if !f.Lines.IsBlank(end) && end < within || !legalese.MatchString(paragraph) || !strings.ContainsAny(paragraph[:1], "/#-;<(%") {
 			break
 		}
-		x.Start, line = end+1, end
+		start, line = end+1, end
 	}
-	return x
+	return start
 }
 
 // withoutImports takes the imports off a candidate, unless the intent is about them. They share

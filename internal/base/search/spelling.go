@@ -8,7 +8,11 @@ import (
 
 // A Spelling finds a name however it is written: "RabbitMQ" in rabbit_mq,
 // RABBIT-MQ, "Rabbit MQ", rabbitmqNodes and librabbitmq. Only ASCII has case.
-type Spelling struct{ letters string }
+type Spelling struct {
+	letters string
+	// anchor is the index of its rarest letter, which is the one that a search looks for.
+	anchor int
+}
 
 // A Fit is how well some text holds a name.
 type Fit uint8
@@ -27,6 +31,9 @@ const (
 	unmistakable = 7
 )
 
+// rarestFirst has the letters by how often source has them. Any other byte is taken to be rarer still.
+const rarestFirst = "zqjkxwvybhgfmpudclosrniate"
+
 // NewSpelling ignores the name's own case and separators.
 func NewSpelling(name string) Spelling {
 	var letters []byte
@@ -35,7 +42,13 @@ func NewSpelling(name string) Spelling {
 			letters = append(letters, lower(c))
 		}
 	}
-	return Spelling{string(letters)}
+	s := Spelling{letters: string(letters)}
+	for i, c := range letters {
+		if strings.IndexByte(rarestFirst, c) < strings.IndexByte(rarestFirst, letters[s.anchor]) {
+			s.anchor = i
+		}
+	}
+	return s
 }
 
 // Len returns the number of bytes in the name, less its separators.
@@ -46,15 +59,43 @@ func (s Spelling) Each(text string, visit func(start, end int, fit Fit)) {
 	if s.letters == "" {
 		return
 	}
-	first := s.letters[0] | 0x20
-	for start := 0; start < len(text); start++ {
-		if text[start]|0x20 != first {
-			continue
+	small, capital := s.letters[s.anchor], s.letters[s.anchor]
+	if isLetter(small) {
+		capital &^= 0x20
+	}
+	next := func(c byte, from int) int {
+		if i := strings.IndexByte(text[from:], c); i >= 0 {
+			return from + i
 		}
-		if end, fit := s.at(text, start); fit != NoFit {
-			visit(start, end, fit)
+		return len(text)
+	}
+	for a, b := next(small, 0), next(capital, 0); min(a, b) < len(text); {
+		at := min(a, b)
+		if start := s.startOf(text, at); start >= 0 {
+			if end, fit := s.at(text, start); fit != NoFit {
+				visit(start, end, fit)
+			}
+		}
+		if a == at {
+			a = next(small, at+1)
+		}
+		if b == at {
+			b = next(capital, at+1)
 		}
 	}
+}
+
+// startOf goes back from the anchor over the letters before it, and returns where they start, or -1.
+func (s Spelling) startOf(text string, at int) int {
+	for i := s.anchor - 1; i >= 0; i-- {
+		if at--; at >= 0 && isSeparator(text[at]) {
+			at--
+		}
+		if at < 0 || lower(text[at]) != s.letters[i] {
+			return -1
+		}
+	}
+	return at
 }
 
 // In returns the best fit in a text.

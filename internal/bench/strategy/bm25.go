@@ -6,8 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"resident/internal/base/tokens"
-	"resident/internal/format"
 	"resident/internal/rank/terms"
 	"resident/internal/snapshot"
 )
@@ -47,17 +45,6 @@ func bagsOf(f *snapshot.Analysed) ([]bag, error) {
 	return bags, nil
 }
 
-// A Ranking is the segments that share a term with an intent, best first.
-type Ranking struct {
-	files []*snapshot.Analysed
-	hits  []hit
-}
-
-type hit struct {
-	file, segment int
-	score         float64
-}
-
 // Rank scores every resident segment of s against the intent.
 func (x *Index) Rank(ctx context.Context, s *snapshot.Snapshot, intent string) (*Ranking, error) {
 	files, err := x.files.Of(ctx, s, bagsOf)
@@ -81,8 +68,9 @@ func (x *Index) Rank(ctx context.Context, s *snapshot.Snapshot, intent string) (
 		weights[term] = float64(count) * math.Log(1+(segments-holders[term]+0.5)/(holders[term]+0.5))
 	})
 
-	r := &Ranking{files: s.Resident}
+	r := &Ranking{Name: BM25, files: s.Resident}
 	for i, bags := range files {
+		r.runs = append(r.runs, s.Resident[i].Segments)
 		for j, b := range bags {
 			norm := saturation * (1 - lengthWeight + lengthWeight*float64(len(b))*segments/length)
 			score := 0.0
@@ -111,59 +99,4 @@ func (b bag) match(query bag, visit func(term, count int)) {
 			visit(term, i-from)
 		}
 	}
-}
-
-// Top shows whole segments in rank order within limit tokens, passing over
-// those that no longer fit.
-func (r *Ranking) Top(limit int) *Output {
-	for room := limit; ; {
-		d, estimate := r.fill(room)
-		out := measure(d)
-		if out.Tokens <= limit {
-			return out
-		}
-		room = estimate - (out.Tokens - limit)
-	}
-}
-
-// What a segment's label and the fence cost, about. Top corrects the error.
-const (
-	labelTokens = 7
-	fenceTokens = 60
-)
-
-func (r *Ranking) fill(room int) (d *format.Document, spent int) {
-	spent = fenceTokens
-	taken := make([][]bool, len(r.files))
-	for _, h := range r.hits {
-		f, has := r.files[h.file], taken[h.file]
-		segments := f.Segments
-		cost := f.TokensOf(segments[h.segment].Start, segments[h.segment].End) + labelTokens
-		for _, neighbour := range [...]int{h.segment - 1, h.segment + 1} {
-			if neighbour >= 0 && neighbour < len(has) && has[neighbour] {
-				cost -= labelTokens
-			}
-		}
-		if has == nil && spent+cost <= room {
-			cost += tokens.Count("# " + f.Path + "\n")
-		}
-		if spent+cost > room {
-			continue
-		}
-		if has == nil {
-			taken[h.file] = make([]bool, len(segments))
-		}
-		taken[h.file][h.segment], spent = true, spent+cost
-	}
-	d = &format.Document{}
-	for i, has := range taken {
-		b := block{file: r.files[i]}
-		for j, shown := range has {
-			if s := b.file.Segments[j]; shown {
-				b.verbatim(s.Start, s.End)
-			}
-		}
-		b.appendTo(d)
-	}
-	return d, spent
 }

@@ -13,6 +13,8 @@ import (
 const (
 	Resident = "Resident with ledger"
 	BM25     = "BM25 top-k"
+	// Windows is the baseline for a feature.
+	Windows = "Ranked windows"
 )
 
 // A Strategy is a question to ask about each pack, and what to do with the answers.

@@ -30,6 +30,12 @@ type Task struct {
 	Intent   string `json:"intent"`
 	// Words are passed as the argument of that name.
 	Words []string `json:"words,omitempty"`
+	// Kind is passed as the argument of that name.
+	Kind string `json:"kind,omitempty"`
+	// Request is a feature's intent in a product owner's words. [Read] makes three tasks of such a one,
+	// and says how each is Asked.
+	Request string `json:"request,omitempty"`
+	Asked   string `json:"-"`
 	// Patch is a diff of one file. It is applied to the commit, which is then the base.
 	Patch string `json:"patch,omitempty"`
 	Sites []Site `json:"sites"`
@@ -61,7 +67,7 @@ func Read(name string) ([]Task, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s, line %d: %w; each line must be one task, as a JSON object", name, i+1, err)
 		}
-		tasks = append(tasks, t)
+		tasks = append(tasks, t.ways()...)
 	}
 	if len(tasks) == 0 {
 		return nil, fmt.Errorf("%s holds no task", name)
@@ -124,9 +130,10 @@ const contextLines = 2
 // longestLead is the length from which a lead no longer counts as pointing at a site, in lines.
 const longestLead = 150
 
-// IsIn reports whether the site lies within a lead that is short enough to read.
-func (s Site) IsIn(path string, lead lines.Range) bool {
-	return path == s.Path && lead.Start <= s.Start && s.End <= lead.End && lead.End-lead.Start+1 < longestLead
+// IsIn reports whether a lead that is short enough to read has the site: all of it, or of a feature's any part.
+func (t Task) IsIn(s Site, path string, lead lines.Range) bool {
+	return s.Overlaps(path, lead) && lead.End-lead.Start+1 < longestLead &&
+		(t.IsFeature() || lead.Start <= s.Start && s.End <= lead.End)
 }
 
 // IsShown reports whether the site stands verbatim together with two non-blank

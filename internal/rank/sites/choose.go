@@ -2,6 +2,7 @@ package sites
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"resident/internal/base/lines"
@@ -12,6 +13,8 @@ type Excerpt struct {
 	File int
 	lines.Range
 	Gain float32
+	// Tokens is what showing it costs, and is 0 for a lead.
+	Tokens int
 }
 
 // Prices say what showing lines costs, in tokens.
@@ -25,9 +28,6 @@ type Prices struct {
 // excerptLines is the least that is shown in one place: enough to edit from.
 const excerptLines = 10
 
-// SitesPerFile is how many places a file that is edited typically has.
-var SitesPerFile = float32(1)
-
 // A choice is what has been taken of one file so far.
 type choice struct {
 	*Ranked
@@ -37,10 +37,10 @@ type choice struct {
 
 func newChoice(f *Ranked) *choice { return &choice{Ranked: f, taken: make([]bool, len(f.Chunks))} }
 
-// gain is what some more of a file's chance is worth. The first place in a file is worth most,
-// since an agent that has one can find the others.
+// gain is what some more of a file's chance is worth. The first place in a file is worth most, since an agent
+// that has one can find the others: the last is worth about a third as much.
 func (c *choice) gain(chance float32) float32 {
-	missed := func(taken float32) float32 { return exp(-SitesPerFile * taken / c.Chance) }
+	missed := func(taken float32) float32 { return exp(-taken / c.Chance) }
 	return c.Chance * (missed(c.takenChance) - missed(c.takenChance+chance))
 }
 
@@ -52,19 +52,13 @@ func (c *choice) take(r lines.Range) {
 	}
 }
 
-// A step is an excerpt with its cost.
-type step struct {
-	Excerpt
-	tokens int
-}
-
-func (s step) isBetter(other step) bool {
-	return s.Gain*float32(other.tokens) > other.Gain*float32(s.tokens)
+func (e Excerpt) isBetter(other Excerpt) bool {
+	return e.Gain*float32(other.Tokens) > other.Gain*float32(e.Tokens)
 }
 
 // next returns the run of chunks that gains most for each token: a new excerpt, or more of one that is taken.
-func (c *choice) next(prices Prices) step {
-	best, whole := step{tokens: 1}, len(c.Chunks)-1
+func (c *choice) next(prices Prices) Excerpt {
+	best, whole := Excerpt{Tokens: 1}, len(c.Chunks)-1
 	for first := range c.Chunks {
 		var chance float32
 		for last := first; last <= whole && !c.taken[last]; last++ {
@@ -74,15 +68,15 @@ func (c *choice) next(prices Prices) step {
 			if !adjoins && r.End-r.Start+1 < excerptLines && (first > 0 || last < whole) {
 				continue
 			}
-			s := step{Excerpt{c.File, r, c.gain(chance)}, prices.Lines(c.File, r)}
+			e := Excerpt{c.File, r, c.gain(chance), prices.Lines(c.File, r)}
 			if !adjoins {
-				s.tokens += prices.Label
+				e.Tokens += prices.Label
 			}
 			if c.takenChance == 0 {
-				s.tokens += prices.Path(c.File)
+				e.Tokens += prices.Path(c.File)
 			}
-			if s.isBetter(best) {
-				best = s
+			if e.isBetter(best) {
+				best = e
 			}
 			if r.End-r.Start+1 >= excerptLines {
 				break
@@ -92,30 +86,30 @@ func (c *choice) next(prices Prices) step {
 	return best
 }
 
-// Excerpts yields the lines to show with their cost, in the order of their gain for each token.
+// Excerpts yields the lines to show, in the order of their gain for each token.
 // One may adjoin an earlier one, and is then shorter.
-func (r *Ranking) Excerpts(prices Prices) func(yield func(Excerpt, int) bool) {
-	return func(yield func(Excerpt, int) bool) {
+func (r *Ranking) Excerpts(prices Prices) iter.Seq[Excerpt] {
+	return func(yield func(Excerpt) bool) {
 		var choices []*choice
-		var steps []step
+		var offers []Excerpt
 		for i := range r.Files {
 			if r.Files[i].Chunks != nil {
 				c := newChoice(&r.Files[i])
-				choices, steps = append(choices, c), append(steps, c.next(prices))
+				choices, offers = append(choices, c), append(offers, c.next(prices))
 			}
 		}
-		for len(steps) > 0 {
+		for len(offers) > 0 {
 			best := 0
-			for i, s := range steps {
-				if s.isBetter(steps[best]) {
+			for i, e := range offers {
+				if e.isBetter(offers[best]) {
 					best = i
 				}
 			}
-			if s := steps[best]; s.Gain == 0 || !yield(s.Excerpt, s.tokens) {
+			if offers[best].Gain == 0 || !yield(offers[best]) {
 				return
 			}
-			choices[best].take(steps[best].Range)
-			steps[best] = choices[best].next(prices)
+			choices[best].take(offers[best].Range)
+			offers[best] = choices[best].next(prices)
 		}
 	}
 }
@@ -128,7 +122,7 @@ func (r *Ranking) Leads(files []File, longest int, isShown func(file int, r line
 		c := newChoice(&r.Files[i])
 		if whole := (lines.Range{Start: 1, End: files[c.File].Lines.Count()}); c.Chunks == nil {
 			if whole.End <= longest && !isShown(c.File, whole) {
-				leads = append(leads, Excerpt{c.File, whole, c.gain(c.Chance)})
+				leads = append(leads, Excerpt{c.File, whole, c.gain(c.Chance), 0})
 			}
 			continue
 		}
@@ -162,5 +156,5 @@ func (c *choice) lead(longest int) Excerpt {
 			most, best = sum, lines.Range{Start: c.Chunks[first].Start, End: chunk.End}
 		}
 	}
-	return Excerpt{c.File, best, c.gain(float32(most))}
+	return Excerpt{c.File, best, c.gain(float32(most)), 0}
 }

@@ -107,6 +107,9 @@ func Rank(ctx context.Context, req Request, models Models) (*Ranking, error) {
 	}
 	r := &Ranking{Siblings: s.siblings(), Known: s.query.known}
 	for i, f := range s.ranked {
+		if !f.isTied() {
+			continue
+		}
 		ranked := Ranked{File: f.number, Chance: f.chance}
 		if i < readFiles {
 			ranked.Chunks = f.chunks
@@ -114,6 +117,13 @@ func Rank(ctx context.Context, req Request, models Models) (*Ranking, error) {
 		r.Files = append(r.Files, ranked)
 	}
 	return r, nil
+}
+
+// isTied reports whether anything ties a file to the request. In a small tree the chances must still add up to 1,
+// so a file can have some on its size alone.
+func (f *file) isTied() bool {
+	r := &f.row
+	return r.coverage+r.synonyms.words+r.pathWords+r.holds.hot+r.named.hot+r.similar+r.follows > 0
 }
 
 // run applies each model, and works out the features of the next stage.
