@@ -130,7 +130,7 @@ func (b *benchFlags) load(cmd *cobra.Command, mode, of string) (tasks []task.Tas
 			tasks, err = task.Unfinished(cmd.Context(), of, engine.ReviewIntent, b.count)
 		case featuresMode:
 			wanted = "reads as a new feature and edits three to ten source files"
-			tasks, err = task.Features(cmd.Context(), of, b.count, feature.IsCode)
+			tasks, err = task.Features(cmd.Context(), of, "HEAD", b.count, feature.IsCode)
 		}
 		switch {
 		case err != nil:

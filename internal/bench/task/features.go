@@ -60,10 +60,10 @@ func (t Task) ways() []Task {
 
 const featureKind = "feature"
 
-// Features makes up to n tasks from a clone's newest commits that add a feature. The intent is the commit's
+// Features makes up to n tasks from the commits that add a feature, going back from newest. The intent is the
 // subject, and the sites are the lines that it changed in existing files that isCode accepts, less imports.
-func Features(ctx context.Context, repoDir string, n int, isCode func(path string) bool) ([]Task, error) {
-	return fromCommits(ctx, repoDir, n, func(message string, patch func() string) Task {
+func Features(ctx context.Context, repoDir, newest string, n int, isCode func(path string) bool) ([]Task, error) {
+	return fromCommits(ctx, repoDir, newest, n, func(message string, patch func() string) Task {
 		labelled, _, _ := strings.Cut(message, "\n")
 		t := Task{Set: featureSet, Kind: featureKind, Intent: commitLabel.ReplaceAllString(labelled, "")}
 		const fewestWords = 4

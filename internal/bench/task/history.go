@@ -54,7 +54,7 @@ func FromGit(ctx context.Context, repoDir string, n int) ([]Task, error) {
 // FromHistory is like [FromGit], but pick decides from a commit's message which
 // of its files hold sites. It returns nil to pass the commit over.
 func FromHistory(ctx context.Context, repoDir string, n int, pick func(message string) func(path string) bool) ([]Task, error) {
-	return fromCommits(ctx, repoDir, n, func(message string, patch func() string) Task {
+	return fromCommits(ctx, repoDir, "HEAD", n, func(message string, patch func() string) Task {
 		t := Task{Set: "history", Intent: strings.TrimSpace(trailer.ReplaceAllString(message, ""))}
 		if holdsSites := pick(t.Intent); holdsSites != nil {
 			if sites := sitesOf(patch(), holdsSites); len(sites) <= maxSites {
@@ -65,9 +65,11 @@ func FromHistory(ctx context.Context, repoDir string, n int, pick func(message s
 	})
 }
 
-// fromCommits makes up to n tasks from a clone's newest commits. It passes over those for which taskOf finds no site.
-func fromCommits(ctx context.Context, repoDir string, n int, taskOf func(message string, patch func() string) Task) ([]Task, error) {
-	history, err := walk.OpenClone(ctx, repoDir, "HEAD")
+// fromCommits makes up to n tasks going back from a commit. It passes over those for which taskOf finds no site.
+func fromCommits(
+	ctx context.Context, repoDir, newest string, n int, taskOf func(message string, patch func() string) Task,
+) ([]Task, error) {
+	history, err := walk.OpenClone(ctx, repoDir, newest)
 	if err != nil {
 		return nil, err
 	}

@@ -19,7 +19,7 @@ var compoundName = regexp.MustCompile(`\w*(?:[a-z][A-Z]|[A-Za-z0-9]_+[A-Za-z])\w
 // that edit a few source files. A task's patch is the largest of those edits, and
 // its sites are the others' whose changed lines share a compound name with it.
 func Unfinished(ctx context.Context, repoDir, intent string, n int) ([]Task, error) {
-	return fromCommits(ctx, repoDir, n, func(_ string, patch func() string) Task {
+	return fromCommits(ctx, repoDir, "HEAD", n, func(_ string, patch func() string) Task {
 		t := unfinished(patch())
 		t.Set, t.Intent = "unfinished", intent
 		return t
