@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -10,6 +11,8 @@ import (
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
+	"resident/judge"
+	"resident/segment"
 )
 
 var topics = strings.Fields("invoice parcel voucher refund basket supplier warehouse courier")
@@ -153,4 +156,23 @@ func TestAQuotedMessageIsLookedUp(t *testing.T) {
 	files["z.py"] = "def complain():\n    warn('the record of a refund is gone')\n"
 	r := build(t, files.ranked(t), auto(`where is the message "record of a refund is gone" printed?`))
 	says(t, r.Text, "def complain():\n    warn(", "!weak", "!def cancel_refund")
+}
+
+func TestLeadsComeLikeliestFirstAndStopWhereTheyNoLongerPay(t *testing.T) {
+	files, scores := tree{}, map[string]float64{"faint": 0.001}
+	for i, name := range strings.Fields("c h a g e b f d faint") {
+		files[name+".py"] = "def " + name + "():\n" + strings.Repeat(fmt.Sprintf("    step_%s(a, b, c, d, e, f, g)\n", name), 100)
+		scores[name] = cmp.Or(scores[name], float64(100-i))
+	}
+	e := open(t, Config{Roots: []string{files.write(t)}, Judge: bySegment(func(s segment.Segment) judge.Verdict {
+		return judge.Verdict{Outcome: judge.Kept, Score: scores[s.Definitions[0].Name]}
+	})})
+	var leads []string
+	r := build(t, e, BuildRequest{Coverage: "evidence", Budget: 2600})
+	for _, l := range r.Report().Leads {
+		leads = append(leads, l.Name)
+	}
+	if got := strings.Join(leads, " "); got != "h a g e b f d" || r.Plan.Unshown != 8 {
+		t.Errorf("the leads are %q, of %d that are not shown", got, r.Plan.Unshown)
+	}
 }

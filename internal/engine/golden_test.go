@@ -72,6 +72,15 @@ var summariser = bySegment(func(s segment.Segment) judge.Verdict {
 	return v
 })
 
+// pastedRename is a change to the market that needs no git.
+const pastedRename = `--- a/shop/price.py
++++ b/shop/price.py
+@@ -1,2 +1,2 @@
+-def net_price(item):
++def net_cost(item):
+     return item.cost
+`
+
 func TestGolden(t *testing.T) {
 	small, large := shop.open(t), mall().open(t)
 	refusal := func(req BuildRequest) string {
@@ -81,17 +90,25 @@ func TestGolden(t *testing.T) {
 		}
 		return err.Error() + "\n"
 	}
+	ranked := depot().ranked(t)
+	first := build(t, ranked, auto("when does the limiter allow a client's bucket"))
 	results := map[string]string{
-		"atoms":        build(t, small, BuildRequest{}).Text,
-		"evidence":     build(t, small, BuildRequest{Coverage: "evidence"}).Text,
-		"mentions":     build(t, small, BuildRequest{Intent: "rename `vat_of`, `MAX_ITEMS` and `no_such_name`"}).Text,
-		"compressed":   build(t, open(t, Config{Roots: []string{shop.write(t)}, Judge: summariser}), BuildRequest{}).Text,
-		"graded":       build(t, large, BuildRequest{Coverage: "graded", Budget: 1000}).Text,
-		"only-skipped": build(t, tree{"logo.png": "\x00", "go.sum": "x\n"}.open(t), BuildRequest{}).Text,
-		"refusal":      refusal(BuildRequest{Intent: question, Budget: 4000, Coverage: "atoms"}),
-		"page":         page(t, small, "", "shop/cart.py#clear", "shop/cart.py:3", "shop/tax.py:1-2@000000000000", "shop/__init__.py", ".env"),
-		"occurrences":  atoms(t, small, AtomsRequest{Query: "vat_of"}),
-		"inventory":    atoms(t, small, AtomsRequest{}),
+		"kind-question":  first.Text,
+		"kind-follow-up": build(t, ranked, after(first, auto("how much spare room has a bucket"))).Text,
+		"kind-lookup":    build(t, doors.ranked(t), auto("who calls Door.Close?")).Text,
+		"kind-overview":  build(t, studio().ranked(t), auto(overviewAsked)).Text,
+		"kind-feature":   build(t, monitors().ranked(t), auto("Add a monitor type like the RabbitMQ one")).Text,
+		"kind-change":    build(t, market.ranked(t), auto(pastedRename)).Text,
+		"atoms":          build(t, small, BuildRequest{}).Text,
+		"evidence":       build(t, small, BuildRequest{Coverage: "evidence"}).Text,
+		"mentions":       build(t, small, BuildRequest{Intent: "rename `vat_of`, `MAX_ITEMS` and `no_such_name`"}).Text,
+		"compressed":     build(t, open(t, Config{Roots: []string{shop.write(t)}, Judge: summariser}), BuildRequest{}).Text,
+		"graded":         build(t, large, BuildRequest{Coverage: "graded", Budget: 1000}).Text,
+		"only-skipped":   build(t, tree{"logo.png": "\x00", "go.sum": "x\n"}.open(t), BuildRequest{}).Text,
+		"refusal":        refusal(BuildRequest{Intent: question, Budget: 4000, Coverage: "atoms"}),
+		"page":           page(t, small, "", "shop/cart.py#clear", "shop/cart.py:3", "shop/tax.py:1-2@000000000000", "shop/__init__.py", ".env"),
+		"occurrences":    atoms(t, small, AtomsRequest{Query: "vat_of"}),
+		"inventory":      atoms(t, small, AtomsRequest{}),
 	}
 	for name, got := range results {
 		file := filepath.Join("testdata", name+".golden")

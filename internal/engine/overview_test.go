@@ -110,7 +110,7 @@ func TestImportsAreTiedToFoldersInEachLanguage(t *testing.T) {
 		want  string
 	}{
 		"python": {tree{"web/a.py": "import json\nfrom core.db import open\n", "core/__init__.py": "", "core/db.py": "", "core/json/__init__.py": ""}, "core/"},
-		"rust":   {tree{"web/Cargo.toml": "", "web/src/lib.rs": "use my_core::{db::Row, x};\n", "core/Cargo.toml": "[package]\nname = \"my-core\"\n", "core/src/db.rs": ""}, "core/"},
+		"rust":   {tree{"web/Cargo.toml": "[package]\nname = \"web\"\n[dependencies]\nmy-core = { path = \"../core\" }\n", "core/src/lib.rs": "pub mod db;\n", "web/src/lib.rs": "use my_core::{db::Row, x};\n", "core/Cargo.toml": "[package]\nname = \"my-core\"\n", "core/src/db.rs": ""}, "core/"},
 		"java":   {tree{"web/A.java": "package a.web;\nimport a.core.Db;\nimport java.util.List;\n", "core/Db.java": "package a.core;\n"}, "core/"},
 		"php":    {tree{"web/A.php": "<?php\nnamespace A\\Web;\nuse A\\Core\\Db;\n", "core/Db.php": "<?php\nnamespace A\\Core;\n"}, "core/"},
 		"c":      {tree{"web/a.c": "#include <stdio.h>\n#include \"db.h\"\n", "core/db.h": ""}, "core/"},

@@ -139,3 +139,23 @@ func TestAnAutomaticFollowUpKeepsToItsSize(t *testing.T) {
 	says(t, analogy.Text, "in the text or path of 40 files, all below", "!On no line")
 	says(t, build(t, e, after(first, auto("rename rabbitmq_send to post"))).Text, "Every line shown: rabbitmq_send(480)")
 }
+
+func TestANewAtomWithinAHeldOneIsSent(t *testing.T) {
+	padding := strings.Repeat("x = x\n", 20)
+	dir := tree{"a.py": "y = request.url.host\n" + padding, "b.py": "keep = 1\n"}.write(t)
+	e := open(t, Config{Roots: []string{dir}, Judge: marker})
+	first := build(t, e, BuildRequest{})
+	tree{"a.py": "y = request.url.host\n" + padding + "x = request.url\n"}.writeTo(t, dir)
+	says(t, build(t, e, after(first, BuildRequest{})).Text, "] request.url\n", "!request.url.host")
+}
+
+func TestAnOverviewAskedAgainSendsOnlyWhatHasChanged(t *testing.T) {
+	dir := studio().write(t)
+	e := open(t, Config{Roots: []string{dir}})
+	first := build(t, e, auto(overviewAsked))
+	second := build(t, e, after(first, auto(overviewAsked)))
+	says(t, second.Text, "!## Overview", "!] verbatim")
+	tree{"packages/paint/src/roller.ts": "export const width = 1;\n"}.writeTo(t, dir)
+	third := build(t, e, after(second, auto(overviewAsked)))
+	says(t, third.Text, "\npackages/paint/", "As before: ", "!\napp/ 41", "!export class Wall", "!Entry points")
+}

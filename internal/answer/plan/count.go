@@ -99,6 +99,9 @@ func (in *Input) LinesOf(u Uses, relation symbol.Relation) (lines []Line) {
 
 // CountUses says how many of each symbol's lines are shown, and which of those only may be uses.
 func (s *Sheet) CountUses(all ...Uses) {
+	for _, u := range all {
+		s.Remark("Uses are read from the source. " + symbol.Unseen(u.Symbol))
+	}
 	possible := claim.Possible{}
 	s.Say(func() claim.Claim {
 		symbols := make(claim.Symbols, len(all))

@@ -86,7 +86,11 @@ func Price(c claim.Claim) int {
 }
 
 // Remark adds a sentence of advice to the header. It must hold no text from the tree.
-func (s *Sheet) Remark(sentence string) { s.remarks = append(s.remarks, sentence) }
+func (s *Sheet) Remark(sentence string) {
+	if !slices.Contains(s.remarks, sentence) {
+		s.remarks = append(s.remarks, sentence)
+	}
+}
 
 // Order puts the blocks of some files first, in that order. The others follow by the judge's scores.
 func (s *Sheet) Order(files ...int) { s.order = append(s.order, files...) }

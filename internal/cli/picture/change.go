@@ -1,9 +1,10 @@
 package picture
 
-import "resident/internal/snapshot/change"
+import "resident/internal/engine"
 
 // changedLines returns the lines that a change added or rewrote in each file, whether or not they are shown.
-func changedLines(c *change.Change) map[string][]place {
+func changedLines(r *engine.Residency) map[string][]place {
+	c := r.Change
 	byPath := map[string][]place{}
 	if c == nil {
 		return nil

@@ -108,7 +108,7 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	if r.Change != nil && (d.Headline == "" || !strings.HasPrefix(strings.TrimSpace(req.Intent), d.Headline)) {
 		d.Headline = "What the change affects" // the title is then of the change's names
 	}
-	changed := changedLines(r.Change)
+	changed := changedLines(r)
 	for _, f := range r.Plan.Files {
 		byPath[f.Path] = f
 		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f), Changed: changed[f.Path]}

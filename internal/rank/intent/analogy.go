@@ -21,6 +21,7 @@ type Exemplar struct {
 const (
 	maxExemplars     = 3
 	maxExemplarWords = 4
+	longestPhrase    = 200 // bytes after a cue
 )
 
 var (
@@ -50,7 +51,9 @@ func (in *Intent) findExemplars() []Exemplar {
 	}
 	var found []Exemplar
 	for _, m := range exemplarCue().FindAllStringSubmatchIndex(text, -1) {
-		before, phrase := text[:m[0]], phraseEnd().Split(text[m[1]:], 2)[0]
+		// Only the text near a cue is read, or a long intent with many cues would take quadratic time.
+		before := text[max(0, m[0]-briefBytes):m[0]]
+		phrase := phraseEnd().Split(text[m[1]:min(len(text), m[1]+longestPhrase)], 2)[0]
 		const longestGuard = 12 // bytes of notACue
 		if m[2] >= 0 {
 			phrase = text[m[2]:m[3]]

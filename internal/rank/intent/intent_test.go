@@ -1,6 +1,7 @@
 package intent
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -129,6 +130,19 @@ func TestTheTitleIsNoHeadingOfAForm(t *testing.T) {
 	} {
 		if got := Parse(intent).Title; got != want {
 			t.Errorf("%q: got %q, want %q", intent, got, want)
+		}
+	}
+}
+
+// Eight times the text should take about eight times as long.
+func BenchmarkARepeatedIntent(b *testing.B) {
+	for _, phrase := range []string{"add a notifier like the Slack one ", "rename a and ", "who calls x ", "<!-- `a "} {
+		for _, n := range []int{500, 4000} {
+			b.Run(fmt.Sprint(phrase, n), func(b *testing.B) {
+				for b.Loop() {
+					Parse(strings.Repeat(phrase, n))
+				}
+			})
 		}
 	}
 }
