@@ -14,7 +14,7 @@ import (
 
 const (
 	// Each name is a search of the whole tree.
-	mostNamed, mostSiblings = 4, 4
+	mostNamed, mostSiblings = 4, 3
 	// A name on more lines is a part of the application, and no sibling of a new thing.
 	mostSiblingLines = 60
 	// tracePercent of the evidence is kept for the lines of traced names that no excerpt has.

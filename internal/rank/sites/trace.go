@@ -1,7 +1,6 @@
 package sites
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -151,48 +150,4 @@ func sharedFolders(a, b string) float32 {
 		n++
 	}
 	return float32(2*strings.Count(a[:n], "/")) / float32(max(1, strings.Count(a, "/")+strings.Count(b, "/")))
-}
-
-// siblings returns the names that stand in likely chunks of several files, and in few other places.
-func (s *search) siblings() (names []string) {
-	const most, fewestFiles = 8, 2
-	type sibling struct {
-		word string
-		key  terms.Term
-		// chance adds up that of its likeliest chunk in each file, and alone is the best of those.
-		chance, alone float32
-		chunks        int
-	}
-	var all []sibling
-	var numbers terms.Table
-	for _, f := range s.top(readFiles) {
-		best := make([]float32, len(f.uses))
-		for i, c := range f.contents {
-			for _, n := range c.names {
-				raise(&best[n], f.chunks[i].Chance*flag(f.rows[i].imports == 0))
-			}
-		}
-		for n, key := range f.names.Terms() {
-			if u := f.uses[n]; u.word != "" {
-				if numbers.Add(key) == len(all) {
-					all = append(all, sibling{word: u.word, key: key})
-				}
-				x := &all[numbers.Find(key)]
-				x.chance, x.alone, x.chunks = x.chance+best[n], max(x.alone, best[n]), x.chunks+u.chunks
-			}
-		}
-	}
-	score := func(x sibling) float32 {
-		n := s.trace.names.Find(x.key)
-		if n < 0 || s.trace.holders[n] < fewestFiles {
-			return 0
-		}
-		return (x.chance - x.alone) / sqrt(float32(x.chunks*s.trace.holders[n]))
-	}
-	all = slices.DeleteFunc(all, func(x sibling) bool { return score(x) <= 0 })
-	slices.SortStableFunc(all, func(a, b sibling) int { return cmp.Compare(score(b), score(a)) })
-	for _, x := range all[:min(most, len(all))] {
-		names = append(names, x.word)
-	}
-	return names
 }
