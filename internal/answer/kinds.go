@@ -26,12 +26,13 @@ type Kind struct {
 	Gather func(context.Context, *plan.Input) (plan.LayOut, error)
 	// Implied is set if another argument than `kind` asks for it. Only Recognise then decides.
 	Implied bool
-	// Unranked is set if it is about the whole tree, so that the judge is given no intent. It must not decline.
+	// Unranked is set if it has no question, so that the judge is given no intent. It must not decline.
 	Unranked bool
 }
 
 // kinds are in order of precedence: the first that applies, and does not decline, answers.
 var kinds = []Kind{
+	{Name: "change", Recognise: change.IsReport, Gather: change.GatherReport, Implied: true, Unranked: true},
 	{Name: "change", Recognise: change.Recognise, Gather: change.Gather, Implied: true},
 	{Name: Overview, Recognise: overview.Recognise, Gather: overview.Gather, Unranked: true},
 	{Name: "question", Recognise: question.IsLookup, Gather: question.GatherLookup},

@@ -110,7 +110,7 @@ func (r *BuildRequest) IntentOrDefault() string {
 	switch {
 	case strings.TrimSpace(r.Intent) != "":
 	case r.Base != "":
-		return ReviewIntent
+		return reportIntent
 	case r.Kind == kinds.Overview:
 		return "give me an overview"
 	}

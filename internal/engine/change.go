@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/answer/claim"
 	"resident/internal/base/wordset"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
@@ -16,8 +17,11 @@ import (
 	"resident/internal/source/walk"
 )
 
-// ReviewIntent stands in where a request has a base and no intent.
-const ReviewIntent = "review my changes"
+// ReviewIntent asks what else a change affects.
+const ReviewIntent = "what else must change?"
+
+// reportIntent stands in where a request has a base and no intent.
+const reportIntent = "report on my changes"
 
 const (
 	// maxChangeBytes bounds the old text that one call holds, as MaxPageBytes bounds a page.
@@ -31,7 +35,7 @@ var reviewWords = wordset.Of(`a about affect affected affects all also am an and
 	can change changed changes changing check code commit commits complete could current did diff do does done edit edited edits else explain
 	far file files find finish finished finishing for forget forgot from half has have here how i if impact in incomplete is issues it its
 	last latest left local look m made me merge miss missed missing modifications must my need needs now of on or other our over patch places
-	please pr problems pull recent refactor refactoring remaining remains request rest review s safe should show since so staged still
+	please pr problems pull recent refactor refactoring remaining remains report request rest review s safe should show since so staged still
 	summarise summarize that the there these this to too touch touched tree uncommitted unfinished unstaged update updated updating ve was
 	we what where which why will with work working would you`)
 
@@ -133,6 +137,17 @@ func unchanged(c *change.Change, narrowed bool) error {
 	return failure(Failed, text+". For committed work, give an earlier base, such as HEAD~1 or the branch that this one left.")
 }
 
+// LeftBehind returns the lines that a residency's change surely broke, as far as it quotes them, and their number.
+func (r *Residency) LeftBehind() (quoted []claim.Quote, count int) {
+	for _, c := range claim.All[claim.LeftBehind](r.Plan.Sections()) {
+		for _, name := range c.Names {
+			quoted = append(quoted, name.Quotes...)
+		}
+		count += c.Sure
+	}
+	return slices.DeleteFunc(quoted, func(q claim.Quote) bool { return q.Mark != claim.SureMark }), count
+}
+
 // readDiff makes a diff that was pasted into an intent its change, if it is about the tree.
 func (in *Input) readDiff(ctx context.Context, diff *change.Diff) error {
 	c, err := diff.Change(ctx, in.Snapshot)
@@ -149,14 +164,15 @@ func (in *Input) SetChange(c *change.Change) {
 	own := in.Intent
 	in.Change = c
 	in.Asks = slices.ContainsFunc(intentWord.FindAllString(own.Text, -1), func(word string) bool { return !reviewWords.Has(strings.ToLower(word)) })
-	own.Overview = nil // "give me an overview" is then of the change
-	if len(c.Files) == 0 {
+	if in.OnlyReport = own.Text == reportIntent; in.OnlyReport || len(c.Files) == 0 {
 		return
 	}
 	var touched []string
 	for _, f := range c.Files {
 		for _, t := range f.Definitions {
-			touched = append(touched, t.Name)
+			if f.Status != change.Deleted { // which may have been moved out of sight
+				touched = append(touched, t.Name)
+			}
 		}
 	}
 	const mostTouched = 30 // names, which is about a title's worth

@@ -74,6 +74,15 @@ func (r repo) answer(req BuildRequest) string {
 	return res.Text
 }
 
+func (r repo) build(req BuildRequest) *Residency {
+	r.Helper()
+	res, err := open(r, Config{Roots: []string{r.dir}}).Build(r.Context(), req)
+	if err != nil {
+		r.Fatal(err)
+	}
+	return res
+}
+
 func (r repo) review(base string) string {
 	r.Helper()
 	return r.answer(BuildRequest{Base: base, Budget: AutoBudget, Coverage: "graded"})
@@ -120,7 +129,7 @@ func TestBaseWorksInEveryLayout(t *testing.T) {
 	check := func(r repo) {
 		r.Helper()
 		r.edit(tree{"app/a.txt": "one\nthree\n"})
-		says(r, r.review("HEAD"), "Change: 1 file ", "app/a.txt modified +1 -1 at 2", "app/a.txt before 2, 1 lines\ntwo\n")
+		says(r, r.review("HEAD"), "Change: 1 file ", "app/a.txt modified +1 -1", "--- a/app/a.txt\n+++ b/app/a.txt\n@@ -1,2 +1,2 @@\n one\n-two\n+three\n")
 	}
 	origin := newRepo(t, files)
 	origin.git("gc")
@@ -144,7 +153,7 @@ func TestBaseWorksInEveryLayout(t *testing.T) {
 
 	crlf := origin.clone("-c", "core.autocrlf=true", origin.dir)
 	crlf.edit(tree{"app/a.txt": "one\r\nthree\r\n"})
-	says(t, crlf.review("HEAD"), "Change: 1 file ", "app/a.txt modified +1 -1 at 2")
+	says(t, crlf.review("HEAD"), "Change: 1 file ", "app/a.txt modified +1 -1")
 
 	sparse := origin.clone(origin.dir)
 	sparse.git("sparse-checkout", "set", "none")

@@ -5,6 +5,8 @@ import (
 	"maps"
 	"strings"
 	"testing"
+
+	"resident/internal/answer/claim"
 )
 
 // filler keeps the lines that matter far apart.
@@ -20,7 +22,7 @@ var (
 	market = tree{
 		"shop/price.py": "def net_price(item):\n    return item.cost\n" + filler("p") + "def old_discount(item):\n    return 0\n" + filler("q") +
 			"def round_cents(amount):\n    cents = math.floor(amount * hundred + half)\n    return cents\n" + filler("r") + "RATE = os.environ['SHOP_TAX_RATE']\n",
-		"shop/cart.py":        filler("c") + "def total(items):\n    return sum(net_price(i) for i in items)\n" + filler("d") + "def sale(i):\n    return old_discount(i)\n",
+		"shop/cart.py":        "from shop.price import *" + filler("c") + "def total(items):\n    return sum(net_price(i) for i in items)\n" + filler("d") + "def sale(i):\n    return old_discount(i)\n",
 		"shop/invoice.py":     filler("i") + "def rounded(amount):\n    cents = math.floor(amount * hundred + half)\n    return cents\n" + filler("j"),
 		"shop/unrelated.py":   "def weather():\n    forecast = 'sunny'\n    print(forecast)\n",
 		"tests/test_price.py": filler("t") + "def test_rounding():\n    assert round_cents(1.005) == 101\n",
@@ -29,36 +31,40 @@ var (
 	}
 	halfDone = tree{"shop/price.py": strings.NewReplacer("net_price(item)", "net_price(item, currency)", "old_discount", "new_discount",
 		"math.floor(amount * hundred + half)", "round(amount * hundred)", "SHOP_TAX_RATE", "SHOP_VAT").Replace(market["shop/price.py"])}
-	affected = []string{
+	reported = []string{
 		"shop/price.py modified +4 -4", "removed: old_discount; new signature: net_price; edited: round_cents RATE; added: new_discount",
-		"Every line shown: SHOP_TAX_RATE(1) old_discount(2) net_price(2)", "sum(net_price(i)", "return old_discount(i)", "Call `old_discount`",
-		"SHOP_TAX_RATE: 20", "def rounded(amount):\n    cents = math.floor", "assert round_cents(1.005)", "Ranked, and not complete",
-		"not edited\ndeploy.yaml 2\ndocs/guide.md 3\nshop/cart.py 39 78\n",
+		"  sure shop/cart.py:39: return sum(net_price(i) for i in items)\n", "  sure shop/cart.py:78: return old_discount(i)\n",
+		"  possible docs/guide.md:3: Call `old_discount`", "  possible deploy.yaml:2: SHOP_TAX_RATE: 20",
 	}
+	affected = append(reported, "def rounded(amount):\n    cents = math.floor", "ranked, and not complete")
 )
 
-func TestAChangeBringsWhatItAffects(t *testing.T) {
+func TestTheReportOnAChange(t *testing.T) {
+	r := newRepo(t, market)
+	r.edit(halfDone)
+	res := r.build(BuildRequest{Base: "HEAD", Coverage: "evidence"})
+	says(t, res.Text, append(reported, "2 lines sure to be broken, and 2 possibly. Not checked: ", "!def rounded", "!] verbatim")...)
+	if quoted, count := res.LeftBehind(); count != 2 || len(quoted) != 2 || quoted[0].Path != "shop/cart.py" {
+		t.Errorf("got %d lines, %v", count, quoted)
+	}
+	// Git can undo the change from its diff.
+	r.edit(tree{"shown.diff": string(claim.All[claim.Diff](res.Plan.Sections())[0])})
+	r.git("apply", "--reverse", "shown.diff")
+	r.git("diff", "--exit-code")
+
+	r.edit(tree{"shop/unrelated.py": "def weather():\n    return 1\n"})
+	says(t, r.review("HEAD"), "No use was left behind, and no name is undefined. Not checked: types")
+}
+
+func TestAnIntentBringsWhatAChangeAffects(t *testing.T) {
 	r := newRepo(t, market)
 	r.edit(halfDone)
 	for _, coverage := range coverages {
-		for _, budget := range []int{AutoBudget, 0, 3000} {
-			text := r.answer(BuildRequest{Base: "HEAD", Intent: "Review my changes", Coverage: coverage, Budget: budget})
-			says(t, text, affected...)
-			says(t, text, "+4 -4 lines, of which +4 -4 are shown", "shop/price.py before 1, 1 lines\ndef net_price(item):\n")
+		for _, budget := range []int{AutoBudget, 5000} {
+			says(t, r.answer(BuildRequest{Base: "HEAD", Intent: "Review my changes", Coverage: coverage, Budget: budget}), affected...)
 		}
 	}
-	says(t, r.review("HEAD"), "!sunny")
-	says(t, r.answer(BuildRequest{Base: "HEAD", Intent: "and who calls `weather`?", Budget: AutoBudget}), append(affected, "weather(1)")...)
-}
-
-func TestRemovedLinesThatAreHeldCountAsShownWhenTheirHunkNoLongerFits(t *testing.T) {
-	r := newRepo(t, tree{"a.py": "stale = 1\n", "b.py": "other = 1\n"})
-	r.edit(tree{"a.py": "fresh = 2\n"})
-	req := BuildRequest{Base: "HEAD", Budget: 1500, Coverage: "graded"}
-	first := build(t, open(t, Config{Roots: []string{r.dir}}), req)
-	says(t, first.Text, "stale = 1")
-	r.edit(tree{"a.py": strings.Repeat("fresh = compute(1, 2, 3)\n", 2000)})
-	says(t, r.answer(after(first, req)), "-1 are shown", "!stale = 1")
+	says(t, r.answer(BuildRequest{Base: "HEAD", Intent: "and who calls `weather`?"}), append(affected, "weather(1)", "+4 -4 are shown")...)
 }
 
 func TestAPastedDiffIsAChange(t *testing.T) {
@@ -75,7 +81,7 @@ func TestAPastedDiffIsAChange(t *testing.T) {
 	says(t, ask("the test fails:\n--- Expected\n+++ Actual\n@@ -1 +1 @@\n-sunny\n+rainy\n"), "Residency", "!Change:")
 
 	r.git("checkout", ".")
-	says(t, ask(diff), "(not applied yet)", "removed: old_discount", "old_discount(3)", "return old_discount(i)")
+	says(t, ask(diff), "(not applied yet)", "removed: old_discount", "sure shop/cart.py:78: return old_discount(i)")
 	r.edit(tree{"shop/price.py": "rewritten = True\n"})
 	says(t, ask(diff), "(its lines were not found in the tree)", "return old_discount(i)")
 }
@@ -88,8 +94,8 @@ func TestRenamedAndDeletedFilesLeaveNamesBehind(t *testing.T) {
 	r.git("mv", "tax_rules.py", "vat.py")
 	r.git("rm", "legacy.py")
 	r.edit(tree{"vat.py": filler("rule") + "extra = 1\n"})
-	says(t, r.review("HEAD"), "vat.py renamed from tax_rules.py +1 -0", "legacy.py deleted +0 -5; removed: legacy_total\n",
-		"legacy.py(1) legacy_total(1) tax_rules(1)", "import tax_rules", "python legacy.py")
+	says(t, r.review("HEAD"), "vat.py renamed from tax_rules.py +1 -0", "legacy.py deleted +0 -5\n", "!unused",
+		"sure main.py:1: import tax_rules", "possible Makefile:2: python legacy.py", "possible main.py:2: print(legacy_total())")
 }
 
 func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
@@ -102,12 +108,12 @@ func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
 	r := newRepo(t, was)
 	r.edit(now)
 	for budget, wants := range map[int][]string{
-		1200: {"only counted by folder", "\npkg/ "},
-		3000: {"pkg/mod59.py modified +12 -14", "definitions not named", "!\npkg/ "},
+		1200: {"\npkg/ "},
+		3000: {"pkg/mod59.py modified +12 -14", "!\npkg/ "},
 		8000: {"pkg/mod59.py modified +12 -14; removed: gone_name; edited: f0 f1"},
 	} {
-		res := build(t, open(t, Config{Roots: []string{r.dir}}), BuildRequest{Base: "HEAD", Intent: ReviewIntent, Budget: budget, Coverage: "graded"})
-		says(t, res.Text, append(wants, "Change: 60 files", "+720 -840 lines, of which", " of 300)")...)
+		res := r.build(BuildRequest{Base: "HEAD", Budget: budget})
+		says(t, res.Text, append(wants, "Change: 60 files", "+720 -840 lines, of which", `300 possible. For all, call list_atoms with query "gone_name"`)...)
 	}
 	says(t, r.answer(BuildRequest{Base: "HEAD", Budget: 1000, Coverage: "atoms"}), "Refused")
 }
@@ -115,14 +121,13 @@ func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
 func TestAFollowUpDoesNotRepeatTheChange(t *testing.T) {
 	r := newRepo(t, market)
 	r.edit(halfDone)
-	e := open(t, Config{Roots: []string{r.dir}})
-	req := BuildRequest{Base: "HEAD", Intent: ReviewIntent, Budget: AutoBudget, Coverage: "graded"}
-	first := build(t, e, req)
+	req := BuildRequest{Base: "HEAD"}
+	first := r.build(req)
 	req.Since, req.Held = first.ID, first.Hold()
-	says(t, build(t, e, req).Text, "of which +4 -4 are shown", "old_discount(2)", "!def net_price(item)", "!] verbatim\n")
+	says(t, r.build(req).Text, "of which +4 -4 are shown", "2 lines sure", "!def net_price(item)")
 
 	r.edit(tree{"shop/cart.py": strings.Replace(market["shop/cart.py"], "old_discount", "new_discount", 1)})
-	says(t, build(t, e, req).Text, "Change: 2 files", "old_discount(1)", "return new_discount(i)", "!def net_price(item)")
+	says(t, r.build(req).Text, "Change: 2 files", "1 line sure", "return new_discount(i)", "!def net_price(item)")
 }
 
 func TestTheVerifierChecksAChangesClaims(t *testing.T) {
@@ -130,11 +135,11 @@ func TestTheVerifierChecksAChangesClaims(t *testing.T) {
 	edits := maps.Clone(halfDone)
 	edits["notes.txt"] = "new\n"
 	r.edit(edits)
-	res := build(t, open(t, Config{Roots: []string{r.dir}}), BuildRequest{Base: "HEAD", Intent: ReviewIntent, Budget: AutoBudget, Coverage: "evidence"})
+	res := r.build(BuildRequest{Base: "HEAD", Coverage: "evidence"})
 	for _, fault := range [][2]string{
 		{"", ""}, {"Change: 2 files", "Change: 1 file"}, {"of which +5 -4", "of which +5 -3"}, {"of which +5", "of which +4"},
 		{"notes.txt added +1 -0\n", ""}, {"notes.txt added", "notes.txt deleted"}, {"def net_price(item):", "def net_price():"},
-		{" old_discount(2)", ""}, {"deploy.yaml 2", "deploy.yaml 1"}, {"old_discount(2)", "old_discount(1)"}, {"# docs/guide.md (excerpts)\n[1-3] verbatim\n" + market["docs/guide.md"], ""},
+		{"2 lines sure", "1 line sure"}, {"deploy.yaml:2", "deploy.yaml:1"}, {"return old_discount(i)", "return i"}, {"@@ -1,3", "@@ -2,3"},
 	} {
 		err := verifyWith(t, res, fault[0], fault[1])
 		if (err == nil) != (fault[0] == "") {
@@ -151,5 +156,5 @@ func TestAChangedMethodWithACommonNameIsResolved(t *testing.T) {
 		"wire.py":   "class Wire:\n    def send(self):\n        pass\n\n    def flush(self):\n" + strings.Repeat("        self.send()\n", 30),
 	})
 	r.edit(tree{"mail.py": strings.Replace(mail, "to)", "to, subject)", 1)})
-	says(t, r.review("HEAD"), "new signature: Mail.send", "mail.py 2 Mail.send definition(1 of 1) use(1 of 1) other(", "Mail().send(user)")
+	says(t, r.review("HEAD"), "new signature: Mail.send", "1 line sure to be broken, and 0 possibly", "sure signup.py:40: Mail().send(user)")
 }

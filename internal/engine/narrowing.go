@@ -53,10 +53,7 @@ func (j *Judged) fits(ctx context.Context, budget int, folder string, include, e
 		return false
 	}
 	verdicts, err := j.verdictsOn(ctx, narrow.Request)
-	if err == nil {
-		narrow.Change, err = j.Change.Within(ctx, narrow.Snapshot)
-	}
-	if err == nil {
+	if narrow.Change = j.Change.Within(narrow.Snapshot); err == nil {
 		narrow.answer, err = kinds.Gather(ctx, plan.NewInput(narrow.Request, verdicts))
 	}
 	if err != nil {

@@ -1,133 +1,173 @@
 package change
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"resident/internal/answer/claim"
 	"resident/internal/answer/impact"
 	"resident/internal/answer/plan"
 	"resident/internal/answer/question"
 	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
+	"resident/internal/project/history"
+	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
 )
-
-// affected is what is known of a change's reach.
-type affected struct {
-	*plan.Input
-	// broken are the change's, those with the fewest lines first and those with none last.
-	broken  []change.Name
-	changed []changedSymbol
-	sites   []impact.Site
-}
 
 // Where the ranked lines stop. Each was chosen by site recall against mean tokens.
 const (
 	// leastSite is the probability of needing an edit that an automatic budget asks of a line.
-	leastSite         = 0.0006
-	affectedAllowance = 6500
-	// likelySite gets twice the context, since an edit often runs over several lines.
+	leastSite      = 0.0006
+	sitesAllowance = 6500
+	// likelySite gets more context, since an edit often runs over several lines.
 	likelySite = 0.02
 	// Tests are a change's evidence rather than its sites, so they have room of their own.
-	testsPercent = 8
+	testsPercent = 4
 )
 
-// allowance is for the judge's ranking, once a change has had its room.
-func (p *affected) allowance() question.Allowance {
-	switch {
-	case p.isReportWithDiff():
-		return question.ReportAllowance
-	case p.Asks:
-		return question.Allowance{Evidence: 3000, Leads: 400}
-	}
-	return question.Allowance{Evidence: 0, Leads: 250}
+// A division is how an answer shares its room between a change and the intent's own question.
+type division struct {
+	// These are percentages of what is left at each step.
+	report, diff, sites int
+	sitesAllowance      int
+	question            question.Allowance
 }
 
-// isReportWithDiff reports whether the change is only an aside, such as a fix that a bug report proposes.
-func (p *affected) isReportWithDiff() bool { return p.Change.Base == "" && p.Asks && !p.Intent.Brief }
-
-// hasNoCode reports whether a change is only to docs and config. The ranking expects some, and would reach far for nothing.
-func (p *affected) hasNoCode() bool {
-	return !slices.ContainsFunc(p.Change.Files, func(f *change.File) bool {
+func divide(in *plan.Input) division {
+	hasCode := slices.ContainsFunc(in.Change.Files, func(f *change.File) bool {
 		role := filetype.RoleOf(f.Path)
 		isRead := f.Hunks != nil || f.From != "" // as a lock file is not
 		return isRead && role != filetype.Docs && role != filetype.History && role != filetype.Config
 	})
+	d := division{report: 40, diff: 10, sites: 100, sitesAllowance: sitesAllowance, question: question.Allowance{Leads: 150}}
+	switch {
+	case in.Asks && in.Change.Base == "" && !in.Intent.Brief: // The diff is an aside, such as a bug report's own fix.
+		d.sites, d.sitesAllowance, d.question = 15, sitesAllowance/4, question.ReportAllowance
+	case in.Asks: // The question is likely to be about the change itself.
+		d.report, d.diff, d.sites, d.question = 50, 100, 60, question.Allowance{Evidence: 3000, Leads: 400}
+	}
+	if !hasCode { // The ranking expects some, and would reach far for nothing.
+		d.diff, d.sites, d.sitesAllowance = 100, 15, sitesAllowance/8
+	}
+	return d
 }
 
-// find ranks the lines that the change may affect.
-func (p *affected) find(ctx context.Context, e *question.Evidence) error {
-	// Beyond the judge's nearest files, only those with a broken name are read.
-	const nearFiles = 1000
-	p.broken = slices.Clone(p.Change.Broken)
-	slices.SortStableFunc(p.broken, func(a, b change.Name) int { return cmp.Compare(uint(len(a.Lines)-1), uint(len(b.Lines)-1)) })
-	picked := slices.Clone(p.Nearest[:min(len(p.Nearest), nearFiles)])
-	for _, name := range p.broken {
-		for _, l := range name.Lines[:min(len(name.Lines), nearFiles)] {
-			picked = append(picked, l.File)
+// Recognise reports whether a change is part of the intent.
+func Recognise(req plan.Request) bool { return req.Change != nil }
+
+// Gather answers with the report, the lines that the change may affect, and the evidence on the intent's own question.
+func Gather(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
+	e, err := question.Find(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	if e.Helpers = nil; !in.Asks {
+		e.Best = nil // the change itself is the best evidence
+	}
+	r, err := newReport(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	sites, err := r.rankSites(ctx, e)
+	d := divide(in)
+	return func(s *plan.Sheet) {
+		s.Lead(e.Ranked, d.question.Leads)
+		s.Remark("The code after the report is what the change may affect: it is ranked, and not complete.")
+		// The ledger is refused rather than leave a change less.
+		const leastTokens = 1500
+		room := s.Room()
+		if s.Coverage == claim.CoverAtoms && room.Left() < leastTokens {
+			room = s.Unbounded().AtMost(leastTokens)
+		}
+		r.layOut(s, room.Share(d.report).Allow(reportTokens), d.diff)
+		r.showPasted(room.Share(d.report).Allow(reportTokens))
+		room = room.Share(d.sites).Allow(d.sitesAllowance)
+		isTest := func(x impact.Site) bool { return s.Files[x.File].Index.Role == filetype.Test }
+		showSites(s, room.Share(testsPercent), sites, isTest)
+		showSites(s, room, sites, func(x impact.Site) bool { return !isTest(x) })
+		e.Admit(s, d.question.Evidence)
+	}, err
+}
+
+// rankSites returns the lines that the change may affect, likeliest first: those that it surely broke, then a ranking.
+func (r *report) rankSites(ctx context.Context, e *question.Evidence) (sites []impact.Site, _ error) {
+	const nearFiles = 1000 // of the judge's, which bounds the work in a large tree
+	for _, f := range r.left.Findings {
+		for _, l := range f.Sure {
+			i, _ := r.IndexOf(l.File.Path) // a sure line is a resident file's
+			sites = append(sites, impact.Site{File: i, Line: l.Number, Probability: 1, Why: "the change left it behind"})
 		}
 	}
-	slices.Sort(picked)
-	picked = slices.DeleteFunc(slices.Compact(picked), e.IsBuilt)
-	total := 0.0
-	for _, share := range p.Shares {
-		total += max(0, share)
-	}
-	files := make([]impact.File, len(picked))
+	picked := slices.DeleteFunc(slices.Sorted(slices.Values(r.Nearest[:min(len(r.Nearest), nearFiles)])), e.IsBuilt)
+	files := make([]*snapshot.Analysed, len(picked))
 	for n, i := range picked {
-		files[n] = impact.File{Analysed: p.Files[i], Share: max(0, p.Shares[i]) / cmp.Or(total, 1)}
+		files[n] = r.Files[i]
 	}
-	var err error
-	if p.sites, err = impact.Rank(ctx, p.Change, files); err != nil {
-		return err
+	ranked, err := impact.Rank(ctx, r.Change, files, history.Of(ctx, r.Snapshot))
+	for _, x := range ranked {
+		x.File = picked[x.File]
+		sites = append(sites, x)
 	}
-	for i := range p.sites {
-		p.sites[i].File = picked[p.sites[i].File]
-	}
-	return p.resolveChanged(ctx)
+	return sites, err
 }
 
-// fileOf returns the number of the resident file that a change lies in.
-func (p *report) fileOf(f *change.File) int {
-	i, _ := p.IndexOf(f.Tree.Path)
-	return i
+// showPasted shows where a pasted diff lies in the tree.
+func (r *report) showPasted(room plan.Room) {
+	for _, f := range r.Change.Files {
+		if f.Tree == nil || r.Change.Base != "" {
+			continue
+		}
+		file, _ := r.IndexOf(f.Tree.Path)
+		for _, h := range f.Hunks {
+			showWithin(room, file, plan.Around(f.Tree.Lines, f.InTree(h)), "the change is here")
+		}
+	}
 }
 
-// admitAffected admits the likeliest sites, each with enough around it to make an edit.
-func (s *report) admitAffected(room plan.Room) {
-	isTest := func(x impact.Site) bool { return s.Files[x.File].Index.Role == filetype.Test }
-	s.admitSites(room.Share(testsPercent), isTest)
-	s.admitSites(room, func(x impact.Site) bool { return !isTest(x) })
-}
-
-func (s *report) admitSites(room plan.Room, wanted func(impact.Site) bool) {
+// showSites shows the likeliest sites, each with enough around it to make an edit.
+func showSites(s *plan.Sheet, room plan.Room, sites []impact.Site, wanted func(impact.Site) bool) {
 	const patience = 20 // sites that did not fit, after which the room is as good as full
 	misses := 0
-	for _, x := range s.affected.sites {
+	for _, x := range sites {
 		if s.Auto && x.Probability < leastSite || misses == patience {
 			break
 		}
 		if !wanted(x) {
 			continue
 		}
-		text := s.Files[x.File].Lines
-		r := plan.Around(text, withArguments(text, x.Line))
-		if x.Probability >= likelySite {
-			r = plan.Around(text, r)
-		}
-		if !admitWithin(room, x.File, r.Start, r.End, x.Why) {
+		if !showWithin(room, x.File, excerptAt(s, x), x.Why) {
 			misses++
 		}
 	}
 }
 
-// admitWithin shows some lines if they fit, and then the first line of their function.
-func admitWithin(room plan.Room, file, start, end int, reason string) bool {
-	fits := room.Show(file, start, end, reason)
+// excerptAt returns enough around a site to read and to edit from. It joins what is shown nearby, rather than leave a gap.
+func excerptAt(s *plan.Sheet, x impact.Site) lines.Range {
+	const longestGap = 4
+	text := s.Files[x.File].Lines
+	r := plan.Around(text, plan.Around(text, withArguments(text, x.Line)))
+	if x.Probability >= likelySite {
+		r = plan.Around(text, r)
+	}
+	joined := r
+	for gap := 1; gap <= longestGap; gap++ {
+		if above := r.Start - gap - 1; above >= 1 && s.IsVerbatim(x.File, above, above) {
+			joined.Start = above
+		}
+		if below := r.End + gap + 1; below <= text.Count() && s.IsVerbatim(x.File, below, below) {
+			joined.End = below
+		}
+	}
+	return joined
+}
+
+// showWithin shows some lines if they fit, and then the first line of their function.
+func showWithin(room plan.Room, file int, r lines.Range, why string) bool {
+	fits := r.Start <= r.End && room.Show(file, r.Start, r.End, why)
 	if fits {
-		room.ShowEnclosing(plan.Line{File: file, Number: start})
+		room.ShowEnclosing(plan.Line{File: file, Number: r.Start})
 	}
 	return fits
 }

@@ -18,7 +18,6 @@ import (
 // Under the others it is a whole word.
 const (
 	MentionsHead = "## Mentions of names in the intent"
-	BrokenHead   = "## Lines that hold a name that it removed or redefined"
 	TracedHead   = "## Names traced through resident files, in any case and with any separators"
 )
 

@@ -12,8 +12,8 @@ import (
 // has. Other lines that hold it may be affected.
 type clue struct {
 	traits [traitCount]bool
-	// changed counts the changed lines that hold it, and lines and files its other holders.
-	changed, lines, files int
+	// changed counts the changed lines that hold it, and lines its other holders.
+	changed, lines int
 	// definitions counts those that it is the name of.
 	definitions int
 	weight      float64
@@ -23,7 +23,7 @@ type clue struct {
 type trait uint8
 
 const (
-	removedName  trait = iota // of a definition, a file or a key
+	removedName  trait = iota // of a definition or a file
 	newSignature              // of a function or type
 	addedName
 	editedName  // of the definition around a changed line
@@ -33,7 +33,6 @@ const (
 	onRemovedLine
 	onAddedLine
 	onNearLine
-	altered  // a hunk has it on one side only
 	vanished // the file no longer has it
 	fresh    // the file did not have it before
 	compoundWord
@@ -147,13 +146,6 @@ func keysIn(text lines.Text, r lines.Range) map[uint64]string {
 
 func cluesOf(c *change.Change) clues {
 	all := clues{}
-	for _, name := range c.Broken {
-		if name.Definition.Touch == change.Removed {
-			all.note(name.Text, removedName)
-		} else {
-			all.note(name.Text, newSignature)
-		}
-	}
 	for _, f := range c.Files {
 		all.noteNames(f)
 		if f.Status != change.Deleted {
@@ -174,10 +166,17 @@ func (all clues) noteNames(f *change.File) {
 	for _, name := range []string{f.Path, f.From} {
 		all.note(stemOf(name), ownerName)
 	}
+	if f.Status == change.Deleted || f.From != "" {
+		all.note(stemOf(f.OldPath()), removedName)
+	}
 	added := map[int]bool{}
 	for _, t := range f.Definitions {
 		all.note(t.Parent, ownerName)
 		switch t.Touch {
+		case change.Removed:
+			all.note(t.Name, removedName)
+		case change.NewSignature:
+			all.note(change.CalledAs(t.Definition), newSignature)
 		case change.Edited:
 			all.note(t.Name, editedName)
 		case change.Introduced:
@@ -209,15 +208,12 @@ func (all clues) noteLines(f *change.File) {
 		note(now, h.Now.Start, h.Now.End, onAddedLine)
 		note(now, h.Now.Start-nearLines, h.Now.Start-1, onNearLine)
 		note(now, h.Now.End+1, h.Now.End+nearLines, onNearLine)
-		removed, added := keysIn(was, h.Was), keysIn(now, h.Now)
-		for key := range removed {
-			t := &all[key].traits
-			t[altered], t[vanished] = t[altered] || added[key] == "", t[vanished] || inNow[key] == ""
+		for key := range keysIn(was, h.Was) {
+			all[key].traits[vanished] = all[key].traits[vanished] || inNow[key] == ""
 		}
-		for key, word := range added {
-			t := &all[key].traits
-			t[altered], t[fresh] = t[altered] || removed[key] == "", t[fresh] || inWas[key] == ""
+		for key, word := range keysIn(now, h.Now) {
 			if inWas[key] == "" {
+				all[key].traits[fresh] = true
 				all.note(word, fresh)
 			}
 		}

@@ -7,7 +7,6 @@ package impact
 import (
 	"cmp"
 	"context"
-	"math"
 	"path"
 	"slices"
 	"strings"
@@ -15,16 +14,11 @@ import (
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
+	"resident/internal/project/history"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
+	"resident/segment"
 )
-
-// A File is a resident file, with the judge's word on it.
-type File struct {
-	*snapshot.Analysed
-	// Share is its part of the judge's answer, from 0 to 1.
-	Share float64
-}
 
 // A Site is a line that the change may affect.
 type Site struct {
@@ -45,11 +39,8 @@ type hit struct {
 const leastProbability = 0.0002
 
 // Rank returns the sites in some files, likeliest first.
-func Rank(ctx context.Context, c *change.Change, files []File) ([]Site, error) {
-	r := &ranking{clues: cluesOf(c), files: files, changed: map[string]*change.File{}, hits: make([][]hit, len(files))}
-	for _, f := range c.Files {
-		r.changed[f.Path] = f
-	}
+func Rank(ctx context.Context, c *change.Change, files []*snapshot.Analysed, past *history.History) ([]Site, error) {
+	r := newRanking(c, files, past)
 	if err := parallel.Each(ctx, len(files), nil, func(i int) error { r.hits[i] = r.scan(files[i]); return nil }); err != nil {
 		return nil, err
 	}
@@ -63,15 +54,40 @@ func Rank(ctx context.Context, c *change.Change, files []File) ([]Site, error) {
 
 type ranking struct {
 	clues   clues
-	files   []File
+	files   []*snapshot.Analysed
 	changed map[string]*change.File
-	hits    [][]hit // by file, in line order
-	// total is the weight of all hits. The more a change reaches, the less likely each line is.
+	// These are the changed files'.
+	languages, folders, stems map[string]bool
+	// together is, for each file, the largest share of a changed file's commits that it was in too.
+	together map[string]float64
+
+	hits [][]hit // by file, in line order
+	// total is the weight of all hits.
 	total float64
 }
 
+func newRanking(c *change.Change, files []*snapshot.Analysed, past *history.History) *ranking {
+	r := &ranking{
+		clues: cluesOf(c), files: files, hits: make([][]hit, len(files)), changed: map[string]*change.File{},
+		languages: map[string]bool{}, folders: map[string]bool{}, stems: map[string]bool{}, together: map[string]float64{},
+	}
+	for _, f := range c.Files {
+		r.changed[f.Path], r.folders[path.Dir(f.Path)], r.stems[stemOf(f.Path)] = f, true, true
+		r.languages[segment.Language(f.Path, f.Now.Lines.String())] = true
+		const doubt = 2 // commits, so that one in common proves little
+		commits, shared := past.Touching(f.Path), map[string]int{}
+		for _, i := range commits {
+			for _, other := range past.Commits[i].Files {
+				shared[other.Path]++
+				r.together[other.Path] = max(r.together[other.Path], float64(shared[other.Path])/float64(len(commits)+doubt))
+			}
+		}
+	}
+	return r
+}
+
 // isChanged marks a file's lines that the change itself has.
-func (r *ranking) isChanged(f File) []bool {
+func (r *ranking) isChanged(f *snapshot.Analysed) []bool {
 	marks := make([]bool, f.Lines.Count()+1)
 	if changed := r.changed[f.Path]; changed != nil && changed.Tree != nil {
 		for _, h := range changed.Hunks {
@@ -83,7 +99,7 @@ func (r *ranking) isChanged(f File) []bool {
 	return marks
 }
 
-func (r *ranking) scan(f File) (hits []hit) {
+func (r *ranking) scan(f *snapshot.Analysed) (hits []hit) {
 	const longest = 400 // bytes; a longer line is data, and would hold clues by chance
 	isChanged := r.isChanged(f)
 	for line := 1; line <= f.Lines.Count(); line++ {
@@ -101,7 +117,6 @@ func (r *ranking) scan(f File) (hits []hit) {
 }
 
 func (r *ranking) weighClues() {
-	lastFile := map[*clue]int{}
 	for i, hits := range r.hits {
 		// A name that the tests use a hundred times is no less telling in the source.
 		if role := r.files[i].Index.Role; role != filetype.Source {
@@ -112,13 +127,10 @@ func (r *ranking) weighClues() {
 		}
 		for _, h := range hits {
 			h.lines++
-			if lastFile[h.clue] != i+1 {
-				lastFile[h.clue], h.files = i+1, h.files+1
-			}
 		}
 	}
 	for _, c := range r.clues {
-		c.weight = math.Exp(dot(clueWeights[:], c.features()))
+		c.weigh()
 	}
 	for i, hits := range r.hits {
 		for _, h := range hits {
@@ -169,51 +181,28 @@ func (r *ranking) sites(file int) (sites []Site) {
 			seen[h.clue], inFile = true, inFile+h.weight
 		}
 	}
-	above, below := make([]float64, count+2), make([]float64, count+2)
-	for line := 1; line <= count; line++ {
-		above[line] = decay * (above[line-1] + own[line-1])
-		below[count+1-line] = decay * (below[count+2-line] + own[count+2-line])
-	}
-	named, namedInFile := make([]float64, count+1), 0.0
+	named := make([]float64, count+1)
 	for _, d := range r.definitions(file) {
-		namedInFile += d.weight * d.reach()
 		for line := d.Start; line <= d.End; line++ {
 			named[line] += d.weight * d.reach()
 		}
 	}
-	ofFile := dot(fileWeights[:], r.fileFeatures(f, inFile, namedInFile)) + math.Log(r.prior(f))
+	ofFile, isChanged, shapes := r.fileOdds(f, inFile), r.isChanged(f), shapesOf(f)
 	inFunction := make([]float64, count+1) // by the function's first line
-	isChanged, facts := r.isChanged(f), r.lineFacts(f)
 	for line := 1; line <= count; line++ {
-		inFunction[facts.function[line]] += own[line]
+		inFunction[shapes.function[line]] += own[line]
 	}
 	inFunction[0] = 0
-	for line := 1; line <= count; line++ {
-		if isChanged[line] || f.Lines.IsBlank(line) {
+	for line, above := 1, 0.0; line <= count; line++ {
+		if above = decay * (above + own[line-1]); isChanged[line] || f.Lines.IsBlank(line) {
 			continue
 		}
-		logit := ofFile + dot(lineWeights[:], facts.features(line, own[line], above[line], below[line], inFunction[facts.function[line]], named[line]))
-		if p := 1 / (1 + math.Exp(-logit)); p >= leastProbability {
+		odds := ofFile * shapes.odds(line) * evidence{own[line], above, inFunction[shapes.function[line]], named[line]}.odds()
+		if p := odds / (1 + odds); p >= leastProbability {
 			sites = append(sites, Site{file, line, p, strongest[line].why()})
 		}
 	}
 	return sites
-}
-
-// prior scales a file's odds for what the model was not fitted to.
-func (r *ranking) prior(f File) float64 {
-	switch role := f.Index.Role; {
-	case role == filetype.History:
-		return 0.01 // what a change log says stays true
-	case r.changed[f.Path] != nil:
-		return 0.1 // its every line is like the change, and its author has been there
-	case role == filetype.Docs || role == filetype.Example || role == filetype.Config:
-		return 0.3
-	}
-	if c := r.clues[keyOf(stemOf(f.Path))]; c != nil && c.traits[onAddedLine] {
-		return 3 // the change imports it, and may want a name that is not there yet
-	}
-	return 1
 }
 
 func (h hit) why() string {
@@ -229,13 +218,3 @@ func (h hit) why() string {
 }
 
 func stemOf(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
-
-// nearness reports whether a changed file has the same language, folder or name but for its extension.
-func (r *ranking) nearness(f File) (language, folder, stem bool) {
-	for name, changed := range r.changed {
-		language = language || path.Ext(name) == path.Ext(f.Path) || changed.Tree != nil && changed.Tree.Language == f.Language
-		folder = folder || path.Dir(name) == path.Dir(f.Path)
-		stem = stem || name != f.Path && stemOf(name) == stemOf(f.Path)
-	}
-	return language, folder, stem
-}

@@ -2,100 +2,149 @@ package impact
 
 import (
 	"math"
+	"path"
 	"strings"
 
+	"resident/internal/base/lines"
+	"resident/internal/parse/filetype"
 	"resident/internal/project/imports"
+	"resident/internal/snapshot"
 	"resident/segment"
 )
 
-// The weights are those of a logistic model, fitted to half-finished changes.
-// docs/benchmarks.md has the method.
-var (
-	clueWeights = [...]float64{
-		removedName:   1.67,
-		newSignature:  1.14,
-		addedName:     1.17,
-		editedName:    0.76,
-		ownerName:     1.79,
-		siblingName:   1.86,
-		definedName:   -0.47,
-		onRemovedLine: 1.76,
-		onAddedLine:   -0.76,
-		onNearLine:    -0.31,
-		altered:       0.14,
-		vanished:      0.70,
-		fresh:         0.57,
-		compoundWord:  2.44,
-		wordPair:      -0.15,
-		wholeLine:     1.23,
-		wordPart:      1.18,
-		traitCount:    0.77, -1.41, 0.05, 0.30, // the rest of [clue.features]
+// A line's odds are a product of the factors and powers in this file. They are round numbers, not
+// a fitted model, so there is nothing to train: change one and run "resident bench --unfinished".
+
+// traitFactors say how many times more a clue tells for each trait that it has.
+var traitFactors = [traitCount]float64{
+	removedName:   5, // Its uses cannot stay.
+	newSignature:  3,
+	addedName:     3,
+	editedName:    2,
+	ownerName:     6, // Whoever uses the type or module gets the change.
+	siblingName:   6,
+	definedName:   0.6, // It is in the changed file for a reason of its own.
+	onRemovedLine: 6,   // What was replaced here is likely to be replaced elsewhere.
+	onAddedLine:   0.5,
+	onNearLine:    0.75,
+	vanished:      2,
+	fresh:         2,
+	compoundWord:  12, // A plain word is shared by chance.
+	wordPair:      1,
+	wholeLine:     3,
+	wordPart:      3,
+}
+
+// weigh sets a clue's weight, which grows with the changed lines that hold it and falls with the others.
+func (c *clue) weigh() {
+	const changedPower, commonPower = 0.75, 1.4
+	c.weight = math.Pow(float64(1+c.changed), changedPower) / math.Pow(float64(1+c.lines), commonPower)
+	for t, has := range c.traits {
+		if has {
+			c.weight *= traitFactors[t]
+		}
 	}
-	fileWeights = [...]float64{0.56, -1.20, -0.03, -0.00, -0.41, 0.71, 0.53, 0.75, 2.98}
-	lineWeights = [...]float64{0.62, 0.13, 0.02, 0.07, 0.07, -0.35, 0.54, -0.55, 1.14, 0.97, 0.56}
+}
+
+// leastWeight stands for no clue, so that the other factors still count.
+const leastWeight = 0.0015
+
+// The factors of a file.
+var (
+	// baseOdds makes the probabilities of a typical change add up to its number of sites.
+	baseOdds = 20.0
+	// The more a change reaches, and the longer a file is, the less likely is each line.
+	fileCluesPower, allCluesPower, lengthPower = 0.55, -1.2, -0.4
+
+	sameLanguage, sameFolder = 2.0, 1.7
+	// sameStem is for a header beside its source, or a template beside its component.
+	sameStem = 2.0
+	// A file that the change imports may lack a name that it wants.
+	importedByChange = 3.0
+	// alwaysTogether is for a file that changed in every past commit of a changed one.
+	alwaysTogether = 10.0
+
+	// Each line of a changed file is like the change, and its author has been there.
+	alreadyChanged = 0.1
+	notCode        = 0.3
+	// What a change log says stays true.
+	changeLog = 0.01
 )
 
-// decay is how much of a line's weight reaches the next.
+// fileOdds is the part of the odds that a file's lines share. weight is that of its clues.
+func (r *ranking) fileOdds(f *snapshot.Analysed, weight float64) float64 {
+	odds := baseOdds * math.Pow(leastWeight+weight, fileCluesPower) * math.Pow(leastWeight+r.total, allCluesPower) *
+		math.Pow(float64(f.Lines.Count()), lengthPower) * (1 + alwaysTogether*r.together[f.Path])
+	stem, role := r.clues[keyOf(stemOf(f.Path))], f.Index.Role
+	odds *= when(r.languages[f.Language], sameLanguage) * when(r.folders[path.Dir(f.Path)], sameFolder)
+	switch {
+	case role == filetype.History:
+		return odds * changeLog
+	case r.changed[f.Path] != nil:
+		return odds * alreadyChanged
+	case role == filetype.Docs || role == filetype.Example || role == filetype.Config:
+		return odds * notCode
+	}
+	return odds * when(r.stems[stemOf(f.Path)], sameStem) * when(stem != nil && stem.traits[onAddedLine], importedByChange)
+}
+
+// evidence is the weight of the clues that bear on a line.
+type evidence struct {
+	// own are on the line, and above on those before it, less by decay for each line between.
+	own, above float64
+	// function are in its function, and named are the names of the definitions that it is in.
+	function, named float64
+}
+
 const decay = 0.7
 
-// floor keeps the logarithm of no weight finite.
-const floor = 0.002
+var ownPower, abovePower, functionPower, namedPower = 0.6, 0.15, 0.07, 0.07
 
-func (c *clue) features() []float64 {
-	features := make([]float64, traitCount, len(clueWeights))
-	for t, has := range c.traits {
-		features[t] = number(has)
-	}
-	return append(features, math.Log1p(float64(c.changed)), math.Log1p(float64(c.lines)), math.Log1p(float64(c.files)), 1)
+func (e evidence) odds() float64 {
+	log := func(weight float64) float64 { return math.Log(leastWeight + weight) }
+	return math.Exp(ownPower*log(e.own) + abovePower*log(e.above) + functionPower*log(e.function) + namedPower*log(e.named))
 }
 
-func (r *ranking) fileFeatures(f File, weight, named float64) []float64 {
-	const leastShare = 1e-4
-	language, folder, stem := r.nearness(f)
-	return []float64{math.Log(floor + weight), math.Log(floor + r.total), math.Log(floor + named), math.Log(leastShare + f.Share), math.Log(float64(f.Lines.Count())),
-		number(language), number(folder), number(stem), 1}
-}
+// The factors of a line's shape. Most new lines go after an import, or after the end of a block or a paragraph.
+var (
+	importLine, closingLine, endOfDefinition, endOfParagraph = 3.0, 2.5, 1.7, 1.7
+	definingLine, commentLine                                = 0.7, 0.6
+)
 
-// lineFacts are what a file's outline says of its lines.
-type lineFacts struct {
-	File
+// shapes are what a file's outline says of its lines.
+type shapes struct {
+	text   lines.Text
+	header *imports.Header
 	// function is the first line of the function that a line is in, or 0.
 	function []int
 	// defines marks the lines on which a name is defined, and ends those on which a definition ends.
 	defines, ends []bool
 }
 
-func (*ranking) lineFacts(f File) lineFacts {
-	count := f.Lines.Count()
-	facts := lineFacts{File: f, function: make([]int, count+1), defines: make([]bool, count+1), ends: make([]bool, count+1)}
+func shapesOf(f *snapshot.Analysed) shapes {
+	n := f.Lines.Count() + 1
+	s := shapes{f.Lines, imports.Read(f.File), make([]int, n), make([]bool, n), make([]bool, n)}
 	for _, d := range f.Definitions() {
-		facts.defines[d.Line], facts.ends[d.End] = true, true
+		s.defines[d.Line], s.ends[d.End] = true, true
 		for line := d.Line; line <= d.End && d.Kind == segment.Function; line++ {
-			facts.function[line] = d.Line
+			s.function[line] = d.Line
 		}
 	}
-	return facts
+	return s
 }
 
-func (f lineFacts) features(line int, own, above, below, inFunction, named float64) []float64 {
-	text := strings.TrimSpace(f.Lines.Line(line))
-	isImport := imports.Read(f.File.File).Holds(line)
-	isComment := !isImport && (strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || text[0] == '*' || strings.HasPrefix(text, "# "))
-	beforeBlank := line == f.Lines.Count() || f.Lines.IsBlank(line+1)
-	return []float64{math.Log(floor + own), math.Log(floor + above), math.Log(floor + below), math.Log(floor + inFunction), math.Log(floor + named),
-		number(f.defines[line]), number(f.ends[line]), number(isComment), number(isImport), number(len(text) <= 3), number(beforeBlank)}
+// odds takes a line that is not blank.
+func (s shapes) odds(line int) float64 {
+	text := strings.TrimSpace(s.text.Line(line))
+	isComment := text[0] == '*' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "# ")
+	return when(s.header.Holds(line), importLine) * when(len(text) <= len("end"), closingLine) *
+		when(s.ends[line], endOfDefinition) * when(line == s.text.Count() || s.text.IsBlank(line+1), endOfParagraph) *
+		when(s.defines[line], definingLine) * when(isComment, commentLine)
 }
 
-func number(b bool) float64 {
-	if b {
-		return 1
+func when(applies bool, factor float64) float64 {
+	if applies {
+		return factor
 	}
-	return 0
-}
-
-func dot(weights, features []float64) (sum float64) {
-	for i, w := range weights {
-		sum += w * features[i]
-	}
-	return sum
+	return 1
 }

@@ -23,6 +23,8 @@ type Request struct {
 	// Change is part of the intent, or nil. Asks is then set if the intent has a question of its own too.
 	Change *change.Change
 	Asks   bool
+	// OnlyReport is set if the change came with no intent.
+	OnlyReport bool
 	// Held is what need not be sent again. It may be nil.
 	Held *held.Context
 	// Caveats say what the call did not search.

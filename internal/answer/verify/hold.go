@@ -51,9 +51,9 @@ func Hold(a *claim.Answer) *held.Context {
 					h.Leads = append(h.Leads, p.Range)
 				}
 			}
-		case claim.Removed:
-			for _, old := range said {
-				c.Keys = append(c.Keys, held.Key(old.Path, old.Text))
+		case claim.Diff:
+			for _, p := range said.Among(a.Change.Patches()) {
+				c.Keys = append(c.Keys, claim.PatchKey(p))
 			}
 		case claim.Guides, claim.Layout, claim.Signatures:
 			b := said.Write()

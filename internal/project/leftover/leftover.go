@@ -10,15 +10,18 @@ import (
 	"context"
 	"slices"
 
+	"resident/internal/parse/filetype"
 	"resident/internal/project/symbol"
+	"resident/internal/project/symbol/syntax"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
 )
 
 // These bound the work for a sweeping change. What they leave out is counted.
 const (
-	// mostNames each take a pass over the files that hold them.
-	mostNames = 100
+	// mostSearches each take a pass over the tree, and mostNames one of the resolver over the files that hold them.
+	mostSearches = 2000
+	mostNames    = 100
 	// mostLines are added lines, whose every name is resolved.
 	mostLines = 3000
 )
@@ -55,17 +58,24 @@ type Report struct {
 	// Findings each have a line. Those with a sure one come first.
 	Findings []Finding
 	// Unused are the definitions whose last use the change removed.
-	Unused []symbol.Symbol
+	Unused []Line
+	// Unresolved are the languages of changed code in which names are only matched by their spelling.
+	Unresolved []string
 	// UncheckedNames and UncheckedLines count the changed definitions and the added lines past the limits.
 	UncheckedNames, UncheckedLines int
 }
 
-// Sure counts the lines that cannot work as they are.
-func (r *Report) Sure() (lines int) {
+// Counts returns how many lines are sure, and how many possible. A line may be in several findings.
+func (r *Report) Counts() (sure, possible int) {
+	lines := [2]map[Line]bool{{}, {}}
 	for _, f := range r.Findings {
-		lines += len(f.Sure)
+		for i, all := range [][]Line{f.Sure, f.Possible} {
+			for _, l := range all {
+				lines[i][l] = true
+			}
+		}
 	}
-	return lines
+	return len(lines[0]), len(lines[1])
 }
 
 // A check compares the trees on the two sides of a change. After an error its lookups find nothing.
@@ -82,7 +92,8 @@ type check struct {
 	byOldPath, byNewPath map[string]*change.File
 	// written has the words of the added lines.
 	written map[string]bool
-	names   int // how many were checked
+	// These count towards the limits.
+	searches, names int
 }
 
 // A side is the tree before or after the change.
@@ -95,6 +106,9 @@ type side struct {
 func Find(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resolver *symbol.Resolver) (*Report, error) {
 	k := newCheck(ctx, s, c, resolver)
 	for _, f := range c.Files {
+		if t := filetype.ByPath(f.Path); t.Kind == filetype.Code && familyOf(f.Path) == syntax.Unresolved {
+			k.Unresolved = slices.Compact(slices.Sorted(slices.Values(append(k.Unresolved, t.Name))))
+		}
 		k.checkPath(f)
 		k.checkSignatures(f)
 		k.checkRemovals(f)
@@ -166,13 +180,26 @@ func (k *check) declarations(s side, path string) []symbol.Declaration {
 	return keep(k, func() ([]symbol.Declaration, error) { return s.Declarations(k.ctx, path) })
 }
 
-// mayCheck counts one more name against the limit.
-func (k *check) mayCheck() bool {
+// maySearch counts a search against its limit.
+func (k *check) maySearch() bool {
+	if k.searches++; k.searches > mostSearches {
+		k.UncheckedNames++
+	}
+	return k.searches <= mostSearches
+}
+
+// mayCheck reports whether the tree holds a name, and the limits leave room to resolve it.
+func (k *check) mayCheck(name string) bool {
+	if !k.maySearch() || holding(k.now.files, name) == nil {
+		return false
+	}
 	if k.names++; k.names > mostNames {
 		k.UncheckedNames++
 	}
 	return k.names <= mostNames
 }
+
+func familyOf(path string) syntax.Family { return syntax.LanguageOf(filetype.ByPath(path).Name).Family }
 
 // kept returns where an old line is after the change, unless the change removed or edited it.
 func (k *check) kept(old Line) (Line, bool) {
@@ -211,7 +238,9 @@ func (k *check) report(f Finding, old []symbol.Line, judge func(was symbol.Line,
 			f.Possible = append(f.Possible, line)
 		}
 	}
-	if f.Sure != nil || f.Possible != nil {
+	// Definitions of one name leave the same lines in doubt.
+	isSaid := func(other Finding) bool { return other.Name == f.Name && slices.Equal(other.Possible, f.Possible) }
+	if f.Sure != nil || f.Possible != nil && !slices.ContainsFunc(k.Findings, isSaid) {
 		k.Findings = append(k.Findings, f)
 	}
 }

@@ -92,7 +92,7 @@ func TestSamples(t *testing.T) {
 				note("possible", f.Possible)
 			}
 			for _, s := range r.Unused {
-				got[fmt.Sprint(s.Path, ":", s.Line)] = "unused"
+				got[fmt.Sprint(s.File.Path, ":", s.Number)] = "unused"
 			}
 			for _, at := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Collect(maps.Keys(got)), maps.Keys(want))))) {
 				if got[at] != want[at] {

@@ -37,7 +37,7 @@ func (k *check) findUndefined() {
 		}
 	}
 	for _, r := range order {
-		if k.mayCheck() && (r.Binding == symbol.Missing || k.isNowhere(r.Name, found[r])) {
+		if k.mayCheck(r.Name) && (r.Binding == symbol.Missing || k.isNowhere(r.Name, found[r])) {
 			k.Findings = append(k.Findings, Finding{Symbol: symbol.Symbol{Name: r.Name, Parent: r.From}, Cause: Undefined, Sure: found[r]})
 		}
 	}
@@ -94,7 +94,7 @@ func (k *check) findUnusedAmong(name string, all []symbol.Line) {
 			return use.Relation >= symbol.Possible && !isInside
 		}
 		if !slices.ContainsFunc(k.lines(k.now, s), isUse) && k.wasUsed(s) {
-			k.Unused = append(k.Unused, s)
+			k.Unused = append(k.Unused, Line{l.File, l.Number})
 		}
 	}
 }

@@ -12,7 +12,6 @@ import (
 	"resident/internal/parse/filetype"
 	"resident/internal/project/imports"
 	"resident/internal/project/symbol"
-	"resident/internal/project/symbol/syntax"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
 	"resident/segment"
@@ -24,7 +23,9 @@ var (
 	overriding = regexp.MustCompile(`\b([oO]verride|super|parent::|base\.)`)
 	// Other files import through these the names that they import.
 	reexporting = regexp.MustCompile(`(^|/)(__init__\.pyi?|index\.\w+|mod\.rs|lib\.rs)$`)
-	configKey   = regexp.MustCompile(`(?m)^\s*(?:export |- )?"?([A-Za-z_][\w.-]*)"?\s*[:=]`)
+	// A key is a whole string, as the name of a setting, a variable of the environment or a flag is.
+	quotedKey = regexp.MustCompile("[\"'`]-{0,2}([A-Za-z_][\\w.-]*)[\"'`=]")
+	configKey = regexp.MustCompile(`(?m)^\s*(?:export |- )?"?([A-Za-z_][\w.-]*)"?\s*[:=]`)
 )
 
 // holding returns the lines of some files that hold a word, as text.
@@ -49,7 +50,7 @@ func mention(_ symbol.Line, l Line) verdict {
 
 // checkPath finds the imports of a file that was deleted or renamed, and the lines that spell its name.
 func (k *check) checkPath(f *change.File) {
-	if f.Status != change.Deleted && f.Status != change.Renamed || !k.mayCheck() {
+	if f.Status != change.Deleted && f.Status != change.Renamed {
 		return
 	}
 	gone := f.OldPath()
@@ -58,10 +59,13 @@ func (k *check) checkPath(f *change.File) {
 	if reexporting.MatchString(gone) {
 		name, stem = path.Base(path.Dir(gone))+"/"+name, path.Base(path.Dir(gone))
 	}
+	if stem = cmp.Or(stem, name); !k.mayCheck(stem) {
+		return
+	}
 	isNamesake := func(other *snapshot.File) bool { return strings.HasSuffix("/"+other.Path, "/"+name) }
 	hasNamesake := slices.ContainsFunc(k.now.files, isNamesake)
 	before, after := imports.NewResolver(k.was.files), imports.NewResolver(k.now.files)
-	k.report(Finding{Symbol: symbol.Symbol{Name: name, Path: gone}, Cause: FileGone}, holding(k.was.files, cmp.Or(stem, name)),
+	k.report(Finding{Symbol: symbol.Symbol{Name: name, Path: gone}, Cause: FileGone}, holding(k.was.files, stem),
 		func(was symbol.Line, now Line) verdict {
 			for _, s := range imports.Read(was.File).Statements {
 				if s.Start > was.Number || s.End < was.Number {
@@ -92,7 +96,7 @@ func (k *check) checkRemovals(f *change.File) {
 	if _, removed := f.Counts(); f.Was.File == nil || removed == 0 && f.From == "" || role == filetype.Docs || role == filetype.History {
 		return
 	}
-	if role == filetype.Config || filetype.LayerOf(f.Path) == filetype.SourceLocale {
+	if f.Now.File != nil && role != filetype.Test {
 		k.checkKeys(f)
 	}
 	// A file that is renamed within its folder keeps its package, and checkPath follows its imports.
@@ -115,7 +119,7 @@ func (k *check) checkRemovals(f *change.File) {
 		seen[d.Qualified()], gone[d.Qualified()] = true, true
 		// The members of a type are used through the type, whose lines are all found.
 		switch {
-		case gone[d.Parent] || !k.mayCheck():
+		case gone[d.Parent] || !k.mayCheck(d.Name):
 		case d.IsImport:
 			k.checkImport(f, d.Symbol)
 		default:
@@ -183,8 +187,7 @@ func mayRefer(l symbol.Line, s symbol.Symbol) bool {
 	case filetype.RoleOf(s.Path) == filetype.Test && l.File.Path != s.Path:
 		return false
 	}
-	family := func(path string) syntax.Family { return syntax.LanguageOf(filetype.ByPath(path).Name).Family }
-	return change.IsCompound(s.Name) || family(l.File.Path) == family(s.Path) || filetype.LayerOf(l.File.Path) == filetype.Template
+	return change.IsCompound(s.Name) || familyOf(l.File.Path) == familyOf(s.Path) || filetype.LayerOf(l.File.Path) == filetype.Template
 }
 
 func possibleIf(is bool) verdict {
@@ -221,18 +224,34 @@ func (k *check) checkImport(f *change.File, s symbol.Symbol) {
 	})
 }
 
-// checkKeys finds the lines that still hold a key of a configuration or a locale.
+// checkKeys follows the keys that a file no longer has: a configuration's or a locale's into
+// the code, and those that code no longer reads into the configuration and the docs.
 func (k *check) checkKeys(f *change.File) {
-	isConfig := func(l symbol.Line) bool { return filetype.RoleOf(l.File.Path) == filetype.Config } // where it is another key
-	seen := map[string]bool{}
+	isConfig := func(path string) bool {
+		return filetype.RoleOf(path) == filetype.Config || filetype.LayerOf(path) == filetype.SourceLocale
+	}
+	keys, seen := quotedKey, map[string]bool{}
+	if isConfig(f.Path) {
+		keys = configKey
+	}
 	for _, h := range f.Hunks {
-		for _, m := range configKey.FindAllStringSubmatch(f.Was.Text(h.Was), -1) {
+		for _, m := range keys.FindAllStringSubmatch(f.Was.Text(h.Was), -1) {
 			key := m[1]
-			if f.Now.File == nil || seen[key] || k.written[key] || !change.IsCompound(key) || f.Now.File.Matches(search.Word(key)) != nil {
+			if seen[key] || !change.IsCompound(key) || f.Now.File.Matches(search.Word(key)) != nil || k.written[key] {
 				continue
 			}
-			if seen[key] = true; k.mayCheck() {
-				k.report(Finding{Symbol: symbol.Symbol{Name: key, Path: f.Path}}, slices.DeleteFunc(holding(k.was.files, key), isConfig), mention)
+			if seen[key] = true; !k.maySearch() {
+				continue
+			}
+			all := slices.DeleteFunc(holding(k.was.files, key), func(l symbol.Line) bool {
+				_, isKept := k.kept(Line{l.File, l.Number})
+				return !isKept || keys == configKey && isConfig(l.File.Path) // where it is another key
+			})
+			isRead := func(l symbol.Line) bool {
+				return !isConfig(l.File.Path) && filetype.RoleOf(l.File.Path) != filetype.Docs
+			}
+			if keys == configKey || !slices.ContainsFunc(all, isRead) {
+				k.report(Finding{Symbol: symbol.Symbol{Name: key, Path: f.Path}}, all, mention)
 			}
 		}
 	}

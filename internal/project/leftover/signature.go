@@ -26,7 +26,7 @@ type redefinition struct {
 // checkSignatures finds the calls and overrides of a file's functions whose signatures changed.
 func (k *check) checkSignatures(f *change.File) {
 	for _, t := range f.Definitions {
-		if t.Touch != change.NewSignature || f.Was.File == nil || f.Now.File == nil || !k.mayCheck() {
+		if t.Touch != change.NewSignature || f.Was.File == nil || f.Now.File == nil || !k.mayCheck(change.CalledAs(t.Definition)) {
 			continue
 		}
 		r := redefinition{check: k, name: t.Name, isConstructor: t.Kind == segment.Type || t.Name == t.Parent}
@@ -46,7 +46,7 @@ func (k *check) checkSignatures(f *change.File) {
 		if len(r.was) == 0 || r.now == nil {
 			continue
 		}
-		if t.Parent != "" && change.IsConstructor(t.Name) && path.Ext(f.Path) != ".rs" || t.Name == t.Parent {
+		if change.CalledAs(t.Definition) == t.Parent && path.Ext(f.Path) != ".rs" {
 			i := slices.IndexFunc(f.Was.Definitions, func(d segment.Definition) bool { return d.Name == t.Parent && d.Kind == segment.Type })
 			if i >= 0 {
 				r.name, r.isConstructor, r.old = t.Parent, true, symbol.Of(f.OldPath(), f.Was.Definitions[i])

@@ -1,5 +1,4 @@
-// Package change works out what a change did to a snapshot's files: the lines,
-// the definitions, and the names that other code can no longer use as it did.
+// Package change works out what a change did to a snapshot's files: the lines and the definitions.
 //
 // It compares views, so a secret is masked in both whole texts before any line is.
 package change
@@ -32,8 +31,6 @@ type Change struct {
 	Uncompared int
 	// Files are in path order.
 	Files []*File
-	// Broken are the names that it removed, or whose signatures it changed.
-	Broken []Name
 }
 
 // Status is what happened to a file.
@@ -161,7 +158,7 @@ func Of(ctx context.Context, s *snapshot.Snapshot, edits []Edit, unmasked bool) 
 		files[i] = f
 	}
 	files = pairRenames(files)
-	return finish(ctx, s, files, func(f *File) {
+	return finish(ctx, files, func(f *File) {
 		if unmasked || f.Tree == nil {
 			return
 		}
@@ -175,7 +172,7 @@ func Of(ctx context.Context, s *snapshot.Snapshot, edits []Edit, unmasked bool) 
 }
 
 // finish compares the two sides of each file, once prepare has seen to them.
-func finish(ctx context.Context, s *snapshot.Snapshot, files []*File, prepare func(*File)) (*Change, error) {
+func finish(ctx context.Context, files []*File, prepare func(*File)) (*Change, error) {
 	err := parallel.Each(ctx, len(files), nil, func(i int) error {
 		prepare(files[i])
 		return files[i].compare(ctx)
@@ -183,8 +180,7 @@ func finish(ctx context.Context, s *snapshot.Snapshot, files []*File, prepare fu
 	if err != nil {
 		return nil, err
 	}
-	c := &Change{Files: files}
-	return c, c.findBroken(ctx, s)
+	return &Change{Files: files}, nil
 }
 
 func (f *File) compare(ctx context.Context) error {
@@ -230,17 +226,13 @@ func (f *File) compare(ctx context.Context) error {
 }
 
 // Within returns the part of a change that a narrower snapshot covers. It is nil if c is.
-func (c *Change) Within(ctx context.Context, s *snapshot.Snapshot) (*Change, error) {
+func (c *Change) Within(s *snapshot.Snapshot) *Change {
 	if c == nil {
-		return nil, nil
+		return nil
 	}
-	narrow := &Change{Base: c.Base, IsMergeBase: c.IsMergeBase, Uncompared: c.Uncompared}
-	for _, f := range c.Files {
-		if own := *f; s.Covers(f.Path) {
-			own.Definitions, narrow.Files = slices.Clone(f.Definitions), append(narrow.Files, &own)
-		}
-	}
-	return narrow, narrow.findBroken(ctx, s)
+	narrow := *c
+	narrow.Files = slices.DeleteFunc(slices.Clone(c.Files), func(f *File) bool { return !s.Covers(f.Path) })
+	return &narrow
 }
 
 // Fingerprint is equal for equal changes to equal snapshots. A nil Change has one too.

@@ -114,7 +114,7 @@ func (d *Diff) Change(ctx context.Context, s *snapshot.Snapshot) (*Change, error
 	}
 	slices.SortStableFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
 	files = slices.CompactFunc(files, func(a, b *File) bool { return a.Path == b.Path })
-	return finish(ctx, s, files, func(*File) {})
+	return finish(ctx, files, func(*File) {})
 }
 
 func (p *patch) file(s *snapshot.Snapshot) *File {

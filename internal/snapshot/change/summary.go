@@ -10,8 +10,8 @@ import (
 )
 
 // Summary is a file's line in the list of changed files, with at most so many of
-// its definitions. withLines adds the numbers of its changed lines in the tree.
-func (f *File) Summary(definitions int, withLines bool) string {
+// its definitions.
+func (f *File) Summary(definitions int) string {
 	var text strings.Builder
 	text.WriteString(format.Path(f.Path) + " " + string(f.Status))
 	if f.From != "" {
@@ -23,18 +23,12 @@ func (f *File) Summary(definitions int, withLines bool) string {
 	if f.Note != "" {
 		text.WriteString(" (" + f.Note + ")")
 	}
-	lead := " at "
-	for _, h := range f.Hunks {
-		if r := f.InTree(h); withLines && f.Tree != nil && f.Status != Added && Length(r) > 0 {
-			text.WriteString(lead + strconv.Itoa(r.Start))
-			if lead = " "; r.End > r.Start {
-				text.WriteString("-" + strconv.Itoa(r.End))
-			}
-		}
+	if definitions == 0 || f.Status == Deleted { // That may have been moved out of sight.
+		return text.String()
 	}
 	more := 0
 	for touch := range Introduced + 1 {
-		lead = "; " + touch.String() + ": "
+		lead := "; " + touch.String() + ": "
 		for _, t := range f.Definitions {
 			switch name := Qualified(t.Definition); {
 			case t.Touch != touch || t.Inner:
@@ -50,7 +44,7 @@ func (f *File) Summary(definitions int, withLines bool) string {
 		}
 	}
 	if more > 0 {
-		fmt.Fprintf(&text, "; definitions not named: %d", more)
+		fmt.Fprintf(&text, "; %d more", more)
 	}
 	return text.String()
 }
