@@ -109,7 +109,7 @@ func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
 	r.edit(now)
 	for budget, wants := range map[int][]string{
 		1200: {"\npkg/ "},
-		3000: {"pkg/mod59.py modified +12 -14", "!\npkg/ "},
+		2500: {"pkg/mod59.py modified +12 -14\n", "!\npkg/ "},
 		8000: {"pkg/mod59.py modified +12 -14; removed: gone_name; edited: f0 f1"},
 	} {
 		res := r.build(BuildRequest{Base: "HEAD", Budget: budget})

@@ -27,7 +27,7 @@ var traitFactors = [traitCount]float64{
 	onRemovedLine: 6,   // What was replaced here is likely to be replaced elsewhere.
 	onAddedLine:   0.5,
 	onNearLine:    0.75,
-	vanished:      2,
+	vanished:      4,
 	fresh:         2,
 	compoundWord:  12, // A plain word is shared by chance.
 	wordPair:      1,
@@ -50,23 +50,23 @@ func (c *clue) weigh() {
 const leastWeight = 0.0015
 
 // The factors of a file.
-var (
-	// baseOdds makes the probabilities of a typical change add up to its number of sites.
-	baseOdds = 20.0
+const (
+	// baseOdds scales the odds, so that a threshold means about the same for every change.
+	baseOdds = 6.0
 	// The more a change reaches, and the longer a file is, the less likely is each line.
 	fileCluesPower, allCluesPower, lengthPower = 0.55, -1.2, -0.4
 
-	sameLanguage, sameFolder = 2.0, 1.7
+	sameLanguage, sameFolder = 5.0, 1.7
 	// sameStem is for a header beside its source, or a template beside its component.
 	sameStem = 2.0
 	// A file that the change imports may lack a name that it wants.
-	importedByChange = 3.0
+	importedByChange = 6.0
 	// alwaysTogether is for a file that changed in every past commit of a changed one.
-	alwaysTogether = 10.0
+	alwaysTogether = 3.0
 
 	// Each line of a changed file is like the change, and its author has been there.
-	alreadyChanged = 0.1
-	notCode        = 0.3
+	alreadyChanged = 0.05
+	notCode        = 0.1
 	// What a change log says stays true.
 	changeLog = 0.01
 )
@@ -98,7 +98,7 @@ type evidence struct {
 
 const decay = 0.7
 
-var ownPower, abovePower, functionPower, namedPower = 0.6, 0.15, 0.07, 0.07
+const ownPower, abovePower, functionPower, namedPower = 0.5, 0.15, 0.07, 0.1
 
 func (e evidence) odds() float64 {
 	log := func(weight float64) float64 { return math.Log(leastWeight + weight) }
@@ -106,7 +106,7 @@ func (e evidence) odds() float64 {
 }
 
 // The factors of a line's shape. Most new lines go after an import, or after the end of a block or a paragraph.
-var (
+const (
 	importLine, closingLine, endOfDefinition, endOfParagraph = 3.0, 2.5, 1.7, 1.7
 	definingLine, commentLine                                = 0.7, 0.6
 )
