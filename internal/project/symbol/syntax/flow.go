@@ -117,7 +117,7 @@ func (w *walk) guarded(test *node) Span {
 	if n.field == "condition" && n.parent.first("consequence") != nil {
 		return Span{test.End, n.parent.first("consequence").End}
 	}
-	if test.is("case_clause") {
+	if test.is("case_clause") || test.is("when_entry") {
 		return test.Span
 	}
 	rest := Span{n.Start, int32(len(w.text))}

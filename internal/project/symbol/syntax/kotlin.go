@@ -77,7 +77,13 @@ var kotlin = &Language{
 			}
 			return nil
 		},
-		"as_expression":    func(w *walk, n *node) *Expr { return wrap(Instance, w.read(n.last("*"))) },
+		"as_expression": func(w *walk, n *node) *Expr { return wrap(Instance, w.read(n.last("*"))) },
+		"check_expression": func(w *walk, n *node) *Expr {
+			if typ := n.first("@user_type"); typ != nil {
+				w.narrow(w.read(n.first("*")), w.read(typ), n)
+			}
+			return aBuiltin
+		},
 		"elvis_expression": several(Either, "*"),
 		"if_expression":    several(Either, "@control_structure_body"),
 		"when_expression":  ktWhen,
@@ -234,8 +240,14 @@ func ktBranch(w *walk, n *node) *Expr {
 
 func ktWhen(w *walk, n *node) (e *Expr) {
 	w.within(nil, func() {
-		if subject := n.first("@when_subject"); subject.first("@variable_declaration") != nil {
-			w.bind(subject.first("@variable_declaration"), binding{value: w.read(subject.last("*")), whole: subject})
+		header := n.first("@when_subject")
+		subject := w.read(header.last("*"))
+		if name := header.first("@variable_declaration"); name != nil {
+			w.bind(name, binding{value: subject, whole: header})
+			subject = &Expr{Op: Ident, Name: w.keep(w.spelling(name.first("name")))}
+		}
+		for _, test := range n.all("@when_entry/@when_condition/@type_test") {
+			w.narrow(subject, w.read(test.first("*")), test.parent.parent)
 		}
 		e = several(Either, "@when_entry/@control_structure_body")(w, n)
 		w.readChildren(n)
@@ -243,39 +255,9 @@ func ktWhen(w *walk, n *node) (e *Expr) {
 	return e
 }
 
-// ktNarrowed reads a receiver, which may also be of the type that an "is" around it tests for.
-func (w *walk) ktNarrowed(n *node) *Expr {
-	all := &Expr{Op: Either, Args: []*Expr{w.read(n)}}
-	if !n.is("simple_identifier") {
-		return all.Args[0]
-	}
-	for outer := n.parent; outer != nil; outer = outer.parent {
-		var types []*node
-		switch {
-		case outer.is("when_entry"):
-			if w.spelling(outer.parent.children[0].first("@variable_declaration @simple_identifier")) == w.spelling(n) {
-				types = outer.all("@when_condition/@type_test/*")
-			}
-		case outer.is("if_expression"), outer.is("conjunction_expression"):
-			for _, test := range outer.all("@check_expression @conjunction_expression/@check_expression") {
-				if w.spelling(test.first("*")) == w.spelling(n) {
-					types = test.all("@user_type")
-				}
-			}
-		}
-		for _, typ := range types {
-			all.Args = append(all.Args, wrap(Instance, w.read(typ)))
-		}
-	}
-	if len(all.Args) == 1 {
-		return wanting(AValue, all.Args[0])
-	}
-	return all
-}
-
 // ktChain reads an expression and the members and indexes that follow it.
 func ktChain(w *walk, n *node) *Expr {
-	e := w.ktNarrowed(n.first("*"))
+	e := w.read(n.first("*"))
 	for _, suffix := range n.children {
 		if suffix.is("indexing_suffix") {
 			e = wrap(Index, e)

@@ -172,7 +172,7 @@ func phpBinary(w *walk, n *node) *Expr {
 	case "??":
 		return several(Either, "left right")(w, n)
 	case "instanceof":
-		phpType(w, right)
+		w.narrow(w.read(left), phpType(w, right), n)
 	}
 	return aBuiltin
 }
