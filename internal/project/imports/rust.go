@@ -66,7 +66,7 @@ func (r *Resolver) Crate(from, name string) Target {
 	pkg := ""
 	for _, m := range r.Manifests().Above(from).In(manifest.Cargo) {
 		if folders := m.Folders[name]; folders != nil && (pkg == "" || pkg == manifest.Inherited) {
-			return sure(libraries(func(c *manifest.Manifest) bool { return slices.Contains(folders, c.Dir) }))
+			return sure(libraries(isIn(folders)))
 		}
 		if pkg == "" && spelt(m.Name) == name && m.Entries != nil {
 			return sure(r.existing(m.Entries[0], ""))
@@ -79,8 +79,12 @@ func (r *Resolver) Crate(from, name string) Target {
 	found := libraries(func(c *manifest.Manifest) bool { return spelt(c.Name) == spelt(cmp.Or(pkg, name)) })
 	if found == nil {
 		for _, m := range r.Manifests().Above(from).In(manifest.Cargo) {
-			found = append(found, libraries(func(c *manifest.Manifest) bool { return slices.Contains(m.Folders[spelt(pkg)], c.Dir) })...)
+			found = append(found, libraries(isIn(m.Folders[spelt(pkg)]))...)
 		}
 	}
 	return Target{Paths: found, Sure: found == nil && pkg != "" && pkg != manifest.Inherited}
+}
+
+func isIn(folders []string) func(*manifest.Manifest) bool {
+	return func(m *manifest.Manifest) bool { return slices.Contains(folders, m.Dir) }
 }

@@ -41,7 +41,8 @@ func readCargo(m *Manifest, text string) {
 		return
 	}
 	m.Name = cmp.Or(c.Lib.Name, c.Package.Name)
-	for _, t := range slices.Concat([]target{{Path: cmp.Or(c.Lib.Path, "src/lib.rs")}}, c.Bin, c.Test, c.Example, c.Bench) {
+	c.Lib.Path = cmp.Or(c.Lib.Path, "src/lib.rs")
+	for _, t := range slices.Concat([]target{c.Lib}, c.Bin, c.Test, c.Example, c.Bench) {
 		m.Entries = append(m.Entries, path.Join(m.Dir, t.Path))
 	}
 	for _, member := range c.Workspace.Members {

@@ -27,7 +27,8 @@ func isDeclared(f referent) bool { return f.decl != nil }
 // an extension for another receiver, or a property that is not meant to be called, does not.
 func settles(found []referent, e *syntax.Expr) bool {
 	return slices.ContainsFunc(found, func(f referent) bool {
-		return f.decl != nil && takes(f.decl, e) && !f.decl.Is(syntax.Extension) && (e.N == 0 || f.decl.Kind != syntax.Variable)
+		return f.decl != nil && takes(f.decl, e) && !f.decl.Is(syntax.Extension) &&
+			(e.N == 0 || f.decl.Kind != syntax.Variable)
 	})
 }
 
@@ -66,7 +67,9 @@ func (r *Resolver) inReceivers(receivers values, e *syntax.Expr) (found []refere
 		if v.form == unknown && !isCapitalized(e.Name) {
 			found = append(found, unresolved...)
 		} else if v.form == object || v.form == declared {
-			found = append(found, slices.DeleteFunc(r.inherited(v, e), func(f referent) bool { return f.decl == nil })...)
+			if members := r.inherited(v, e); slices.ContainsFunc(members, isDeclared) {
+				found = append(found, members...)
+			}
 		}
 	}
 	return found
@@ -75,7 +78,7 @@ func (r *Resolver) inReceivers(receivers values, e *syntax.Expr) (found []refere
 // kotlinTop looks in a file and its imports. Functions of one name may be spread over its package.
 func (r *Resolver) kotlinTop(s *syntax.Scope, e *syntax.Expr) []referent {
 	found := r.inScope(s, e)
-	if e.Want == syntax.AType || slices.ContainsFunc(found, func(f referent) bool { return f.decl != nil && isType(f.decl) }) {
+	if e.Want == syntax.AType || len(found) > 0 && isDeclared(found[0]) && isType(found[0].decl) {
 		return found
 	}
 	for _, d := range fitting(r.inNamespace(namespaceOf(s), e.Name, syntax.Java), e) {

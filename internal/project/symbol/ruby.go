@@ -56,7 +56,8 @@ func (t *target) mayBeMixedIn(f referent, e *syntax.Expr) bool {
 	if t.family != syntax.Ruby || e.Op == syntax.Label || isCapitalized(e.Name) && e.Op == syntax.Member && f.outside {
 		return false
 	}
-	in := e.Scope.Function()
-	return e.Op == syntax.Ident || e.X != nil && e.X.Op == syntax.Self && (t.types == nil || in != nil && in.Name == "") ||
-		slices.ContainsFunc(t.types, func(owner *syntax.Decl) bool { return owner.Kind == syntax.Interface || owner.Name == "Object" })
+	in, isOnSelf := e.Scope.Function(), e.X != nil && e.X.Op == syntax.Self
+	isMixin := func(owner *syntax.Decl) bool { return owner.Kind == syntax.Interface || owner.Name == "Object" }
+	return e.Op == syntax.Ident || slices.ContainsFunc(t.types, isMixin) ||
+		isOnSelf && (t.types == nil || in != nil && in.Name == "")
 }

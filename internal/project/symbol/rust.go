@@ -121,7 +121,9 @@ var pathAttribute = regexp.MustCompile(`#\[(cfg_attr\([^\]]*)?path\s*=`)
 func (r *Resolver) placers(s *source) values {
 	if r.placed == nil {
 		r.placed = map[string]values{}
-		files := sources(r.holding("path"), func(s *source) bool { return s.family == syntax.Rust && pathAttribute.MatchString(s.Text) })
+		files := sources(r.holding("path"), func(s *source) bool {
+			return s.family == syntax.Rust && pathAttribute.MatchString(s.Text)
+		})
 		for _, f := range r.parse(files) {
 			for _, d := range f.Decls {
 				if d.Kind != syntax.Import || d.Values[0].Value == nil {
@@ -129,7 +131,8 @@ func (r *Resolver) placers(s *source) values {
 				}
 				if name, ok := strings.CutPrefix(d.Values[0].Value.Name, syntax.PlacedModule); ok {
 					file := r.placedModule(r.byPath[f.Path], d.Values[0].Value, name)
-					r.placed[file] = append(r.placed[file], r.rustModule(r.byPath[f.Path], &syntax.Expr{Name: "self", Scope: d.Scope})...)
+					parent := r.rustModule(r.byPath[f.Path], &syntax.Expr{Name: "self", Scope: d.Scope})
+					r.placed[file] = append(r.placed[file], parent...)
 				}
 			}
 		}

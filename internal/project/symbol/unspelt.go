@@ -2,7 +2,6 @@ package symbol
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,17 +12,17 @@ import (
 
 // collectImplied adds the lines that imply a name, as "super(…)" does that of a base.
 func (c *collector) collectImplied(a alias) {
-	files := sources(c.holders(a), func(s *source) bool { return s.family == c.family })
+	files := sources(c.holders(a), c.isRelated)
 	ending, words := syntax.Spellings(c.family, a.name)
 	for _, word := range words {
 		files = append(files, sources(c.holding(word), func(s *source) bool {
-			return s.family == c.family && strings.HasSuffix(s.Path, ending)
+			return c.isRelated(s) && strings.HasSuffix(s.Path, ending)
 		})...)
 	}
 	if c.decls != nil && a.name == languageOf(c.decls[0]).Constructor {
 		for _, owner := range c.types {
 			for _, class := range c.hierarchyOf(owner).subtypes {
-				files = append(files, sources(c.holding(class.Name), func(s *source) bool { return s.family == c.family })...)
+				files = append(files, sources(c.holding(class.Name), c.isRelated)...)
 			}
 		}
 	}
@@ -43,7 +42,7 @@ func (c *collector) collectImplied(a alias) {
 // collectStandIns adds the uses of each declaration that stands for the target, such as a generated getter.
 // seen holds those that have been followed.
 func (c *collector) collectStandIns(seen map[*syntax.Decl]bool) {
-	files := sources(c.holding(c.Name), func(s *source) bool { return s.family == c.family })
+	files := sources(c.holding(c.Name), c.isRelated)
 	var standIns []*target
 	limits := map[*target]Relation{}
 	for _, s := range c.each(append(files, c.components(c.Name)...)) {
@@ -71,7 +70,8 @@ func (c *collector) collectStandIn(t *target, most Relation, seen map[*syntax.De
 	d, inner := t.decls[0], t.gather(seen)
 	for p, relation := range inner.found {
 		// Another language has no reason to spell a property but after a dot.
-		isStray := d.Is(syntax.Outward) && p.file.family != c.family && !strings.Contains(p.file.Lines.Line(p.line), "."+d.Name)
+		isStray := d.Is(syntax.Outward) && !c.isRelated(p.file) &&
+			!strings.Contains(p.file.Lines.Line(p.line), "."+d.Name)
 		if relation >= Possible && !isStray && !t.ignores(p.file) {
 			c.add(p, min(relation, most), d.Name)
 		}
@@ -86,9 +86,11 @@ func (t *target) ignores(s *source) bool {
 // components returns the Vue and Svelte files that are a component of a name, which they need not hold.
 func (r *Resolver) components(name string) (files []*source) {
 	for _, s := range r.files {
-		if extension := path.Ext(s.Path); (extension == ".vue" || extension == ".svelte") && syntax.ComponentName(s.Path) == name {
+		if (s.typ.Name == "vue" || s.typ.Name == "svelte") && syntax.ComponentName(s.Path) == name {
 			files = append(files, s)
 		}
 	}
 	return files
 }
+
+func (t *target) isRelated(s *source) bool { return s.family == t.family }

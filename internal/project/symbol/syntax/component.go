@@ -58,45 +58,56 @@ func (w *walk) readComponent(root *node, t *template) {
 
 	pieces := t.pieces(root)
 	w.read(root)
+	names, implied := len(w.file.names), len(w.file.Implied)
+	w.within(nil, func() { w.readTags(t, pieces) })
+	if t.isSvelte {
+		w.svelteNames(c)
+		return
+	}
+	// What a Vue template does not find in its own scopes, or in a <script setup>, is a member.
+	seesScript := scriptSetup.MatchString(w.text)
+	for _, n := range slices.Concat(w.file.names[names:], w.file.Implied[implied:]) {
+		e := n.Ref
+		if e != nil && e.Op == Ident && !declares(e.Scope, e.Name, seesScript) && !javascript.Builtins.Has(e.Name) {
+			e.Op, e.X = Member, w.this()
+		}
+	}
+}
+
+// svelteNames makes members of a component's props, and reads each "$a" as the store a.
+func (w *walk) svelteNames(c *Decl) {
 	for _, d := range w.file.Decls {
-		if t.isSvelte && d.Scope == w.scope && d.Kind != Import && svelteProp.MatchString(w.text[max(0, d.Span.Start-7):d.Span.End]) {
-			if c.Members.Names[d.Name] = []*Decl{d}; d.Is(Destructured) {
+		isRune := d.Is(Destructured) && strings.HasSuffix(strings.TrimRight(w.text[:d.Span.End], ";"), "$props()")
+		if d.Scope == w.scope && (isRune || d.Is(Public)) {
+			if c.Members.Names[d.Name] = []*Decl{d}; isRune {
 				d.Flags, d.Values = 0, nil // it is the prop itself, not a copy
 			}
 		}
 	}
-	names, implied := len(w.file.names), len(w.file.Implied)
-	w.within(nil, func() { w.readTags(t, pieces) })
-	seesScript := t.isSvelte || scriptSetup.MatchString(w.text)
-	for _, n := range slices.Concat(w.file.names[names:], w.file.Implied[implied:]) {
-		if e := n.Ref; e != nil && e.Op == Ident && !t.isSvelte && !declares(e.Scope, e.Name, seesScript) && !w.file.Language.Builtins.Has(e.Name) {
-			e.Op, e.X = Member, w.this()
-		}
-	}
-	for i, n := range w.file.names { // in Svelte, $a reads the store a
-		if e := n.Ref; t.isSvelte && e != nil && e.Op == Ident && len(e.Name) > 1 && e.Name[0] == '$' {
+	for i, n := range w.file.names {
+		if e := n.Ref; e != nil && e.Op == Ident && len(e.Name) > 1 && e.Name[0] == '$' {
 			w.file.names[i].Start++
 			w.file.names[i].Ref = &Expr{Op: Ident, Name: e.Name[1:], Pos: e.Pos, Scope: e.Scope}
 		}
 	}
 }
 
-var svelteProp = regexp.MustCompile(`^export |\$props\(\);?$`)
-
 // declares reports whether a scope or one around it has a name. That of the file counts only if top is set.
 func declares(s *Scope, name string, top bool) bool {
 	return s != nil && (s.Names[name] != nil && (top || s.Parent != nil) || declares(s.Parent, name, top))
 }
 
-// nuxtNames generates the names by which Nuxt imports a component for every template: components/ui/Button.vue is UiButton.
+// nuxtNames generates the names by which Nuxt imports a component for every template:
+// components/ui/Button.vue is UiButton, and so is components/ui/UiButton.vue.
 func (w *walk) nuxtNames(c *Decl) {
 	_, below, ok := strings.Cut("/"+path.Dir(w.file.Path)+"/", "/components/")
 	if !ok || path.Ext(w.file.Path) != ".vue" {
 		return
 	}
 	prefix := ""
-	for ; below != "" && !strings.HasPrefix(c.Name, pascal(strings.ReplaceAll(below, "/", "-"))); _, below, _ = strings.Cut(below, "/") {
-		prefix += pascal(below[:strings.Index(below, "/")])
+	for !strings.HasPrefix(c.Name, pascal(strings.ReplaceAll(below, "/", "-"))) {
+		folder, rest, _ := strings.Cut(below, "/")
+		prefix, below = prefix+pascal(folder), rest
 	}
 	if w.generate(c, Class, "Lazy"+prefix+c.Name, 0); prefix != "" {
 		w.generate(c, Class, prefix+c.Name, 0)
@@ -128,8 +139,9 @@ func (t *template) pieces(root *node) map[int32][]*node {
 }
 
 // htmlElements lists those that a component is likely to be named after.
-var htmlElements = wordset.Of(`a article aside audio button canvas code details dialog div footer form header image input label
-	link main map menu nav option progress search section select slot span summary table template textarea time title video`)
+var htmlElements = wordset.Of(`a article aside audio button canvas code details dialog div footer form header
+	image input label link main map menu nav option progress search section select slot span summary table template
+	textarea time title video`)
 
 func (w *walk) readTags(t *template, pieces map[int32][]*node) {
 	// An element that declares names has a scope. depth counts the open elements of its name.
@@ -181,7 +193,7 @@ func (w *walk) readTagName(at Span, isSvelte bool) *Expr {
 		return nil
 	case name == "", htmlElements.Has(name), isSvelte && name != Capitalize(name):
 		return comment(w, &node{Span: at})
-	case name != Capitalize(name) && w.file.Scope.Names[pascal(name)] == nil && w.file.Scope.Names[camel(name, "-")] != nil:
+	case w.file.Scope.Names[pascal(name)] == nil && w.file.Scope.Names[camel(name, "-")] != nil:
 		return w.imply(Ident, nil, camel(name, "-"), at)
 	default:
 		return w.imply(Ident, nil, Capitalize(camel(name, "-")), at)
@@ -189,11 +201,13 @@ func (w *walk) readTagName(at Span, isSvelte bool) *Expr {
 }
 
 // attributeParts splits the name of an attribute into its directive and its argument, and leaves off its modifiers.
-var attributeParts = regexp.MustCompile(`^([:@#]|v-[\w-]+:|(?:on|bind|let|class|style|use|transition|in|out|animate):)?([\w:-]*)`)
+var attributeParts = regexp.MustCompile(
+	`^([:@#]|v-[\w-]+:|(?:on|bind|let|class|style|use|transition|in|out|animate):)?([\w:-]*)`)
 
 func (w *walk) readAttribute(a attribute, component *Expr) {
 	m := attributeParts.FindStringSubmatch(w.text[a.name.Start:a.name.End])
-	directive, name, at := m[1], camel(m[2], "-"), Span{a.name.Start + int32(len(m[1])), a.name.Start + int32(len(m[0]))}
+	directive, name := m[1], camel(m[2], "-")
+	at := Span{a.name.Start + int32(len(m[1])), a.name.Start + int32(len(m[0]))}
 	hasValue := strings.HasPrefix(w.text[a.name.End:], "=")
 	switch directive {
 	case "use:", "transition:", "in:", "out:", "animate:":
@@ -297,7 +311,8 @@ func (w *walk) vueOptions(options *node) {
 	skip(options)
 	for _, option := range options.all("*") {
 		key, value := w.spelling(option.first("key name")), option.first("value")
-		if w.scope = w.component.Members; value.is("object") && (key == "methods" || key == "computed" || key == "components") {
+		w.scope = w.component.Members
+		if value.is("object") && (key == "methods" || key == "computed" || key == "components") {
 			skip(value)
 			w.readChildren(value)
 		}

@@ -24,7 +24,10 @@ var java = &Language{
 			}
 			return typeName(w, n)
 		},
-		"program":        func(w *walk, _ *node) *Expr { w.usesLombok = strings.Contains(w.text, "lombok."); return nil },
+		"program": func(w *walk, _ *node) *Expr {
+			w.usesLombok = strings.Contains(w.text, "lombok.")
+			return nil
+		},
 		"this":           self,
 		"super":          super,
 		"null_literal":   nothing,

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"resident/internal/base/wordset"
@@ -24,9 +23,9 @@ var kotlin = &Language{
 	GiveSame: wordset.Of(`filter filterNot filterNotNull toList toMutableList toSet orEmpty sorted sortedBy reversed
 		distinct distinctBy take drop subList asSequence iterator asStateFlow asSharedFlow`),
 	GiveValues: wordset.Of("values"), GiveKeys: wordset.Of("keys"),
-	TakeCallback: wordset.Of(`forEach onEach map mapNotNull flatMap filter filterNot any all none count find findLast first
-		firstOrNull last lastOrNull indexOfFirst indexOfLast sortedBy distinctBy groupBy associateBy sumOf removeAll
-		collect collectLatest onSuccess`),
+	TakeCallback: wordset.Of(`forEach onEach map mapNotNull flatMap filter filterNot any all none count find findLast
+		first firstOrNull last lastOrNull indexOfFirst indexOfLast sortedBy distinctBy groupBy associateBy sumOf
+		removeAll collect collectLatest onSuccess`),
 	rules: byType(map[string]rule{
 		"simple_identifier interpolated_identifier": ktName,
 		"type_identifier": ident,
@@ -104,14 +103,7 @@ var kotlin = &Language{
 	patterns: byType(map[string]pattern{
 		"simple_identifier":          variable,
 		"multi_variable_declaration": positions,
-		"variable_declaration parameter parameter_with_optional_type class_parameter": func(w *walk, n *node, b binding) {
-			ktLabel(n)
-			if strings.Contains(w.spelling(cmp.Or(n.first("@modifiers"), n.sibling(-1, "parameter_modifiers"))), "vararg") {
-				variadic("name", "type")(w, n, b)
-			} else {
-				typed("name")(w, n, b)
-			}
-		},
+		"variable_declaration parameter parameter_with_optional_type class_parameter": ktVariable,
 	}),
 }
 
@@ -130,7 +122,8 @@ func repairKotlin(text string) string {
 const errMisread = worker.Failure("the grammar took a declaration for an expression")
 
 func ktName(w *walk, n *node) *Expr {
-	if name := w.spelling(n); name == "class" || name == "interface" || name == "constructor" && n.parent.is("call_expression") {
+	name := w.spelling(n)
+	if name == "class" || name == "interface" || name == "constructor" && n.parent.is("call_expression") {
 		w.later = append(w.later, func() { w.err = errMisread })
 	}
 	return wanting(AValue, ident(w, n))
@@ -152,6 +145,15 @@ func ktLabel(n *node) {
 		case named && !c.isComment() && !c.is("getter") && !c.is("setter") && !c.is("type_constraints"):
 			c.field = "value"
 		}
+	}
+}
+
+func ktVariable(w *walk, n *node, b binding) {
+	ktLabel(n)
+	if strings.Contains(w.spelling(cmp.Or(n.first("@modifiers"), n.sibling(-1, "parameter_modifiers"))), "vararg") {
+		variadic("name", "type")(w, n, b)
+	} else {
+		typed("name")(w, n, b)
 	}
 }
 
@@ -288,7 +290,8 @@ func (w *walk) ktIsNamed(argument *node) bool {
 
 func ktCall(w *walk, n *node) *Expr {
 	lambda := n.first("@call_suffix/@annotated_lambda/@lambda_literal")
-	if inner := n.first("*"); lambda != nil && inner.is("call_expression") && inner.first("*/@annotated_lambda") == nil {
+	inner := n.first("*")
+	if lambda != nil && inner.is("call_expression") && inner.first("*/@annotated_lambda") == nil {
 		n, inner.read = inner, true // the parentheses and the lambda are one call
 		defer w.readChildren(inner)
 	}
@@ -373,7 +376,9 @@ func (w *walk) ktExtends(d *Decl, n *node) {
 func ktFunction(w *walk, n *node) *Expr {
 	d := w.declare(Function, n.first("name"), n)
 	d.Flags = w.privacy(n)
-	f := function{typeParams: "@type_parameters/*", params: "parameters/@parameter", result: "type", value: "@function_body"}
+	f := function{
+		typeParams: "@type_parameters/*", params: "parameters/@parameter", result: "type", value: "@function_body",
+	}
 	return f.fill(w, n, d, func() { w.ktExtends(d, n) })
 }
 
@@ -425,18 +430,16 @@ func ktClass(w *walk, n *node) *Expr {
 	if strings.HasSuffix(w.between(n.Start, d.Pos), "interface") {
 		d.Kind = Interface
 	}
-	params := n.all("@primary_constructor/@class_parameter")
-	isField := func(p *node) bool { return p.first("@binding_pattern_kind") != nil }
 	w.within(nil, func() {
-		for _, p := range slices.DeleteFunc(slices.Clone(params), isField) {
-			w.bind(p, binding{kind: Parameter, whole: p})
-		}
-		for _, p := range params {
-			if isField(p) {
+		for _, p := range n.all("@primary_constructor/@class_parameter") {
+			if p.first("@binding_pattern_kind") != nil {
 				p.field = "field"
+			} else {
+				w.bind(p, binding{kind: Parameter, whole: p})
 			}
 		}
-		class{typeParams: "@type_parameters/*", bases: kotlinBases, fields: "*/field", body: "@class_body @enum_class_body"}.fill(w, n, d)
+		const body = "@class_body @enum_class_body"
+		class{typeParams: "@type_parameters/*", bases: kotlinBases, fields: "*/field", body: body}.fill(w, n, d)
 	})
 	for _, p := range n.all("*/field") {
 		if found := d.Members.Names[w.spelling(p.first("name"))]; found != nil {

@@ -34,7 +34,8 @@ var php = &Language{
 		"namespace_use_declaration":                               phpUse,
 		"member_access_expression nullsafe_member_access_expression scoped_property_access_expression " +
 			"class_constant_access_expression": phpMember,
-		"member_call_expression nullsafe_member_call_expression scoped_call_expression function_call_expression": phpCall,
+		"member_call_expression nullsafe_member_call_expression scoped_call_expression " +
+			"function_call_expression": phpCall,
 		"object_creation_expression attribute": phpNew,
 		"argument": func(w *walk, n *node) *Expr {
 			wanting(AValue, w.refer(Label, nil, n.first("name")))
@@ -44,15 +45,19 @@ var php = &Language{
 		"interface_declaration trait_declaration": phpClass(Interface),
 		"use_declaration":                         phpTraits,
 		"enum_case":                               enumMember("name"),
-		"const_element":                           func(w *walk, n *node) *Expr { w.declare(Variable, n.first("*"), n); return nil },
-		"property_declaration":                    phpProperty,
+		"const_element": func(w *walk, n *node) *Expr {
+			w.declare(Variable, n.first("*"), n)
+			return nil
+		},
+		"property_declaration": phpProperty,
 		"function_definition method_declaration anonymous_function_creation_expression arrow_function": phpFunction,
 		"assignment_expression reference_assignment_expression":                                        phpAssign,
 		"return_statement":                           returns,
 		"foreach_statement":                          phpForeach,
 		"for_statement while_statement do_statement": repeats,
 		"catch_clause": func(w *walk, n *node) *Expr {
-			w.bind(n.first("name"), binding{value: wrap(Instance, w.read(n.first("type"))), whole: w.opens(n.first("type ."), n)})
+			caught := wrap(Instance, w.read(n.first("type")))
+			w.bind(n.first("name"), binding{value: caught, whole: w.opens(n.first("type ."), n)})
 			return nil
 		},
 	}),
@@ -105,7 +110,7 @@ func (w *walk) phpName(at Span, under string) *Expr {
 	}
 	last := Span{at.End - int32(len(parts[len(parts)-1])), at.End}
 	if len(parts) > 1 { // no part of a namespace is a symbol
-		w.file.names = append(w.file.names, Name{Span: Span{at.Start, last.Start}, Decl: &Decl{Kind: Parameter, Scope: w.scope}})
+		local(w, &node{Span: Span{at.Start, last.Start}})
 	}
 	imported := slices.IndexFunc(top.Names[parts[0]], func(d *Decl) bool { return d.Kind == Import })
 	switch {
@@ -330,7 +335,8 @@ func phpAssign(w *walk, n *node) *Expr {
 		b.value = &Expr{Op: Either, Args: []*Expr{b.value, wrap(Instance, typ)}}
 	}
 	w.bind(left, b)
-	if class, name := w.scope.Class(), left.first("name"); class != nil && name.is("name") && w.spelling(left.first("object")) == "$this" {
+	class, name := w.scope.Class(), left.first("name")
+	if class != nil && name.is("name") && w.spelling(left.first("object")) == "$this" {
 		w.assignField(class, name, binding{value: guess(b.value), whole: n})
 	}
 	return b.value

@@ -35,8 +35,8 @@ func phpComment(w *walk, n *node) *Expr {
 		}
 		written, typ := spelling[m[4]:m[5]], &Expr{Op: Either}
 		for _, at := range docClass.FindAllStringIndex(written, -1) {
-			start := n.Start + int32(m[4])
-			if e := w.phpName(Span{start + int32(at[0]), start + int32(at[1])}, ""); !strings.HasPrefix(written[at[1]:], "<") {
+			start := int(n.Start) + m[4]
+			if e := w.phpName(span(start+at[0], start+at[1]), ""); !strings.HasPrefix(written[at[1]:], "<") {
 				typ.Args = append(typ.Args, e)
 			}
 		}

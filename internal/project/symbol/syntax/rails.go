@@ -13,8 +13,9 @@ import (
 
 var (
 	rbAttributes = regexp.MustCompile(`^([cm]?attr_(reader|writer|accessor)|class_attribute)$`)
-	rbDefiners   = wordset.Of("define_method scope attribute enum has_one_attached has_many_attached has_rich_text let let! subject")
-	rbCallbacks  = regexp.MustCompile(`(^|_)(before|after|around)_|^(validates?|helper_method|rescue_from|layout|` +
+	rbDefiners   = wordset.Of(`define_method scope attribute enum has_one_attached has_many_attached has_rich_text
+		let let! subject`)
+	rbCallbacks = regexp.MustCompile(`(^|_)(before|after|around)_|^(validates?|helper_method|rescue_from|layout|` +
 		`private|protected|public|module_function|private_class_method)$`)
 	// rbConditions names the options of a callback whose values are methods too.
 	rbConditions = wordset.Of("if unless only except with")
@@ -104,7 +105,7 @@ func (w *walk) railsAssociation(n, name *node, many bool) {
 	}
 }
 
-// railsController refers to the controller at a path such as "admin/notes", below the namespaces of the routes around n.
+// railsController refers to the controller at a path such as "admin/notes", in the namespaces around a route.
 func (w *walk) railsController(n *node, path string, at Span) *Expr {
 	for outer := n; outer != nil && !strings.HasPrefix(path, "/"); outer = outer.parent {
 		if module := w.rbOption(outer, "module"); module != "" {

@@ -142,7 +142,8 @@ func rbAssignField(w *walk, n *node, b binding) {
 
 func rbAssign(w *walk, n *node) *Expr {
 	left, right := n.first("left"), n.first("right")
-	if made := w.spelling(right.first("receiver")); left.is("constant") && (made == "Struct" || made == "Data" || made == "Class") {
+	made := w.spelling(right.first("receiver"))
+	if left.is("constant") && (made == "Struct" || made == "Data" || made == "Class") {
 		d := w.rbDefine(Class, left.Span, n)
 		d.Flags = Forwards // what it is made from has members too
 		w.rbBody(d, right.first("block/body"), func() {
@@ -284,7 +285,8 @@ var (
 	// rbSenders names the methods whose first argument names a method of their receiver.
 	rbSenders = wordset.Of("send public_send __send__ try try! method respond_to?")
 	// rbFinders names the class methods of Active Record that give one record.
-	rbFinders = wordset.Of("find find_by find_by! create create! first last find_or_create_by find_or_create_by! find_or_initialize_by")
+	rbFinders = wordset.Of(`find find_by find_by! create create! first last
+		find_or_create_by find_or_create_by! find_or_initialize_by`)
 )
 
 func rbCall(w *walk, n *node) *Expr {
@@ -305,7 +307,8 @@ func rbCall(w *walk, n *node) *Expr {
 		skip(sent)
 		wanting(AFunction, w.referAt(Member, receiver, w.rbWord(sent)))
 	}
-	isClass := on == nil || on.is("constant") || on.is("scope_resolution") || on.is("self") || strings.HasSuffix(w.spelling(on), ".class")
+	isClass := on == nil || on.is("constant") || on.is("scope_resolution") || on.is("self") ||
+		strings.HasSuffix(w.spelling(on), ".class")
 	switch {
 	case name == "new" && isClass:
 		w.imply(Member, receiver, w.file.Language.Constructor, method.Span)

@@ -182,7 +182,8 @@ func (t *template) script(scripts []filetype.Embedded) (string, *filetype.Type) 
 	}
 	for _, g := range t.tags {
 		for _, a := range g.attributes {
-			if piece := t.text[a.code.Start:a.code.End]; strings.HasPrefix(strings.TrimSpace(piece), "{") && a.code.Start > 1 {
+			piece := t.text[a.code.Start:a.code.End]
+			if strings.HasPrefix(strings.TrimSpace(piece), "{") && a.code.Start > 1 {
 				copy(code[a.code.Start-2:], ";("+piece+")") // or else it would be a block
 			} else if piece != "" {
 				copy(code[a.code.Start-1:], ";"+piece+"\n")

@@ -54,8 +54,9 @@ var keyword = regexp.MustCompile(`\b(this|super|base)\b`)
 
 // generate declares a name that the language or a library makes for d. Calling or reading it gives what d does.
 func (w *walk) generate(d *Decl, kind Kind, name string, flags Flags) *Decl {
-	made := &Decl{Name: w.keep(name), Kind: kind, Flags: flags, Pos: d.Pos, Span: d.Span, Type: d.Type, Values: d.Values}
-	if made.For = (&Expr{Op: Literal, Decl: d}); kind == Function {
+	made := &Decl{Name: w.keep(name), Kind: kind, Flags: flags, Pos: d.Pos, Span: d.Span}
+	made.Type, made.Values, made.For = d.Type, d.Values, &Expr{Op: Literal, Decl: d}
+	if kind == Function {
 		made.Flags |= Variadic
 	}
 	if strings.HasPrefix(name, "set") && kind == Function { // it may give its receiver, for chaining
