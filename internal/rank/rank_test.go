@@ -3,17 +3,19 @@ package rank
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
 	"resident/internal/parse/filetype"
+	"resident/internal/rank/intent"
 	"resident/internal/rank/network"
 	"resident/segment"
 )
 
-func TestWants(t *testing.T) {
+func TestWantedRoles(t *testing.T) {
 	body := "\n" + strings.Repeat("More detail. ", 40)
-	for intent, want := range map[string]filetype.Role{
+	for text, want := range map[string]filetype.Role{
 		"which tests cover redirects?":              filetype.Test,
 		"where is the test class for anchors":       filetype.Test,
 		"what does the config class hold":           filetype.Source,
@@ -25,8 +27,9 @@ func TestWants(t *testing.T) {
 		"Flaky test on Windows" + body:              filetype.Test,
 		"Runner crashes after the last test" + body: filetype.Source,
 	} {
-		if got := Wants(intent); got != want {
-			t.Errorf("%.40q wants role %d, want %d", intent, got, want)
+		wanted := wantedRoles(intent.Parse(text))
+		if got := filetype.Role(max(0, slices.Index(wanted[:], true))); got != want {
+			t.Errorf("%.40q wants role %d, want %d", text, got, want)
 		}
 	}
 }

@@ -47,9 +47,3 @@ func wantedRoles(in *intent.Intent) (wanted [filetype.History + 1]bool) {
 	}
 	return wanted
 }
-
-// Wants returns the role that an intent is about: Source, unless it says otherwise.
-func Wants(text string) filetype.Role {
-	wanted := wantedRoles(intent.Parse(text))
-	return filetype.Role(max(0, slices.Index(wanted[:], true)))
-}

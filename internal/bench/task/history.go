@@ -43,21 +43,10 @@ func IsSource(path string) bool {
 // FromGit makes up to n tasks from a clone's newest fix commits. The intent is
 // the commit's message, and the sites are the source lines that it changed.
 func FromGit(ctx context.Context, repoDir string, n int) ([]Task, error) {
-	return FromHistory(ctx, repoDir, n, func(message string) func(string) bool {
-		if IsFix(message) {
-			return IsSource
-		}
-		return nil
-	})
-}
-
-// FromHistory is like [FromGit], but pick decides from a commit's message which
-// of its files hold sites. It returns nil to pass the commit over.
-func FromHistory(ctx context.Context, repoDir string, n int, pick func(message string) func(path string) bool) ([]Task, error) {
 	return fromCommits(ctx, repoDir, "HEAD", n, func(message string, patch func() string) Task {
 		t := Task{Set: "history", Intent: strings.TrimSpace(trailer.ReplaceAllString(message, ""))}
-		if holdsSites := pick(t.Intent); holdsSites != nil {
-			if sites := sitesOf(patch(), holdsSites); len(sites) <= maxSites {
+		if IsFix(t.Intent) {
+			if sites := sitesOf(patch()); len(sites) <= maxSites {
 				t.Sites = sites
 			}
 		}
@@ -103,14 +92,14 @@ func fromCommits(
 	return tasks, nil
 }
 
-func sitesOf(patch string, holdsSites func(path string) bool) []Site {
+func sitesOf(patch string) []Site {
 	files, _, err := gitdiff.Parse(strings.NewReader(patch))
 	if err != nil {
 		return nil
 	}
 	var sites []Site
 	for _, f := range files {
-		if f.IsNew || f.IsDelete || !holdsSites(f.OldName) {
+		if f.IsNew || f.IsDelete || !IsSource(f.OldName) {
 			continue
 		}
 		for _, e := range editsOf(f) {

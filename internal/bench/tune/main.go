@@ -1,8 +1,9 @@
 // Tune trains the embedded judge's model, and measures it on repositories that
 // were left out of its training.
 //
-//	go run ./internal/bench/tune -repos DIR -models DIR -held-out OWNER/NAME,... TASKS.jsonl...
+//	go run ./internal/bench/tune -repos DIR -tasks DIR -models DIR
 //
+// recipe.json names the tasks. The same recipe and code give the same model on one kind of processor.
 // It writes model.json, in the form of internal/rank/model.json. With -folds it
 // also writes a model without each fold of the training repositories, and measures
 // that fold with it. Models that are there already are reused.
@@ -19,6 +20,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -31,9 +33,9 @@ import (
 )
 
 type tuner struct {
-	repos, models  string
-	history, folds int
-	config         bench.Config
+	repos, models string
+	folds         int
+	config        bench.Config
 	// tasks are those to train on, by repository. The held-out ones are only measured.
 	tasks   map[string][]weighted
 	heldOut []task.Task
@@ -42,49 +44,26 @@ type tuner struct {
 func main() {
 	var t tuner
 	settings := flag.String("settings", `[{"coverage":"atoms","budget_share":0.25},{"coverage":"graded","budget":6000}]`, "what to measure, as JSON")
-	heldOut := flag.String("held-out", "", "repositories that are measured but never trained on, with commas between")
+	recipe := flag.String("recipe", "internal/bench/tune/recipe.json", "what to train on")
+	outside := flag.String("tasks", "", "the folder of the recipe's task files that are not in the project")
 	flag.StringVar(&t.repos, "repos", "", "the folder of the tasks' clones")
 	flag.StringVar(&t.models, "models", "", "the folder for the models and the bench log")
-	flag.IntVar(&t.history, "history", 20, "how many of each repository's commits to train on too")
 	flag.IntVar(&t.folds, "folds", 0, "cross-validate over the training repositories, in this many folds")
 	flag.Parse()
-	if flag.NArg() == 0 || t.repos == "" || t.models == "" || t.folds < 0 || t.folds == 1 {
+	if flag.NArg() > 0 || t.repos == "" || t.models == "" || t.folds < 0 || t.folds == 1 {
 		flag.Usage()
 		os.Exit(2)
 	}
 	if err := json.Unmarshal([]byte(*settings), &t.config.Settings); err != nil {
 		log.Fatalf("read -settings: %v", err)
 	}
-	if err := t.read(flag.Args(), strings.FieldsFunc(*heldOut, func(r rune) bool { return r == ',' })); err != nil {
+	var err error
+	if t.tasks, t.heldOut, err = readRecipe(*recipe, *outside); err != nil {
 		log.Fatal(err)
 	}
 	if err := t.run(context.Background()); err != nil {
 		log.Fatal(err)
 	}
-}
-
-// read reads the task files, and sets some repositories aside.
-func (t *tuner) read(files, heldOut []string) error {
-	t.tasks = map[string][]weighted{}
-	for _, file := range files {
-		tasks, err := task.Read(file)
-		if err != nil {
-			return err
-		}
-		for _, x := range weigh(tasks, 1) {
-			if slices.Contains(heldOut, x.Repo) {
-				t.heldOut = append(t.heldOut, x.Task)
-			} else {
-				t.tasks[x.Repo] = append(t.tasks[x.Repo], x)
-			}
-		}
-	}
-	for _, repo := range heldOut { // a misspelt one would be trained on
-		if !slices.ContainsFunc(t.heldOut, func(x task.Task) bool { return x.Repo == repo }) {
-			return fmt.Errorf("-held-out names %s, which has no task", repo)
-		}
-	}
-	return nil
 }
 
 func (t *tuner) run(ctx context.Context) error {
@@ -168,6 +147,9 @@ func (t *tuner) model(name string, without []string, examples func() (map[string
 	data, err := json.Marshal(model)
 	if err != nil {
 		return nil, err
+	}
+	if without == nil {
+		log.Printf("it equals the shipped model: %t", reflect.DeepEqual(model, rank.Trained()))
 	}
 	return model, os.WriteFile(path, []byte(strings.ReplaceAll(string(data), "],", "],\n")+"\n"), 0o600) // a line for each feature
 }
