@@ -19,6 +19,8 @@ func atomsCommand() *cobra.Command {
 		Example: `  resident atoms . build_request
   resident atoms . 'Err[A-Z]\w+' --match regex --include '*.go'
   resident atoms . Head.Close --match symbol --json
+  resident atoms . 'POST /api/pots' --match callers
+  resident atoms . src/pots.py --match tests
   resident atoms . --kind url`,
 		Args: arguments(1, 2),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -55,7 +57,8 @@ func atomsCommand() *cobra.Command {
 		},
 	}
 	f := cmd.Flags()
-	f.StringVar(&req.Match, "match", "word", "word, substring, regex, or symbol for the uses of Name, Type.Name or file#Type.Name")
+	f.StringVar(&req.Match, "match", "word", "word, substring, regex, or for Name, Type.Name or file#Type.Name: "+
+		"symbol (its uses), callers (on out to routes and clients) or tests")
 	f.IntVar(&req.Limit, "limit", 0, "show at most this many lines, the best first, and count the rest by file")
 	f.BoolVar(&asJSON, "json", false, "print one JSON object, in which each line has its enclosing definition")
 	f.StringVar(&req.Kind, "kind", "", "only "+strings.Join(engine.Kinds(), ", "))
@@ -63,7 +66,7 @@ func atomsCommand() *cobra.Command {
 	f.StringVarP(&req.Intent, "intent", "i", "", "put the files relevant to this first")
 	registerNoMask(cmd, &unmasked)
 	cache.register(cmd)
-	complete(cmd, "match", "word", "substring", "regex", "symbol")
+	complete(cmd, "match", "word", "substring", "regex", "symbol", "callers", "tests")
 	complete(cmd, "kind", engine.Kinds()...)
 	return cmd
 }

@@ -83,7 +83,10 @@ func (e *Engine) answer(ctx context.Context, req AtomsRequest) (answer, error) {
 }
 
 func (e *Engine) atomsIn(ctx context.Context, at place, listing *snapshot.Listing, query search.Query, req AtomsRequest) (answer, error) {
-	files := slices.Concat(listing.Resident, listing.Skipped)
+	if req.isLinked() {
+		return e.linked(ctx, at, listing, req)
+	}
+	files := listing.Files()
 	if req.isRanked() || req.Query == "" {
 		s, err := listing.Analyse(ctx, req.Progress.stage(parsingStage))
 		if err != nil {
@@ -105,6 +108,8 @@ func (e *Engine) atomsIn(ctx context.Context, at place, listing *snapshot.Listin
 	return occurrences(ctx, files, query, req)
 }
 
+func (req AtomsRequest) isLinked() bool { return req.Match == testsMatch || req.Match == callersMatch }
+
 func (req AtomsRequest) isRanked() bool { return strings.TrimSpace(req.Intent) != "" }
 
 // checkSize refuses to list more lines than anyone could read. It can still count them.
@@ -121,6 +126,8 @@ func (req AtomsRequest) query() (search.Query, error) {
 		return search.Query{}, failure(Usage, "Unknown kind. Use one of "+strings.Join(Kinds(), ", ")+".")
 	case req.Limit < 0:
 		return search.Query{}, failure(Usage, "The limit must be a whole number from 1.")
+	case req.isLinked() && (req.Kind != "" || strings.TrimSpace(req.Query+req.Path) == ""):
+		return search.Query{}, failure(Usage, "Match "+req.Match+" takes no kind, and needs a query: "+linkedQueries+".")
 	case req.Match == symbolMatch && req.Query != "" && symbol.Undefined(req.Query).Name == "":
 		return search.Query{}, failure(Usage, "Match symbol needs a definition as its query: Name, Type.Name or file#Type.Name.")
 	case req.Match == symbolMatch && req.Query != "" && req.Kind != "" && req.Kind != definitionKind:
@@ -131,7 +138,7 @@ func (req AtomsRequest) query() (search.Query, error) {
 		return search.Query{}, failure(Usage, "The query has a line break, and matches stay within a line. Search for one of its lines.")
 	}
 	switch req.Match {
-	case "", "word", symbolMatch:
+	case "", "word", symbolMatch, callersMatch, testsMatch:
 		return search.Word(req.Query), nil
 	case "substring":
 		return search.Substring(req.Query), nil
@@ -143,7 +150,7 @@ func (req AtomsRequest) query() (search.Query, error) {
 		}
 		return q, nil
 	}
-	return search.Query{}, failure(Usage, "Unknown match. Use word, substring, regex or symbol.")
+	return search.Query{}, failure(Usage, "Unknown match. Use word, substring, regex, symbol, callers or tests.")
 }
 
 // sortByRelevance asks the embedded judge, whichever is configured: only a build may call a model.

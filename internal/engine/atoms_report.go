@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"resident/internal/format"
+	"resident/internal/project/graph"
 	"resident/internal/project/symbol"
 )
 
@@ -21,6 +22,7 @@ type AtomsReport struct {
 	Candidates []ListedSymbol `json:"candidates,omitempty"`
 
 	Atoms []ListedAtom `json:"atoms,omitempty"`
+	Tests []graph.Test `json:"tests,omitzero"`
 
 	Notes       string   `json:"notes"`
 	NotSearched []string `json:"not_searched,omitempty"`
@@ -35,6 +37,13 @@ type ListedLine struct {
 	Relation string `json:"relation,omitempty"`
 	// Definition says that the line defines what it matches.
 	Definition bool `json:"definition,omitempty"`
+
+	// On a call path, Via is the definition or route that the line refers to. Entry says that Within
+	// is a route, a command or a job, and Cut names the limit that kept it from being followed.
+	Depth int    `json:"depth,omitempty"`
+	Via   string `json:"via,omitempty"`
+	Entry string `json:"entry,omitempty"`
+	Cut   string `json:"cut,omitempty"`
 }
 
 // A FileCount is how many of a file's lines a limit left out.

@@ -53,7 +53,7 @@ func TestBadInputNamesTheCauseAndTheNextStep(t *testing.T) {
 		{pages("", "shop/tax.py#nope"), Failed, "no such definition", " vat_of"},
 		{pages("", "shop/tax.py#Tax.vatFor"), Failed, "most similar names", " vat_of"},
 		{lists(AtomsRequest{Query: "(", Match: "regex"}), Usage, "missing closing )", "substring"},
-		{lists(AtomsRequest{Query: "x", Match: "fuzzy"}), Usage, "Unknown match", "word, substring, regex or symbol"},
+		{lists(AtomsRequest{Query: "x", Match: "fuzzy"}), Usage, "Unknown match", "word, substring, regex, symbol, callers or tests"},
 		{lists(AtomsRequest{Kind: "noun"}), Usage, "Unknown kind", "definition, identifier"},
 		{lists(AtomsRequest{Query: "a\nb"}), Usage, "line break", "one of its lines"},
 

@@ -146,6 +146,9 @@ func (s *Snapshot) Narrow(folder string, filter Filter) *Snapshot {
 }
 
 // Files returns the resident files, then the skipped ones.
+func (l *Listing) Files() []*File { return slices.Concat(l.Resident, l.Skipped) }
+
+// Files returns the resident files, then the skipped ones.
 func (s *Snapshot) Files() []*File {
 	files := make([]*File, 0, len(s.Resident)+len(s.Skipped))
 	for _, f := range s.Resident {

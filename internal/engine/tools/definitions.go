@@ -94,8 +94,9 @@ func DefinitionsWith(defaults engine.BuildRequest) []Definition {
 		Name: Atoms,
 		Description: "Find every line in the tree that holds a name, with definitions marked and a total. " +
 			"Without a query, list the tree's exact names by kind.",
-		Schema: schema(`"query":{"type":"string"},"match":{"type":"string","enum":["word","substring","regex","symbol"],` +
-			`"description":"Default word; case-sensitive. symbol: only the uses of one Name, Type.Name or file#Type.Name"},"limit":{"type":"integer","minimum":1},` +
+		Schema: schema(`"query":{"type":"string"},"match":{"type":"string","enum":["word","substring","regex","symbol","callers","tests"],` +
+			`"description":"Default word; case-sensitive. symbol: only the uses of one Name, Type.Name or file#Type.Name. ` +
+			`callers: on out to routes and clients. tests: those to run"},"limit":{"type":"integer","minimum":1},` +
 			`"kind":{"type":"string","enum":["definition","identifier","path","error","url","number","hash","command"]},` +
 			pathProperty + `,"include":` + globs + `,"intent":{"type":"string","description":"Puts relevant files first"}`),
 	}}

@@ -57,7 +57,7 @@ func TestEnumsAgreeWithTheEngine(t *testing.T) {
 	want := map[string][]string{
 		"coverage": {string(claim.CoverAtoms), string(claim.CoverGraded), string(claim.CoverEvidence)},
 		"kind":     append(answer.Names(), engine.Kinds()...),
-		"match":    {"word", "substring", "regex", "symbol"},
+		"match":    {"word", "substring", "regex", "symbol", "callers", "tests"},
 	}
 	if !reflect.DeepEqual(enums, want) {
 		t.Errorf("got %v, want %v", enums, want)

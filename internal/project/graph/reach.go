@@ -31,8 +31,8 @@ type step struct {
 	weight float64
 	// from is the step that it leads to, or nil for the code in question.
 	from *step
-	// isOwner says that it is only the class of that.
-	isOwner bool
+	// isOwner says that it is only the class of that, and loose that such a step or a whole file is on its way.
+	isOwner, loose bool
 }
 
 // A hit is a line of a test file that leads to the code.
@@ -43,6 +43,9 @@ type hit struct {
 	// shared says that the line runs for all of the file's tests, as a set-up does.
 	shared bool
 }
+
+// isTraced reports whether links lead all the way to the code, and not only to its class or its file.
+func (h hit) isTraced() bool { return !h.to.loose }
 
 // why spells the way from the test to the code.
 func (h hit) why() string {
@@ -61,10 +64,11 @@ func (h hit) why() string {
 	if len(names) > longest {
 		names = slices.Replace(names, longest-2, len(names)-1, "… -> ")
 	}
+	verb := "uses "
 	if h.to.Route != nil {
-		return "requests " + strings.Join(names, "")
+		verb = "requests "
 	}
-	return "uses " + strings.Join(names, "")
+	return verb + strings.Join(names, "")
 }
 
 // reach follows links out from some code, the likeliest first, and returns the lines of tests that it comes to.
@@ -108,11 +112,16 @@ func (g *Graph) reach(subjects []Subject) map[*snapshot.File][]hit {
 				hits[f] = append(hits[f], hit{l.Line, weight, s, shared})
 			}
 			if !inCase && (!isTest(f) || l.From.Definition.Name != "") {
-				push(&step{l.From, weight * stepFactor, s, false})
+				push(&step{l.From, weight * stepFactor, s, false, s.loose})
 			}
 		}
 		if owner, ok := g.owner(s.Node); ok {
-			push(&step{owner, s.weight * ownerFactor, s, true})
+			push(&step{owner, s.weight * ownerFactor, s, true, true})
+		}
+	}
+	for f, all := range hits {
+		if slices.ContainsFunc(all, hit.isTraced) {
+			hits[f] = slices.DeleteFunc(all, func(h hit) bool { return !h.isTraced() })
 		}
 	}
 	return hits
@@ -128,7 +137,7 @@ func (g *Graph) starts(s Subject) (steps []*step) {
 	if definitions == nil && s.Lines == nil && f.Skip == "" {
 		definitions = outlineOf(f)
 	}
-	file := &step{Node: Node{File: f}, weight: ownerFactor}
+	file := &step{Node: Node{File: f}, weight: ownerFactor, loose: true}
 	for _, d := range definitions {
 		steps = append(steps, &step{Node: Node{File: f, Definition: d}, weight: 1})
 	}
@@ -139,7 +148,7 @@ func (g *Graph) starts(s Subject) (steps []*step) {
 		}
 	}
 	if steps == nil {
-		file.weight = 1
+		file.weight, file.loose = 1, false
 	}
 	return append(steps, file)
 }

@@ -75,7 +75,11 @@ func (g *Graph) fits(r *Route, f *snapshot.File, request route.Request) (fits, s
 	if r.url.Fit(route.ParseRequest(url)) == 0 {
 		return false, false
 	}
-	best, sure := g.routesFor(request.Method, url)
+	method := request.Method
+	if method == "" && r.Methods != nil {
+		method = r.Methods[0]
+	}
+	best, sure := g.routesFor(method, url)
 	fits = slices.ContainsFunc(best, func(other *Route) bool { return other.file == r.file && other.Line == r.Line && other.path == r.path })
 	return fits, sure && request.Method != "" && len(best) == 1
 }

@@ -34,12 +34,14 @@ type candidate struct {
 
 // The weights are those of a logistic regression on real commits, rounded. See docs/benchmarks.md.
 const (
-	reachWeight    = 0.8
+	reachWeight    = 0.6
 	namedWeight    = 2.0
 	togetherWeight = 2.0
 	wordsWeight    = 2.7
-	nearWeight     = 1.0
-	// changedWeight was not fitted. It puts a test that was edited before any other.
+	nearWeight     = 1.5
+	// These were not fitted. A test that is seen to run the code is the likelier to fail, though commits
+	// edit it no more often, and one that was edited goes before any other.
+	tracedWeight  = 1.5
 	changedWeight = 100
 )
 
@@ -50,12 +52,17 @@ func (c *candidate) reach() (best float64) {
 	return best
 }
 
+func (c *candidate) isTraced() bool { return slices.ContainsFunc(c.hits, hit.isTraced) }
+
 func (c *candidate) score() float64 {
 	// Reach counts by its order of magnitude, from a hundredth up.
 	score := reachWeight*math.Log1p(100*c.reach()) + togetherWeight*math.Sqrt(c.together) +
 		wordsWeight*math.Log1p(c.words) + nearWeight*c.near
 	if c.namedAfter != "" {
 		score += namedWeight
+	}
+	if c.isTraced() {
+		score += tracedWeight
 	}
 	if c.changed {
 		score += changedWeight
@@ -65,19 +72,18 @@ func (c *candidate) score() float64 {
 
 // why gives the best reason to run the file, or "" if it has none.
 func (c *candidate) why() string {
-	// One commit may be the first, which has every file. Two names of a few tests each are enough words.
-	const fewestCommits, fewestWords = 2, 0.4
+	const fewestWords = 0.1 // about one name that a tenth of the tests have
 	switch {
 	case c.changed:
 		return "it is among the code in question"
-	case c.hits != nil && (c.namedAfter == "" || c.reach() > ownerFactor):
+	case c.isTraced() || c.hits != nil && c.namedAfter == "":
 		return slices.MaxFunc(c.hits, func(a, b hit) int { return cmp.Compare(a.weight, b.weight) }).why()
 	case c.namedAfter != "":
 		return "named after " + c.namedAfter
-	case c.commits >= fewestCommits:
+	case c.commits > 0:
 		return "changed with this code in " + prose.Count(c.commits, "commit")
 	case c.words >= fewestWords:
-		return "shares rare names with the change, such as " + c.rarest
+		return "shares rare names with the code, such as " + c.rarest
 	}
 	return ""
 }
@@ -143,6 +149,9 @@ func (g *Graph) weighHistory(all []*candidate, subject string) {
 	const lifetime, prior = 700, 0.2
 	total, shares := prior, map[*candidate]float64{}
 	for _, age := range g.history.Touching(subject) {
+		if age == len(g.history.Commits)-1 {
+			break // it may be the first commit, which has every file
+		}
 		files, hasTest := g.history.Commits[age].Files, false
 		weight := math.Exp(-float64(age)/lifetime) / math.Sqrt(float64(len(files)))
 		for _, f := range files {
@@ -164,6 +173,10 @@ func (g *Graph) weighHistory(all []*candidate, subject string) {
 // weighWords finds what no link shows: a field, a message or a key that both the change and a test spell.
 func (g *Graph) weighWords(all []*candidate, subjects []Subject) {
 	const mostWords = 2000 // which only a sweeping change has
+	const handful = 10     // files, among which no word is rare
+	if len(all) < handful {
+		return
+	}
 	var words []string
 	var keys []terms.Term
 	for _, s := range subjects {
@@ -188,10 +201,8 @@ func (g *Graph) weighWords(all []*candidate, subjects []Subject) {
 				holders = append(holders, c)
 			}
 		}
-		// Rarity is from 0 to 1. Among a handful of tests, no word is rare.
-		const handful = 20
 		n := float64(len(all) + 1)
-		rarity := math.Log(n/(float64(len(holders))+0.5)) / math.Log(2*max(n, handful))
+		rarity := math.Log(n/(float64(len(holders))+0.5)) / math.Log(2*n) // from 0 to 1
 		for _, c := range holders {
 			if c.words += rarity * rarity; rarity > best[c] {
 				best[c], c.rarest = rarity, words[k]

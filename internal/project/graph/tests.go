@@ -132,7 +132,7 @@ func (g *Graph) list(c *candidate) (tests []Test) {
 			Why: strings.Clone(strings.Join(strings.Fields(why), " "))}
 	}
 	slices.SortStableFunc(c.hits, func(a, b hit) int { return cmp.Compare(b.weight, a.weight) })
-	whole := c.changed || c.namedAfter != "" && c.reach() <= ownerFactor // its tests may reach the code unseen
+	whole := c.changed || !c.isTraced() // its tests may reach the code unseen
 	var reached []int
 	for _, h := range c.hits {
 		switch i := caseAt(cases, h.line); {
@@ -148,6 +148,8 @@ func (g *Graph) list(c *candidate) (tests []Test) {
 		return nil
 	case tests == nil:
 		tests = []Test{entry(0, c.why())}
+	case !c.isTraced() || c.changed:
+		tests[0] = entry(reached[0], c.why())
 	case !whole && len(tests) <= listedCases:
 		for n, i := range reached {
 			tests[n].Command = g.folders.One(c.File, cases[i])

@@ -68,8 +68,17 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 		if (exact || chance >= leastChance) && isUse(f, line) {
 			l := Link{Type: Uses, From: g.at(f, line), To: n, Line: line, Sure: sure, chance: chance}
 			isNamesake := !sure && l.From.Definition.Line == line && l.From.Definition.Name == n.Definition.Name
-			isServed := l.From.Route != nil && l.From.Route.Controller != "" && (!sure || l.From.Route.isOf(n.Definition))
-			if l.From != n && !isNamesake && !isServed {
+			if r := l.From.Route; r != nil && r.Controller != "" {
+				if !sure || r.isOf(n.Definition) {
+					return // [Graph.served] has it
+				}
+				for _, other := range g.routes { // the line may stand for several, and the action be inherited
+					if other.file == f && other.Line == r.Line && other.Action == n.Definition.Name {
+						l.From = other.node()
+					}
+				}
+			}
+			if l.From != n && !isNamesake {
 				links = append(links, l)
 			}
 		}

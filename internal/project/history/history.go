@@ -37,9 +37,15 @@ type File struct {
 	Added bool
 }
 
+// A Tree is a snapshot, or the listing that one is made from.
+type Tree interface {
+	Log(context.Context) (walk.Head, []git.Logged)
+	Files() []*snapshot.File
+}
+
 // Of returns a snapshot's history, which may be empty. It is cached by commit, so only the first call on a
 // repository takes long. The caller checks ctx.
-func Of(ctx context.Context, s *snapshot.Snapshot) *History {
+func Of(ctx context.Context, s Tree) *History {
 	head, log := s.Log(ctx)
 	h, paths := &History{head: head, touching: map[string][]int{}}, map[uint64]string{}
 	for _, f := range s.Files() {

@@ -102,7 +102,7 @@ var (
 	calledMethod = regexp.MustCompile(`(?i)(?:([\w$]+)\.|\b)(` + anyVerb + `|del)` +
 		`(?:json|async|asjsonasync|form|for(?:object|entity))?(?:<.*>)?(?:\(|=|\s+$)`)
 	// impliedGet matches what makes a GET unless it says otherwise.
-	impliedGet = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|href=\W*)[( ]?\s*$`)
+	impliedGet = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|\b(?:href|to)[=:]\W*)[( ]?\s*$`)
 	// hasOptions matches a further argument that may hold the method.
 	hasOptions = regexp.MustCompile(`^\s*,\s*(?:\w+\s*\)|\{\s*\.\.\.)`)
 )
