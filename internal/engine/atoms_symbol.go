@@ -109,7 +109,10 @@ func symbolAnswer(s symbol.Symbol, result *symbol.Result, ms matches, unsearched
 	if n := len(byFile(ms.where(func(m match) bool { return m.relation == symbol.Possible && result.Unresolved[m.file.Path] }))); n > 0 {
 		header += " In " + prose.Count(n, "file") + " names cannot be resolved (no resolver for the language, or no parse), so every doubtful line is possible."
 	}
-	a := answer{Document: &format.Document{Title: ms.title(), Header: sentences(header, ms.limit(req), unsearched)}}
+	if result.Partial {
+		header += " It has more other names than were followed, so uses under those are missing."
+	}
+	a := answer{Document: &format.Document{Title: ms.title(), Header: sentences(header, symbol.Unseen(s), ms.limit(req), unsearched)}}
 	a.report = ms.report(req)
 	a.report.Relations, a.report.Aliases = counts, result.Aliases
 	if s.Path != "" {
