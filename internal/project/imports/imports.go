@@ -163,18 +163,15 @@ func (r *Resolver) Of(f *snapshot.File) (all []Import) {
 	return slices.CompactFunc(all, func(a, b Import) bool { return a.Path == b.Path })
 }
 
-// Importers returns the files that import the file at a path, among those that mayImport takes, in order.
-func (r *Resolver) Importers(target string, mayImport func(*snapshot.File) bool) (paths []string) {
-	imports := make([]bool, len(r.files))
-	parallel.Batches(len(r.files), func(i int) {
-		if f := r.files[i]; f.MayBeCode() && mayImport(f) {
-			imports[i] = slices.ContainsFunc(r.Of(f), func(i Import) bool { return i.Path == target })
-		}
-	})
-	for i, f := range r.files {
-		if imports[i] {
-			paths = append(paths, f.Path)
+// Importers returns, for each path, those of some files that import it, in their order.
+func (r *Resolver) Importers(files []*snapshot.File) map[string][]string {
+	all := make([][]Import, len(files))
+	parallel.Batches(len(files), func(i int) { all[i] = r.Of(files[i]) })
+	importers := map[string][]string{}
+	for i, f := range files {
+		for _, imported := range all[i] {
+			importers[imported.Path] = append(importers[imported.Path], f.Path)
 		}
 	}
-	return paths
+	return importers
 }

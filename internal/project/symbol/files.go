@@ -34,8 +34,9 @@ type Resolver struct {
 	ctx context.Context
 	err error
 
-	imports  *imports.Resolver
-	headings map[string][]*source
+	imports   *imports.Resolver
+	importers memo[syntax.Family, map[string][]string]
+	headings  map[string][]*source
 	// targets are those of the call in progress.
 	targets []*target
 	steps   int
@@ -163,7 +164,9 @@ func derivedFrom(f *snapshot.File) *derived {
 // known type may be a template.
 func isCode(f *snapshot.File, t *filetype.Type) bool {
 	role := filetype.RoleOf(path.Base(f.Path))
-	switch {
+	switch extension := path.Ext(f.Path); {
+	case extension == ".css", extension == ".scss", extension == ".less":
+		return false
 	case t.Kind == filetype.Code, t.Kind == filetype.Script:
 		return true
 	case !f.MayBeCode(), t.Kind == filetype.Settings, t.Sections != 0:

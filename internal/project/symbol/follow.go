@@ -6,7 +6,6 @@ import (
 
 	"resident/internal/base/search"
 	"resident/internal/project/symbol/syntax"
-	"resident/internal/snapshot"
 	"resident/segment"
 )
 
@@ -107,8 +106,7 @@ func (c *collector) addCarrier(s *source, f *syntax.Decl) {
 }
 
 func (c *collector) examineImporters(of *source) {
-	isRelated := func(f *snapshot.File) bool { return f.Readable && c.byPath[f.Path].family == c.family }
-	for _, p := range c.imports.Importers(of.Path, isRelated) {
+	for _, p := range c.importersOf(of) {
 		c.unexamined = append(c.unexamined, c.byPath[p])
 	}
 }

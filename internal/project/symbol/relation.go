@@ -23,7 +23,9 @@ type target struct {
 	// onlyCalls says that a line counts only if it calls the target.
 	onlyCalls bool
 
-	declared   map[*syntax.Decl]bool
+	declared map[*syntax.Decl]bool
+	// reach is for [target.isBeyondReach].
+	reach      map[string]bool
 	facts      memo[string, bool]
 	relations  memo[*syntax.Decl, Relation]
 	dispatches memo[*syntax.Decl, bool]
@@ -143,6 +145,8 @@ func (t *target) overriddenBy(d *syntax.Decl) (a answer) {
 			switch {
 			case sub.Kind == syntax.Object && t.expected(sub) != maybe:
 				is = t.expected(sub)
+			case t.family == syntax.JavaScript && t.inherits(sub, base) != yes && t.isApart(sub, base):
+				is = no
 			case sub.Kind == syntax.Object && (base.Kind == syntax.Interface || t.decls[0].Kind != syntax.Function):
 				is = max(is, maybe) // a literal takes its type from where it goes
 			case sub.Kind == syntax.Object:
@@ -200,7 +204,7 @@ func (t *target) dispatchesFrom(declared *syntax.Decl) bool {
 			if t.family != syntax.Go && slices.ContainsFunc(t.parts(declared), h.mayServe) {
 				return true
 			}
-			return declared.Kind == syntax.Interface && (owner.Kind == syntax.Object ||
+			return declared.Kind == syntax.Interface && !t.isApart(declared, owner) && (owner.Kind == syntax.Object ||
 				slices.ContainsFunc(h.subtypes, func(sub *syntax.Decl) bool { return t.isA(sub, declared) != no }))
 		})
 	})
@@ -259,6 +263,8 @@ func (t *target) mayBe(f referent, e *syntax.Expr) bool {
 	case e.Want == syntax.AFixture:
 		return t.mayBeFixture(f)
 	case t.family == syntax.Java && e.Scope.File != d.File() && !slices.ContainsFunc(t.decls, isOpen):
+		return false
+	case t.isBeyondReach(e.Scope.File):
 		return false
 	case d.Is(syntax.Extension):
 		return t.isInSight(d, e)

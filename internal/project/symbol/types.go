@@ -171,6 +171,9 @@ func (r *Resolver) evaluate(e *syntax.Expr) (all values) {
 		return r.argument(e)
 	case syntax.Callback:
 		return each(func(v value) values {
+			if e.Want == syntax.AValue && v.form == foreignName && v.from != "" { // the props of a dependency's component
+				return aBuiltin
+			}
 			return r.signatures(v).flatMap(func(f value) values { return r.parameter(f, int(e.N)) })
 		})
 	case syntax.Receiver:

@@ -191,6 +191,7 @@ type memory struct {
 
 	conforms, descends memo[[2]*syntax.Decl, answer]
 	replaced, mixed    memo[*syntax.Decl, bool]
+	unlike             memo[[2]*syntax.Decl, bool]
 	hierarchies        memo[*syntax.Decl, *hierarchy]
 	redeclared         memo[memberName, bool]
 	declarers          memo[memberName, *syntax.Decl]

@@ -29,7 +29,7 @@ func (r *Resolver) variable(d *syntax.Decl, in *env, e *syntax.Expr) (all values
 		all = r.typeOf(d.Type, in).with(all)
 	case len(given) == 0:
 		all = notKnown
-	case d.Type != nil, !isScripted(d):
+	case d.Type != nil, !isScripted(d), d.Kind == syntax.Import:
 	case isMember(d) || d.Scope.Function() == nil:
 		all = r.unlessReplaced(d, opened(all))
 	case d.Is(syntax.Shared):

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"resident/internal/base/wordset"
@@ -138,7 +139,7 @@ func jsIsKey(_ *walk, n *node) bool {
 }
 
 func jsPredefined(w *walk, n *node) *Expr {
-	switch w.spelling(n) {
+	switch comment(w, n); w.spelling(n) {
 	case "any", "unknown", "object":
 		return nil
 	case "void", "never":
@@ -225,6 +226,9 @@ func jsCall(w *walk, n *node) *Expr {
 	return e
 }
 
+// jsxForwarding lists the attributes by which a component is given another, to which it may pass its props on.
+var jsxForwarding = wordset.Of("as component Component render element is")
+
 // jsxTag reads a tag, whose attributes are members of what its component takes.
 func jsxTag(w *walk, n *node) *Expr {
 	name, props := n.first("name"), aBuiltin
@@ -232,6 +236,10 @@ func jsxTag(w *walk, n *node) *Expr {
 		local(w, name) // an element of HTML
 	} else {
 		props = wrap(Callback, w.read(name))
+		passesOn := func(key *node) bool { return jsxForwarding.Has(w.spelling(key)) }
+		if !slices.ContainsFunc(n.all("@jsx_attribute/@property_identifier"), passesOn) {
+			wanting(AValue, props)
+		}
 	}
 	for _, attribute := range n.all("@jsx_attribute") {
 		if label := w.refer(Label, props, attribute.first("@property_identifier")); label != nil {
