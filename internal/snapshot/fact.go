@@ -22,9 +22,8 @@ func Fact[T any](f *File, name string, derive func() *T) *T {
 // Load returns what [Save] has stored for a file under a name, or nil. It is for what is too large to keep in memory.
 func Load[T any](f *File, name string) *T { return restore[T](f, kind{name, store.Seldom}) }
 
-// Save stores what encode returns, if there is a cache on disk.
-func Save[T any](f *File, name string, encode func() *T) {
-	if f.disk != nil {
-		keep(f, kind{name, store.Seldom}, encode())
-	}
+// Save stores a value if it can, and returns the one to use instead, which is then mostly on disk.
+func Save[T any](f *File, name string, v *T) *T {
+	v, _ = keep(f, kind{name, store.Seldom}, v)
+	return v
 }

@@ -182,9 +182,9 @@ func (s *source) parse(ctx context.Context) error {
 	if s.parsed.Load() {
 		return nil
 	}
-	if stored := snapshot.Load[syntax.Encoded](s.File, "syntax"); stored != nil {
-		s.syntax = stored.Decode(s.Path, syntax.LanguageOf(s.typ.Name))
-	} else if g := s.typ.Grammar; (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() && !lines.EndInCR(s.Text) {
+	encoded := snapshot.Load[syntax.Encoded](s.File, "syntax")
+	g := s.typ.Grammar
+	if encoded == nil && (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() && !lines.EndInCR(s.Text) {
 		parsed, err := syntax.Parse(ctx, s.Path, s.typ, s.Text)
 		if _, failed := errors.AsType[worker.Failure](err); err != nil && !failed {
 			return err
@@ -192,9 +192,12 @@ func (s *source) parse(ctx context.Context) error {
 		if errors.Is(err, worker.ErrUnavailable) {
 			return nil // which says nothing about the file, and may pass
 		}
-		if s.syntax = parsed; parsed != nil {
-			snapshot.Save(s.File, "syntax", func() *syntax.Encoded { return syntax.Encode(parsed) })
+		if parsed != nil {
+			encoded = snapshot.Save(s.File, "syntax", parsed)
 		}
+	}
+	if encoded != nil {
+		s.syntax = encoded.Decode(s.Path, syntax.LanguageOf(s.typ.Name))
 	}
 	s.parsed.Store(true)
 	return nil

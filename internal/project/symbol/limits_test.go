@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"resident/internal/project/symbol/syntax"
 	"resident/internal/snapshot"
 )
 
@@ -115,18 +114,5 @@ func TestShortMemoryChangesNoAnswerAndFreesSyntax(t *testing.T) {
 	shedding{files: read}.Done()
 	if r.relieve(); r.byPath["a.py"].tree() == nil || r.byPath["b.py"].tree() != nil {
 		t.Error("it should keep the target's file alone")
-	}
-}
-
-func TestSyntaxComesBackWholeFromTheCache(t *testing.T) {
-	for _, name := range samples(t) {
-		files, _, _ := sample(t, name)
-		r := NewResolver(files.read(t))
-		r.ctx = t.Context()
-		for _, f := range r.parse(r.files) {
-			if !reflect.DeepEqual(f, syntax.Encode(f).Decode(f.Path, f.Language)) {
-				t.Errorf("%s in %s differs: does the codec lack a field?", f.Path, name)
-			}
-		}
 	}
 }

@@ -4,52 +4,145 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"sort"
+	"strings"
+	"sync"
 )
 
-// Encoded is a [File] as the cache on disk holds it. It is only ever read by the build that wrote it.
+// Encoded is a [File] as the cache on disk holds it, for package flat. Most of a file is references
+// that no question touches, so each is decoded, with what it points to, only when it is asked for.
 type Encoded struct {
-	// Words are the file's strings. Data is varints: each field in turn, with a number for each pointer.
-	Words                []string
-	Data                 []byte
-	Exprs, Decls, Scopes int
+	// data is varints: the fields of the file, and then of each value, with a number for each pointer or string.
+	data []byte
+	// exprs, decls and scopes say where in data each value starts, and words where in text each string ends.
+	exprs, decls, scopes, words []int32
+	text                        string
+	names                       []encodedName // in order
 }
 
-// Encode returns a file without its path and language.
-func Encode(f *File) *Encoded {
-	c := &coder{file: f, numbers: map[any]int{}}
-	c.run()
-	return &Encoded{c.words, c.data, len(c.exprs.seen), len(c.decls.seen), len(c.scopes.seen)}
+type encodedName struct {
+	Span
+	decl, ref int32
 }
 
-// Decode returns the file that was encoded.
+func encode(f *File) *Encoded {
+	c := newCoder(f, &Encoded{words: []int32{0}})
+	c.numbers = map[any]int{}
+	c.fileFields()
+	for _, n := range f.names {
+		c.names = append(c.names, encodedName{n.Span, int32(c.decls.number(c, n.Decl)), int32(c.exprs.number(c, n.Ref))})
+	}
+	c.drain()
+	c.text = c.written.String()
+	return c.Encoded
+}
+
+// Decode returns the file that was encoded, which keeps reading from e.
 func (e *Encoded) Decode(path string, l *Language) *File {
-	c := &coder{file: &File{Path: path, Language: l}, words: e.Words, data: e.Data, decodes: true}
-	c.exprs.all, c.decls.all, c.scopes.all = make([]Expr, e.Exprs), make([]Decl, e.Decls), make([]Scope, e.Scopes)
-	c.run()
+	c := newCoder(&File{Path: path, Language: l}, e)
+	c.decodes, c.file.coder, c.strings = true, c, make([]string, len(e.words))
+	c.fileFields()
+	c.drain()
 	return c.file
 }
 
-// A coder goes through the fields of a file, and either writes or reads each. So one list of them serves both ways.
+// NamesAt returns what the identifier that covers a position stands for.
+func (f *File) NamesAt(pos int32) (names []Name) {
+	c := f.coder
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, n := range c.names[sort.Search(len(c.names), func(i int) bool { return c.names[i].End > pos }):] {
+		if !n.Holds(pos) {
+			break
+		}
+		names = append(names, Name{n.Span, c.decls.value(int(n.decl)), c.exprs.value(int(n.ref))})
+	}
+	c.drain()
+	return names
+}
+
+// A coder goes through fields, and either writes or reads each. So one list of them serves both ways.
 type coder struct {
-	file    *File
-	decodes bool
-	words   []string
-	data    []byte
+	*Encoded
+	file   *File
+	exprs  table[Expr]
+	decls  table[Decl]
+	scopes table[Scope]
+
 	// numbers holds those of the strings and pointers that have been written.
 	numbers map[any]int
-	exprs   table[Expr]
-	decls   table[Decl]
-	scopes  table[Scope]
+	written strings.Builder
+
+	decodes bool
+	mu      sync.Mutex
+	at      int32 // in data
+	strings []string
 }
 
-// A table numbers the values of one type from 1, in the order in which they are first pointed to.
+func newCoder(f *File, e *Encoded) *coder {
+	c := &coder{Encoded: e, file: f}
+	c.exprs = table[Expr]{starts: &e.exprs, values: make([]*Expr, len(e.exprs))}
+	c.decls = table[Decl]{starts: &e.decls, values: make([]*Decl, len(e.decls))}
+	c.scopes = table[Scope]{starts: &e.scopes, values: make([]*Scope, len(e.scopes))}
+	return c
+}
+
+// A table numbers the values of one type from 1. A nil pointer is 0.
 type table[T any] struct {
-	all  []T // when decoding
-	seen []*T
-	done int
+	starts *[]int32
+	values []*T
+	// pending holds the indexes of the values whose fields are yet to be written or read.
+	pending []int
 }
 
-func (c *coder) run() {
+func (t *table[T]) number(c *coder, v *T) int {
+	if v != nil && c.numbers[v] == 0 {
+		t.pending, t.values, *t.starts = append(t.pending, len(t.values)), append(t.values, v), append(*t.starts, 0)
+		c.numbers[v] = len(t.values)
+	}
+	return c.numbers[v]
+}
+
+func (t *table[T]) value(number int) *T {
+	if number == 0 {
+		return nil
+	}
+	if t.values[number-1] == nil {
+		t.values[number-1], t.pending = new(T), append(t.pending, number-1)
+	}
+	return t.values[number-1]
+}
+
+func (t *table[T]) pointer(c *coder, p **T) {
+	if c.decodes {
+		*p = t.value(c.code(0))
+	} else {
+		c.code(t.number(c, *p))
+	}
+}
+
+func (t *table[T]) drain(c *coder, fields func(*T)) {
+	for len(t.pending) > 0 {
+		i := t.pending[len(t.pending)-1]
+		if t.pending = t.pending[:len(t.pending)-1]; c.decodes {
+			c.at = (*t.starts)[i]
+		} else {
+			(*t.starts)[i] = int32(len(c.data))
+		}
+		fields(t.values[i])
+	}
+}
+
+// drain codes the pending values, and those that they point to.
+func (c *coder) drain() {
+	for len(c.exprs.pending)+len(c.decls.pending)+len(c.scopes.pending) > 0 {
+		c.exprs.drain(c, c.exprFields)
+		c.decls.drain(c, c.declFields)
+		c.scopes.drain(c, c.scopeFields)
+	}
+}
+
+func (c *coder) fileFields() {
 	f := c.file
 	c.word(&f.Package)
 	c.scope(&f.Scope)
@@ -60,13 +153,9 @@ func (c *coder) run() {
 	c.byName(&f.Narrowed)
 	each(c, &f.Assigned, c.expr)
 	each(c, &f.Implied, c.name)
-	each(c, &f.names, c.name)
 	each(c, &f.loops, func(l *loopSpan) { c.span(&l.Span); number(c, &l.outer) })
 	for _, list := range []*[]Span{&f.text, &f.comments, &f.doubtful, &f.markup} {
 		each(c, list, c.span)
-	}
-	for c.exprs.fill(c.exprFields)+c.decls.fill(c.declFields)+c.scopes.fill(c.scopeFields) > 0 {
-		continue // each may point to more of the others
 	}
 }
 
@@ -129,17 +218,9 @@ func (c *coder) span(s *Span) {
 	number(c, &s.End)
 }
 
-func (c *coder) expr(p **Expr)   { pointer(c, &c.exprs, p) }
-func (c *coder) decl(p **Decl)   { pointer(c, &c.decls, p) }
-func (c *coder) scope(p **Scope) { pointer(c, &c.scopes, p) }
-
-// fill visits the values that have been pointed to since it last ran, and counts them.
-func (t *table[T]) fill(visit func(*T)) (count int) {
-	for ; t.done < len(t.seen); t.done, count = t.done+1, count+1 {
-		visit(t.seen[t.done])
-	}
-	return count
-}
+func (c *coder) expr(p **Expr)   { c.exprs.pointer(c, p) }
+func (c *coder) decl(p **Decl)   { c.decls.pointer(c, p) }
+func (c *coder) scope(p **Scope) { c.scopes.pointer(c, p) }
 
 // code writes n and returns it, or else returns the next number that was written.
 func (c *coder) code(n int) int {
@@ -147,39 +228,25 @@ func (c *coder) code(n int) int {
 		c.data = binary.AppendUvarint(c.data, uint64(n))
 		return n
 	}
-	v, size := binary.Uvarint(c.data)
-	c.data = c.data[size:]
+	v, size := binary.Uvarint(c.data[c.at:])
+	c.at += int32(size)
 	return int(v)
 }
 
-func number[T ~uint8 | ~int16 | ~int32 | ~uint32](c *coder, p *T) {
-	if n := c.code(int(*p)); c.decodes {
-		*p = T(n)
-	}
-}
+func number[T ~uint8 | ~int16 | ~int32 | ~uint32](c *coder, p *T) { *p = T(c.code(int(*p))) }
 
 func (c *coder) word(p *string) {
-	if c.decodes {
-		*p = c.words[c.code(0)]
-		return
+	if !c.decodes && *p != "" && c.numbers[*p] == 0 {
+		c.written.WriteString(*p)
+		c.numbers[*p], c.words = len(c.words), append(c.words, int32(c.written.Len()))
 	}
-	if _, ok := c.numbers[*p]; !ok {
-		c.numbers[*p], c.words = len(c.words), append(c.words, *p)
-	}
-	c.code(c.numbers[*p])
-}
-
-func pointer[T any](c *coder, t *table[T], p **T) {
 	if !c.decodes {
-		if *p != nil && c.numbers[*p] == 0 {
-			t.seen = append(t.seen, *p)
-			c.numbers[*p] = len(t.seen)
-		}
 		c.code(c.numbers[*p])
 	} else if n := c.code(0); n > 0 {
-		if *p = &t.all[n-1]; n > len(t.seen) {
-			t.seen = append(t.seen, *p)
+		if c.strings[n] == "" { // a copy, since callers keep names, and the text may be on disk
+			c.strings[n] = strings.Clone(c.text[c.words[n-1]:c.words[n]])
 		}
+		*p = c.strings[n]
 	}
 }
 

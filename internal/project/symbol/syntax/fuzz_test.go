@@ -3,6 +3,7 @@ package syntax
 import (
 	"errors"
 	"path/filepath"
+	"reflect"
 	"testing"
 
 	"golang.org/x/tools/txtar"
@@ -11,7 +12,7 @@ import (
 	"resident/internal/parse/worker"
 )
 
-// FuzzParse checks that any text gives names that lie within it.
+// FuzzParse checks that any text gives names that lie within it, and comes back whole from its encoding.
 func FuzzParse(f *testing.F) {
 	samples, _ := filepath.Glob("../testdata/*.txtar")
 	for _, name := range samples {
@@ -31,7 +32,7 @@ func FuzzParse(f *testing.F) {
 		if LanguageOf(typ.Name) == unresolved {
 			return
 		}
-		file, err := Parse(t.Context(), path, typ, text)
+		file, err := parse(t.Context(), path, typ, text)
 		if _, failed := errors.AsType[worker.Failure](err); failed {
 			return
 		} else if err != nil {
@@ -41,6 +42,15 @@ func FuzzParse(f *testing.F) {
 			if n.Start < 0 || n.Start > n.End || int(n.End) > len(text) {
 				t.Errorf("a name is at %v in %d bytes", n.Span, len(text))
 			}
+		}
+		decoded := encode(file).Decode(path, file.Language)
+		c := decoded.coder
+		for _, n := range c.names {
+			decoded.names = append(decoded.names, Name{n.Span, c.decls.value(int(n.decl)), c.exprs.value(int(n.ref))})
+		}
+		c.drain()
+		if decoded.coder = nil; !reflect.DeepEqual(file, decoded) {
+			t.Errorf("%s differs: does the codec lack a field?", path)
 		}
 	})
 }

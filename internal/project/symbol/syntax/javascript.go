@@ -237,8 +237,8 @@ func jsxTag(w *walk, n *node) *Expr {
 	} else {
 		props = wrap(Callback, w.read(name))
 		passesOn := func(key *node) bool { return jsxForwarding.Has(w.spelling(key)) }
-		if !slices.ContainsFunc(n.all("@jsx_attribute/@property_identifier"), passesOn) {
-			wanting(AValue, props)
+		if props != nil && !slices.ContainsFunc(n.all("@jsx_attribute/@property_identifier"), passesOn) {
+			props.Want = AValue
 		}
 	}
 	for _, attribute := range n.all("@jsx_attribute") {

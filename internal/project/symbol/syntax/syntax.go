@@ -14,7 +14,7 @@ type File struct {
 	// Package is the name in a Go file's package clause.
 	Package string
 	Scope   *Scope
-	// Decls lists every declaration, anonymous ones too.
+	// Decls lists the declarations that a search can start from; see [isListed].
 	Decls []*Decl
 	// Attached holds, by name, the members that are declared outside their
 	// type, and Impls the blocks that declare them in Rust.
@@ -31,7 +31,9 @@ type File struct {
 	// Implied are the references that do not spell the name that they refer to.
 	Implied []Name
 
-	names                            []Name     // in order
+	// names are in order. Once the file has been encoded, its coder has them.
+	names                            []Name
+	coder                            *coder
 	loops                            []loopSpan // in order
 	text, comments, doubtful, markup []Span     // in order, without overlap
 }
@@ -47,16 +49,6 @@ type Name struct {
 	Span
 	Decl *Decl
 	Ref  *Expr
-}
-
-// NamesAt returns what the identifier that covers a position stands for.
-func (f *File) NamesAt(pos int32) []Name {
-	from := sort.Search(len(f.names), func(i int) bool { return f.names[i].End > pos })
-	to := from
-	for to < len(f.names) && f.names[to].Holds(pos) {
-		to++
-	}
-	return f.names[from:to]
 }
 
 // IsText reports whether a position is in a comment or a string.

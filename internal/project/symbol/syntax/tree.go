@@ -25,7 +25,15 @@ type node struct {
 }
 
 // Parse reads a file whose type has a grammar. Its errors are those of [worker.Tree].
-func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*File, error) {
+func Parse(ctx context.Context, path string, t *filetype.Type, text string) (*Encoded, error) {
+	f, err := parse(ctx, path, t, text)
+	if err != nil {
+		return nil, err
+	}
+	return encode(f), nil
+}
+
+func parse(ctx context.Context, path string, t *filetype.Type, text string) (*File, error) {
 	f := &File{Path: path, Language: LanguageOf(t.Name), Attached: map[string][]*Decl{}}
 	f.Scope = &Scope{File: f}
 	w, script := &walk{file: f, text: text, scope: f.Scope, kept: map[string]string{}, cancelled: ctx.Err}, text

@@ -79,9 +79,28 @@ func (w *walk) run(root *node) {
 			f.Derived = append(f.Derived, d)
 		}
 	}
+	f.Decls = slices.DeleteFunc(f.Decls, func(d *Decl) bool { return !isListed(d) })
 	slices.SortStableFunc(f.names, func(a, b Name) int { return cmp.Compare(a.Start, b.Start) })
 	f.text, f.comments, f.doubtful = merged(f.text), merged(f.comments), merged(f.doubtful)
 	f.nestLoops()
+}
+
+// isListed reports whether a declaration may be a definition, or another name for one. The rest
+// are reached only from their uses, so that most of a function's body need never be decoded.
+func isListed(d *Decl) bool {
+	family := d.File().Language.Family
+	switch {
+	case d.Kind == Parameter:
+		return d.Is(Destructured)
+	case d.Name == "":
+		return family == JavaScript && d.Kind == Function && d.Values != nil
+	case d.Kind != Variable || d.Scope.HoldsMembers() || d.Owner != nil || d.Scope.Function() == nil:
+		return true
+	case len(d.Values) != 1 || d.Values[0].Value == nil:
+		return family == JavaScript
+	}
+	op := d.Values[0].Value.Op
+	return family == JavaScript || op == Literal || family == Python && (op == Nth || op == Call && d.Values[0].Value.Args != nil)
 }
 
 func merged(spans []Span) (out []Span) {
