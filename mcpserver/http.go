@@ -113,15 +113,17 @@ func (s *Server) guard(streams context.Context, loopback bool, token string, nex
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		scheme, credentials, _ := strings.Cut(r.Header.Get("Authorization"), " ")
 		sent := sha256.Sum256([]byte(credentials))
+		hasToken := strings.EqualFold(scheme, "Bearer") && subtle.ConstantTimeCompare(sent[:], wanted[:]) == 1
 		switch {
 		case !s.allowsOrigin(r):
 			http.Error(w, foreignOrigin, http.StatusForbidden)
 		// Beyond loopback the token defeats DNS rebinding, and a balancer may use any name.
 		case (loopback || len(s.options.AllowedHosts) > 0) && !s.allowsHost(r.Host):
 			http.Error(w, "Forbidden: this Host is not allowed. Start the server with --allowed-host to allow it.", http.StatusForbidden)
-		case token != "" && (!strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(sent[:], wanted[:]) != 1):
+		case token != "" && !hasToken:
 			w.Header().Set("WWW-Authenticate", `Bearer realm="resident"`)
-			http.Error(w, "Unauthorized: send the server's RESIDENT_TOKEN, or the token file that its log names, as a bearer token.", http.StatusUnauthorized)
+			http.Error(w, "Unauthorized: send the server's bearer token: RESIDENT_TOKEN, or the file that its log names.",
+				http.StatusUnauthorized)
 		case r.ContentLength > maxRequestBytes:
 			http.Error(w, fmt.Sprintf("The request is over the limit of %d bytes. Send a shorter one.", maxRequestBytes), http.StatusRequestEntityTooLarge)
 		case r.Method == http.MethodGet:

@@ -63,7 +63,8 @@ func (r *reading) admitNamedFolders(ctx context.Context) error {
 		}
 		err := parallel.Each(ctx, len(r.files), nil, func(i int) error {
 			// A copy within the copy was not asked for.
-			if f := r.files[i]; f.Skip != reason || hasResident[folders[i]] || view.IsVendored(within(folders[i], f.Path)) {
+			f := r.files[i]
+			if f.Skip != reason || hasResident[folders[i]] || view.IsVendored(within(folders[i], f.Path)) {
 				return nil
 			}
 			if reason == view.Vendored {
@@ -85,7 +86,9 @@ func (r *reading) admitNamedFolders(ctx context.Context) error {
 // gives if that fits no other file.
 func (r *reading) namedByIntent() (named []int) {
 	fitting := map[string][]int{}
-	isSeparator := func(c rune) bool { return unicode.IsSpace(c) || strings.ContainsRune("\"'`,;:#?!()<>“”，。", c) }
+	isSeparator := func(c rune) bool {
+		return unicode.IsSpace(c) || strings.ContainsRune("\"'`,;:#?!()<>“”，。", c)
+	}
 	for word := range strings.FieldsFuncSeq(norm.NFC.String(r.options.Intent), isSeparator) {
 		word = strings.TrimPrefix(strings.TrimRight(strings.ReplaceAll(word, `\`, "/"), "."), "./")
 		if strings.Contains(word, ".") {
@@ -104,7 +107,8 @@ func (r *reading) namedByIntent() (named []int) {
 	}
 	for word, files := range fitting {
 		for _, i := range files {
-			if f := r.files[i]; (len(files) == 1 || f.Path == word) && view.IsWorthShowing(f.Path, f.Skip, r.entries[i].Size) {
+			f := r.files[i]
+			if (len(files) == 1 || f.Path == word) && view.IsWorthShowing(f.Path, f.Skip, r.entries[i].Size) {
 				named = append(named, i)
 			}
 		}
@@ -129,7 +133,8 @@ func (r *reading) wantedTranslations() (wanted []int) {
 		sizes[ext][locales[i]] += r.entries[i].Size
 	}
 	for _, f := range r.files {
-		if ext := path.Ext(f.Path); f.Skip == "" && sizes[ext] != nil && filetype.LayerOf(f.Path) == filetype.SourceLocale {
+		ext := path.Ext(f.Path)
+		if f.Skip == "" && sizes[ext] != nil && filetype.LayerOf(f.Path) == filetype.SourceLocale {
 			delete(sizes, ext)
 		}
 	}
@@ -145,7 +150,8 @@ func (r *reading) wantedTranslations() (wanted []int) {
 		source, hasNone := fullest[path.Ext(name)]
 		// Code with no English among it may not be messages at all.
 		standsIn := hasNone && !filetype.IsExtracted(name) && (locale == source || filetype.ByPath(name).Kind.IsSource())
-		if (standsIn || asked[language] || asked[locale]) && view.IsWorthShowing(name, view.Translations, r.entries[i].Size) {
+		isWanted := standsIn || asked[language] || asked[locale]
+		if isWanted && view.IsWorthShowing(name, view.Translations, r.entries[i].Size) {
 			wanted = append(wanted, i)
 		}
 	}

@@ -18,7 +18,8 @@ func inspect(id int) (parent int, commandLine string, ok bool) {
 	}
 	var basic windows.PROCESS_BASIC_INFORMATION
 	state, _ := windows.WaitForSingleObject(process, 0) // a failure is a state too
-	if state == windows.WAIT_OBJECT_0 || !query(windows.ProcessBasicInformation, unsafe.Pointer(&basic), unsafe.Sizeof(basic)) {
+	hasEnded := state == windows.WAIT_OBJECT_0
+	if hasEnded || !query(windows.ProcessBasicInformation, unsafe.Pointer(&basic), unsafe.Sizeof(basic)) {
 		return 0, "", false
 	}
 	var line struct {

@@ -54,8 +54,9 @@ func LocaleOf(name string) (locale string, isCatalog bool) {
 	}
 	// The locale is a folder, as in de/common.json, or else ends the name, as in messages.de and app_pt_br.
 	var places []string
+	hasLocaleFolder := at >= 0 || slices.Contains(folders, "lc_messages")
 	for _, folder := range folders[at+1:] {
-		if tag, isApple := strings.CutSuffix(folder, ".lproj"); at >= 0 || isApple || slices.Contains(folders, "lc_messages") {
+		if tag, isApple := strings.CutSuffix(folder, ".lproj"); hasLocaleFolder || isApple {
 			places = append(places, tag)
 		}
 	}
@@ -99,7 +100,8 @@ var languageCodes = map[string]string{
 // LocalesIn returns the locales that a text names: as in "German", "pt-BR" or "the de locale".
 func LocalesIn(text string) map[string]bool {
 	isAboutLocales := wordset.Of(`locale locales translation translations`).Has
-	words := strings.FieldsFunc(strings.ToLower(text), func(c rune) bool { return (c < 'a' || c > 'z') && c != '-' && c != '_' })
+	isSeparator := func(c rune) bool { return (c < 'a' || c > 'z') && c != '-' && c != '_' }
+	words := strings.FieldsFunc(strings.ToLower(text), isSeparator)
 	locales := map[string]bool{}
 	for i, word := range words {
 		if code, ok := languageCodes[word]; ok {

@@ -86,7 +86,8 @@ func isUnmistakable(value string) bool {
 	switch {
 	case strings.Trim(value, "*xX.-_#?0•") == "", strings.Contains(value, Marker), slices.ContainsFunc(referencePrefixes, hasPrefix):
 		return true
-	case strings.HasSuffix(value, "...") && signKinds(value) == 0, strings.Contains(value, "xxxxxx"), strings.Contains(value, "XXXXXX"):
+	case strings.HasSuffix(value, "...") && signKinds(value) == 0,
+		strings.Contains(value, "xxxxxx"), strings.Contains(value, "XXXXXX"):
 		return true
 	case strings.HasPrefix(value, "{{ ") && strings.HasSuffix(value, "}}"), strings.HasPrefix(value, "<%= "):
 		return true

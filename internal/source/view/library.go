@@ -31,7 +31,8 @@ func isLibraryCopy(n fileName, text string) bool {
 	banner := strings.ToLower(strings.Join(openingComments(text[:smallFile], false), "\n"))
 	isPublished := hasAnyPrefix(banner, []string{"/*!", "//!"}) || strings.Contains(banner, "://")
 	name := bannerWord.FindString(n.base)
-	if !isPublished || !release.MatchString(banner) || !legalNotice.MatchString(banner) || name == "" || ownNames.Has(name) {
+	isRelease := isPublished && release.MatchString(banner) && legalNotice.MatchString(banner)
+	if !isRelease || name == "" || ownNames.Has(name) {
 		return false
 	}
 	words := slices.DeleteFunc(bannerWord.FindAllString(banner, -1), bannerOpeners.Has)

@@ -6,8 +6,8 @@
 // nested repositories, each under its own rules. It names, without listing them,
 // linked worktrees and the repositories in ignored folders. It hides whatever a
 // .residentignore matches, tracked or not. It never follows a symlink, but to
-// read such a file or to respell a package's path. And it leaves out
-// the folders in which version control keeps its own data.
+// read such a file or to respell a package's path. And it leaves out the
+// folders in which version control keeps its own data.
 //
 // A Root reads git's files itself and runs no program. Only a Commit runs git.
 package walk

@@ -20,7 +20,8 @@ import (
 var packageFolder = regexp.MustCompile(`(?:^|/)((?:node_modules/(?:\.pnpm|\.store|\.bun|\.deno|[^./][^/]*)|` +
 	`vendor/[^./][^/]*|(?:\.tox/|\.nox/|\.direnv/|\.pixi/envs/)?[^/]+/[Ll]ib(?:64)?/(?:py[^/]*/)?site-packages)/)$`)
 
-// opensPackage reports whether an ignored folder is a package's, and not within a folder that is ignored for another reason.
+// opensPackage reports whether an ignored folder is a package's, and not within a folder that is
+// ignored for another reason.
 func (s *scope) opensPackage() bool {
 	m := packageFolder.FindStringSubmatchIndex(s.path)
 	return m != nil && m[2] <= s.shownLength
@@ -62,7 +63,8 @@ func (s *scope) closesFolder(names []string) bool {
 // Installed returns the paths that a name such as "wheel/index.js" has among the packages installed at the root.
 func (r *Root) Installed(name string) []string {
 	folders := []string{"node_modules", "vendor"}
-	for _, pattern := range []string{"*env*/lib/py*/site-packages", "*env*/Lib/site-packages", "vendor/bundle/ruby/*/gems"} {
+	patterns := []string{"*env*/lib/py*/site-packages", "*env*/Lib/site-packages", "vendor/bundle/ruby/*/gems"}
+	for _, pattern := range patterns {
 		found, _ := fs.Glob(os.DirFS(r.resolved), pattern) // the pattern is well formed
 		folders = append(folders, found...)
 	}

@@ -61,7 +61,8 @@ func (s *scope) withRules(texts ruleTexts) *scope {
 		ruled.git = s.git.with(texts[gitIgnore], s.base())
 	}
 	// Unlike git's rules, these hide what was meant whatever the line ends and the Unicode normal form.
-	ruled.resident = s.resident.with(asMeant(texts[residentIgnore], s.top+s.path), base{len(s.path), s.fold.Precomposed()})
+	meant := asMeant(texts[residentIgnore], s.top+s.path)
+	ruled.resident = s.resident.with(meant, base{len(s.path), s.fold.Precomposed()})
 	ruled.attrs = s.attrs.with(texts[gitAttributes], s.base())
 	return &ruled
 }
