@@ -123,3 +123,18 @@ test("gemini adds only refs to a prompt", async (t: TestContext): Promise<void> 
   has(sent[0], `"redirect.py:1-5"`);
   lacks(sent[0], "headers.pop");
 });
+
+for (const client of ["claude-code", "codex", "gemini"] as const) {
+  test(`${client} is told once of a use that it left behind`, async (t: TestContext): Promise<void> => {
+    const user = await setUp(t, client, "--hooks");
+    const sent = await user.ask(client, "go on", [
+      (): Turn => {
+        user.write("redirect.py", redirect.replace("strip_authorization", "strip_credentials"));
+        return { say: "Renamed." };
+      },
+    ]);
+    lacks(sent[0], "Resident searched");
+    has(sent[1], "Before you stop", "strip_authorization(request.headers, request.hops)", "</resident-data");
+    assert.equal(sent.length, 2);
+  });
+}

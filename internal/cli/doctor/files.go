@@ -22,7 +22,7 @@ type FileCache struct {
 func (c FileCache) check() Result {
 	const (
 		cost = ", so every start reads the whole tree again"
-		fix  = "set XDG_CACHE_HOME (HOME on macOS) to a folder of your own that you can write to"
+		fix  = "set XDG_CACHE_HOME (HOME on macOS, LocalAppData on Windows) to a folder of your own that you can write to"
 	)
 	switch {
 	case c.Off:
@@ -31,10 +31,7 @@ func (c FileCache) check() Result {
 		return warned("there is no cache folder"+cost, fix)
 	}
 	size, err := c.size()
-	switch {
-	case errors.Is(err, errors.ErrUnsupported):
-		return unset("this system has none" + cost)
-	case err != nil:
+	if err != nil {
 		return warned(fmt.Sprintf("cannot use %s (%v)%s", c.Dir, err, cost), fix)
 	}
 	return passed(fmt.Sprintf("%s holds %s of at most %s", c.Dir, humanize.IBytes(uint64(size)), humanize.IBytes(uint64(c.Limit))))

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -146,6 +147,42 @@ func TestSilenceOnConversation(t *testing.T) {
 	if len(answered) > 2 || p.prompt("claude-code", "how are secrets masked in a URL's password?") == "" {
 		t.Errorf("a real question got nothing, or too many of these got something: %q", answered)
 	}
+}
+
+func TestAUseLeftBehindIsReportedOnce(t *testing.T) {
+	if _, err := exec.LookPath("git"); err != nil {
+		t.Skip("git is not on PATH")
+	}
+	p := newProject(t)
+	stop := func(client string, in Input) reply { return p.run(client, setup.Stop, in) }
+	wantSilence := func(when string, in Input) {
+		t.Helper()
+		if r := stop("claude-code", in); r != (reply{}) {
+			t.Errorf("%s: %+v", when, r)
+		}
+	}
+	wantSilence("outside git", Input{})
+	for _, command := range []string{"init", "add .", "-c user.name=a -c user.email=a@example.com commit -m Start"} {
+		git := exec.Command("git", strings.Fields(command)...)
+		git.Dir, git.Env = p.dir, append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull)
+		must(t, git.Run())
+	}
+	wantSilence("with no change", Input{})
+	p.write("redirect.py", strings.Replace(redirect, "> 1", "> 2", 1))
+	wantSilence("with a whole change", Input{})
+
+	p.write("redirect.py", strings.Replace(redirect, "strip_authorization", "strip_credentials", 1))
+	wantSilence("after a hook's block", Input{Continued: true})
+	wantSilence("in Cursor's loop", Input{Loops: 1})
+	wantSilence("when the user stopped the agent", Input{Status: "aborted"})
+	const use = "return strip_authorization(r.headers, r.hops)"
+	for client, decision := range map[string]string{"claude-code": "block", "codex": "block", "gemini": "deny", "cursor": ""} {
+		if r := stop(client, Input{Session: client}); r.Decision != decision || !strings.Contains(r.Reason+r.Followup, use) {
+			t.Errorf("%s: %+v", client, r)
+		}
+	}
+	p.write("session.py", "# moved\n"+session)
+	wantSilence("the second time", Input{Session: "claude-code"})
 }
 
 func TestSilenceOnBadInputAndWhenTimeIsUp(t *testing.T) {
