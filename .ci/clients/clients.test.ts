@@ -134,7 +134,8 @@ for (const client of ["claude-code", "codex", "gemini"] as const) {
       },
     ]);
     lacks(sent[0], "Resident searched");
-    has(sent[1], "Before you stop", "strip_authorization(request.headers, request.hops)", "</resident-data");
+    if (client === "codex") has(sent[1], "Before you stop", `"session.py:5-5"`);
+    else has(sent[1], "Before you stop", "strip_authorization(request.headers, request.hops)", "0 < hops", "</resident-data");
     assert.equal(sent.length, 2);
   });
 }

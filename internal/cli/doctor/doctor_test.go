@@ -73,7 +73,7 @@ func (u *user) run(command string, status int, texts ...string) {
 
 func TestNothingOptionalIsAFailureAndNothingIsLeft(t *testing.T) {
 	u := newUser(t)
-	u.env = []string{"RESIDENT_INCLUDE=*.go"}
+	u.env = []string{"RESIDENT_INCLUDE=*.go", "TMPDIR=" + u.home}
 	u.run("doctor", 0, "ok grammars", "ok tokenizer", "1 file", "ok cache", "ok handshake", "- codex not set up", "ok judge embedded", "- provider")
 	u.run("setup cursor --print", 0, `"mcpServers": { "resident": {`)
 	home, _ := os.ReadDir(u.home)

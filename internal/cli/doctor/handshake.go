@@ -53,8 +53,10 @@ const startupLimit = 30 * time.Second
 func handshake(ctx context.Context, executable string) Result {
 	dir, err := os.MkdirTemp("", "resident-doctor-")
 	if err == nil {
-		defer os.RemoveAll(dir) //nolint:errcheck // at worst one small file stays
-		err = os.WriteFile(filepath.Join(dir, sampleFile), []byte(sample), 0o600)
+		// One by one, since RemoveAll deletes in a way that not every Windows file system supports.
+		file := filepath.Join(dir, sampleFile)
+		defer func() { _, _ = os.Remove(file), os.Remove(dir) }() // at worst one small file stays
+		err = os.WriteFile(file, []byte(sample), 0o600)
 	}
 	if err != nil {
 		return failed("cannot write a sample project: "+err.Error(), "set TMPDIR (TMP on Windows) to a folder that you can write to")

@@ -89,7 +89,7 @@ func (h Hook) text(ctx context.Context, stdin io.Reader) (string, error) {
 	case setup.Prompt:
 		return h.onPrompt(ctx, s, in.Prompt)
 	}
-	return onStop(ctx, s, in)
+	return h.onStop(ctx, s, in)
 }
 
 // pathAdvice tells an agent in a worktree how to reach its own files.

@@ -176,10 +176,13 @@ func TestAUseLeftBehindIsReportedOnce(t *testing.T) {
 	wantSilence("in Cursor's loop", Input{Loops: 1})
 	wantSilence("when the user stopped the agent", Input{Status: "aborted"})
 	const use = "return strip_authorization(r.headers, r.hops)"
-	for client, decision := range map[string]string{"claude-code": "block", "codex": "block", "gemini": "deny", "cursor": ""} {
+	for client, decision := range map[string]string{"claude-code": "block", "gemini": "deny", "cursor": ""} {
 		if r := stop(client, Input{Session: client}); r.Decision != decision || !strings.Contains(r.Reason+r.Followup, use) {
 			t.Errorf("%s: %+v", client, r)
 		}
+	}
+	if r := stop("codex", Input{}); !strings.HasSuffix(r.Reason, `["session.py:1-1","session.py:5-5"]`) {
+		t.Errorf("codex: %+v", r)
 	}
 	p.write("session.py", "# moved\n"+session)
 	wantSilence("the second time", Input{Session: "claude-code"})
