@@ -18,8 +18,9 @@ func TestTheVerifierFindsEachOtherFalseClaim(t *testing.T) {
 	uses, absent := build(t, e, auto("who calls Door.Close?")), build(t, e, auto("why do zebras leave"))
 	summary := build(t, e, BuildRequest{})
 	adding := func(c claim.Claim) string { return c.Write().String() + claim.SkippedHead }
-	link := func(line int, name string) string {
-		return adding(claim.Links{Title: "callers", List: []claim.Link{{Path: "use.go", Line: line, Name: name, Note: "in leave"}}})
+	link := func(line, depth int) string {
+		l := claim.Link{Path: "use.go", Line: line, Depth: depth, From: "leave", To: "Close", Text: "front.Close()"}
+		return adding(claim.Links{Title: "callers", List: []claim.Link{l}})
 	}
 	traced := func(lines, hidden int) string {
 		return adding(claim.Count{Head: claim.TracedHead, Names: []claim.Name{{Text: "open wide", Lines: lines, Hidden: hidden}}})
@@ -38,9 +39,10 @@ func TestTheVerifierFindsEachOtherFalseClaim(t *testing.T) {
 		{summary, format.CaveatsHead + "\n", format.CaveatsHead + "\nnothing else\n", "not searched is wrong"},
 		{summary, summary.Caveats.Blocks()[0].String(), "", "not searched is wrong"},
 		{summary, claim.SkippedHead, adding(claim.Change{From: "since today"}), "there is none"},
-		{summary, claim.SkippedHead, link(16, "Close"), ""},
-		{summary, claim.SkippedHead, link(15, "Close"), "does not hold it"},
-		{summary, claim.SkippedHead, link(1600, "Close"), "does not hold it"},
+		{summary, claim.SkippedHead, link(16, 1), ""},
+		{summary, claim.SkippedHead, link(16, 2), "hangs from none"},
+		{summary, claim.SkippedHead, link(15, 1), "does not read as"},
+		{summary, claim.SkippedHead, link(1600, 1), "does not read as"},
 		{summary, claim.SkippedHead, traced(2, 2), ""},
 		{summary, claim.SkippedHead, traced(2, 0), "is on 2 with 2 not shown"},
 		{summary, claim.SkippedHead, claim.SeeHead + "tests\nuse.go 3-4 leave\n" + claim.SkippedHead, ""},
