@@ -25,7 +25,7 @@ var (
 		"shop/cart.py":        "from shop.price import *" + filler("c") + "def total(items):\n    return sum(net_price(i) for i in items)\n" + filler("d") + "def sale(i):\n    return old_discount(i)\n",
 		"shop/invoice.py":     filler("i") + "def rounded(amount):\n    cents = math.floor(amount * hundred + half)\n    return cents\n" + filler("j"),
 		"shop/unrelated.py":   "def weather():\n    forecast = 'sunny'\n    print(forecast)\n",
-		"tests/test_price.py": filler("t") + "def test_rounding():\n    assert round_cents(1.005) == 101\n",
+		"tests/test_price.py": "from shop.price import *" + filler("t") + "def test_rounding():\n    assert round_cents(1.005) == 101\n",
 		"docs/guide.md":       "# Guide\n\nCall `old_discount` for a sale.\n",
 		"deploy.yaml":         "env:\n  SHOP_TAX_RATE: 20\n",
 	}
@@ -46,6 +46,9 @@ func TestTheReportOnAChange(t *testing.T) {
 	says(t, res.Text, append(reported, "2 lines sure to be broken, and 2 possibly. Not checked: ", "!def rounded", "!] verbatim")...)
 	if quoted, count := res.LeftBehind(); count != 2 || len(quoted) != 2 || quoted[0].Path != "shop/cart.py" {
 		t.Errorf("got %d lines, %v", count, quoted)
+	}
+	if tests := res.Report().Tests; len(tests) != 1 || tests[0].Name != "test_rounding" || !strings.Contains(res.Text, tests[0].Command) {
+		t.Errorf("got the tests %+v", tests)
 	}
 	// Git can undo the change from its diff.
 	r.edit(tree{"shown.diff": string(claim.All[claim.Diff](res.Plan.Sections())[0])})

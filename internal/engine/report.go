@@ -6,6 +6,7 @@ import (
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
+	"resident/internal/project/graph"
 	"resident/judge"
 )
 
@@ -20,6 +21,8 @@ type Report struct {
 	Outcomes        map[string]int `json:"outcomes"`
 	Files           []FileReport   `json:"files"`
 	Leads           []LeadReport   `json:"leads"`
+	// Tests are those to run for a change, and are left out without one.
+	Tests []graph.Test `json:"tests,omitzero"`
 }
 
 // A LeadReport is a definition, or a part of one, that ranked next and is not shown.
@@ -57,6 +60,9 @@ func (r *Residency) Report() *Report {
 		Payload: r.Text, Kind: r.Answered, Coverage: r.Plan.Coverage,
 		SourceTokens: r.Snapshot.Tokens(), ResidencyTokens: r.Tokens,
 		Outcomes: map[string]int{}, Leads: []LeadReport{},
+	}
+	if r.Change != nil {
+		report.Tests = append([]graph.Test{}, slices.Concat(claim.All[claim.Tests](r.Plan.Sections())...)...)
 	}
 	for _, l := range r.Plan.Leads {
 		report.Leads = append(report.Leads, LeadReport{l.Path, l.Start, l.End, l.Name})

@@ -11,7 +11,6 @@ import (
 	"resident/internal/answer/question"
 	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
-	"resident/internal/project/history"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
 )
@@ -30,9 +29,9 @@ const (
 // A division is how an answer shares its room between a change and the intent's own question.
 type division struct {
 	// These are percentages of what is left at each step.
-	report, diff, sites int
-	sitesAllowance      int
-	question            question.Allowance
+	report, testsAndDiff, sites int
+	sitesAllowance              int
+	question                    question.Allowance
 }
 
 func divide(in *plan.Input) division {
@@ -41,15 +40,15 @@ func divide(in *plan.Input) division {
 		isRead := f.Hunks != nil || f.From != "" // as a lock file is not
 		return isRead && role != filetype.Docs && role != filetype.History && role != filetype.Config
 	})
-	d := division{report: 40, diff: 10, sites: 100, sitesAllowance: sitesAllowance, question: question.Allowance{Leads: 150}}
+	d := division{report: 40, testsAndDiff: 10, sites: 100, sitesAllowance: sitesAllowance, question: question.Allowance{Leads: 150}}
 	switch {
 	case in.Asks && in.Change.Base == "" && !in.Intent.Brief: // The diff is an aside, such as a bug report's own fix.
 		d.sites, d.sitesAllowance, d.question = 15, sitesAllowance/4, question.ReportAllowance
 	case in.Asks: // The question is likely to be about the change itself.
-		d.report, d.diff, d.sites, d.question = 50, 100, 60, question.Allowance{Evidence: 3000, Leads: 400}
+		d.report, d.testsAndDiff, d.sites, d.question = 50, 100, 60, question.Allowance{Evidence: 3000, Leads: 400}
 	}
 	if !hasCode { // The ranking expects some, and would reach far for nothing.
-		d.diff, d.sites, d.sitesAllowance = 100, 15, sitesAllowance/8
+		d.testsAndDiff, d.sites, d.sitesAllowance = 100, 15, sitesAllowance/8
 	}
 	return d
 }
@@ -81,7 +80,7 @@ func Gather(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 		if s.Coverage == claim.CoverAtoms && room.Left() < leastTokens {
 			room = s.Unbounded().AtMost(leastTokens)
 		}
-		r.layOut(s, room.Share(d.report).Allow(reportTokens), d.diff)
+		r.layOut(s, room.Share(d.report).Allow(reportTokens), d.testsAndDiff)
 		r.showPasted(room.Share(d.report).Allow(reportTokens))
 		room = room.Share(d.sites).Allow(d.sitesAllowance)
 		isTest := func(x impact.Site) bool { return s.Files[x.File].Index.Role == filetype.Test }
@@ -105,7 +104,7 @@ func (r *report) rankSites(ctx context.Context, e *question.Evidence) (sites []i
 	for n, i := range picked {
 		files[n] = r.Files[i]
 	}
-	ranked, err := impact.Rank(ctx, r.Change, files, history.Of(ctx, r.Snapshot))
+	ranked, err := impact.Rank(ctx, r.Change, files, r.past)
 	for _, x := range ranked {
 		x.File = picked[x.File]
 		sites = append(sites, x)

@@ -13,8 +13,8 @@ import (
 	"resident/internal/project/leftover"
 )
 
-// Under an automatic budget a name quotes at most so many possible lines. With more, most are about something else.
-const mostPossible = 5
+// Under an automatic budget so many possible lines are quoted, for one name and for all. With more, most are idle.
+const possibleOfName, possibleInAll = 5, 15
 
 // leftBehind names as many findings as fit. The sure lines of all of them come before any possible one.
 func (r *report) leftBehind(room plan.Room, auto bool) claim.LeftBehind {
@@ -53,11 +53,13 @@ func (r *report) leftBehind(room plan.Room, auto bool) claim.LeftBehind {
 	}
 	unused := claim.LeftName{Sentence: prose.Count(len(r.left.Unused), "definition") + " lost the last use that was found."}
 	quote(&unused, claim.UnusedMark, r.left.Unused)
+	allowed := possibleInAll
 	for i := range c.Names {
 		f, name := findings[i], &c.Names[i]
 		possible := f.Possible
 		if auto {
-			possible = possible[:min(len(possible), mostPossible)]
+			possible = possible[:min(len(possible), possibleOfName, allowed)]
+			allowed -= len(possible)
 		}
 		if quote(name, claim.PossibleMark, possible); len(name.Quotes) < len(f.Sure)+len(f.Possible) {
 			name.Sentence += " " + listing(f)

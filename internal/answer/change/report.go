@@ -8,6 +8,8 @@ import (
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
 	"resident/internal/base/prose"
+	"resident/internal/project/graph"
+	"resident/internal/project/history"
 	"resident/internal/project/leftover"
 	"resident/internal/snapshot/change"
 )
@@ -17,7 +19,7 @@ const reportTokens = 2500
 
 // What an automatic budget allows each part, in tokens. The diff has the rest: an agent has its own change in mind.
 const (
-	leftBehindAllowance = 900
+	leftBehindAllowance = 1200
 	summariesAllowance  = 600
 )
 
@@ -25,7 +27,9 @@ const (
 type report struct {
 	*plan.Input
 	left    *leftover.Report
+	tests   graph.Tests
 	patches []change.Patch
+	past    *history.History
 }
 
 // IsReport reports whether a request has a change and nothing else.
@@ -44,15 +48,17 @@ func GatherReport(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 const headerTokens = 250
 
 func newReport(ctx context.Context, in *plan.Input) (r *report, err error) {
-	r = &report{Input: in, patches: in.Change.Patches()}
-	r.left, err = leftover.Find(ctx, in.Snapshot, in.Change, in.Resolver())
+	r = &report{Input: in, patches: in.Change.Patches(), past: history.Of(ctx, in.Snapshot)}
+	if r.left, err = leftover.Find(ctx, in.Snapshot, in.Change, in.Resolver()); err == nil {
+		r.tests, err = graph.New(in.Snapshot.Files(), in.Resolver(), r.past).Tests(ctx, graph.Changed(in.Change))
+	}
 	return r, err
 }
 
-// layOut fills a room, of whose remainder the diff may take a share.
-func (r *report) layOut(s *plan.Sheet, room plan.Room, diffPercent int) {
+// layOut fills a room. The tests and then the diff may each take a share of what is left for them.
+func (r *report) layOut(s *plan.Sheet, room plan.Room, percent int) {
 	// The list of files is all that a large change gets, so it comes first.
-	const summariesPercent, leftBehindPercent = 50, 70
+	const summariesPercent, leftBehindPercent = 50, 60
 	if n := r.Change.Uncompared; n > 0 {
 		s.Remark("Not compared: " + prose.Count(n, "path") + ", such as submodules and files over 8 MiB.")
 	}
@@ -60,8 +66,17 @@ func (r *report) layOut(s *plan.Sheet, room plan.Room, diffPercent int) {
 	s.Spend(plan.Price(files))
 	left := r.leftBehind(room.Share(leftBehindPercent).Allow(leftBehindAllowance), s.Auto)
 	s.Spend(plan.Price(left))
-	diff := r.diff(s, room.Share(diffPercent), &files)
-	for _, c := range []claim.Claim{files, left, diff} {
+	tests := claim.Tests(r.tests.List)
+	for forTests := room.Share(percent); !forTests.Fits(plan.Price(tests)); {
+		tests = tests[:len(tests)-1]
+	}
+	if s.Spend(plan.Price(tests)); len(tests) < len(r.tests.List) {
+		s.Remark("No room for " + prose.Count(len(r.tests.List)-len(tests), "more test") + `: list_atoms gives them with match "tests".`)
+	} else if len(tests) == 0 && len(r.Change.Files) > 0 {
+		s.Remark(r.tests.Summary())
+	}
+	diff := r.diff(s, room.Share(percent), &files)
+	for _, c := range []claim.Claim{files, left, tests, diff} {
 		s.Say(func() claim.Claim { return c })
 	}
 }

@@ -44,6 +44,7 @@ var readers = map[string]reader{
 	ChangeHead:         readChange,
 	DiffHead:           readDiff,
 	LeftBehindHead:     readLeftBehind,
+	TestsHead:          readTests,
 	StaleHead:          readStale,
 	FoldersHead:        readFolders,
 	SkippedHead:        readSkipped,
