@@ -19,7 +19,14 @@ var vue, svelte = componentLanguage(), componentLanguage()
 func componentLanguage() *Language {
 	l := *javascript
 	l.rules = maps.Clone(l.rules)
-	call, export := l.rules["call_expression"], l.rules["export_statement"]
+	call, member, export := l.rules["call_expression"], l.rules["member_expression"], l.rules["export_statement"]
+	l.rules["member_expression"] = func(w *walk, n *node) *Expr {
+		e := member(w, n)
+		if e.Head() == "value" && w.template.refs[w.spelling(n.first("object"))] {
+			return e.X // a ref is taken for its value, as a template takes it
+		}
+		return e
+	}
 	l.rules["call_expression"] = func(w *walk, n *node) *Expr { return w.componentCall(n, call(w, n)) }
 	l.rules["export_statement"] = func(w *walk, n *node) *Expr {
 		options := n.first("@object value/arguments/@object")
@@ -262,6 +269,13 @@ func (w *walk) componentCall(n *node, result *Expr) *Expr {
 		w.vueDeclare(argument)
 	case "defineExpose":
 		w.adopt(w.read(argument))
+	case "ref", "shallowRef", "reactive", "shallowReactive", "computed":
+		if typ := n.first("type_arguments/*"); typ != nil {
+			return guess(wrap(Instance, w.read(typ)))
+		} else if name == "computed" {
+			return guess(wrap(Call, w.read(argument)))
+		}
+		return guess(w.read(argument))
 	case "withDefaults":
 		expect(w.read(n.last("arguments/*")), w.this())
 		return w.read(argument)

@@ -15,6 +15,8 @@ type template struct {
 	isSvelte bool
 	tags     []tag
 	prose    []Span
+	// refs holds the names of the variables that are given one of Vue's refs.
+	refs map[string]bool
 }
 
 // A tag opens or closes an element, or does both. A piece of code in the text, or a Svelte
@@ -32,13 +34,17 @@ var (
 	tagStart      = regexp.MustCompile(`^</?([A-Za-z][\w.:-]*)`)
 	attributeName = regexp.MustCompile(`^[^\s=/>{]*`)
 	vueLoop       = regexp.MustCompile(`\s(?:in|of)\s`)
+	vueRef        = regexp.MustCompile(`const (\w+) = (?:ref|shallowRef|computed)\b`)
 	svelteKeyword = regexp.MustCompile(`^\s*(?:[#:/]\w+(?:\s+if\b)?|@(?:html|render|debug|attach)?|\.\.\.)`)
 	svelteBinder  = regexp.MustCompile(`\s(?:as|then|catch)\s`)
 	voidElements  = wordset.Of("area br col embed hr img input link meta source track wbr")
 )
 
 func scanTemplate(text string, isSvelte bool) *template {
-	t := &template{text: text, isSvelte: isSvelte}
+	t := &template{text: text, isSvelte: isSvelte, refs: map[string]bool{}}
+	for _, m := range vueRef.FindAllStringSubmatch(text, -1) {
+		t.refs[m[1]] = true
+	}
 	// Another language than HTML, such as Pug, has code where this has prose.
 	isHTML := !strings.Contains(text, "<template lang=")
 	for at, start := 0, 0; at < len(text); at = max(at, start+1) {
@@ -163,6 +169,8 @@ func (t *template) scanAttribute(g *tag, at int) int {
 		in := vueLoop.FindStringIndex(written)
 		a.pattern, a.code = span(start+1, start+in[0]), span(start+in[1], end-1)
 	case strings.HasPrefix(name, "v-"), strings.IndexAny(name, ":@.") == 0:
+		a.code = value
+	case name == "ref" && t.refs[strings.Trim(written, `"'`)]:
 		a.code = value
 	case name == "class", strings.Contains(written, " "): // one word may name a component or a ref
 		t.prose = append(t.prose, value)
