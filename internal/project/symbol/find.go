@@ -112,7 +112,7 @@ func (r *Resolver) matching(q query) []candidate {
 		}
 	}
 	if q.file != "" {
-		prefer(func(c candidate) bool { return c.Parent == parent })
+		prefer(func(c candidate) bool { return c.Parent == parent && (parent != "" || !c.minor) })
 	}
 	prefer(func(c candidate) bool { return !c.minor })
 	prefer(func(c candidate) bool { return parent != "" && strings.HasSuffix("."+c.Parent, "."+parent) })
@@ -232,7 +232,8 @@ func dotted(file string) string {
 
 // isDefinition reports whether a query can mean a declaration.
 func isDefinition(d *syntax.Decl) bool {
-	if d.For != nil && d.For.Decl != nil && d.For.Decl.Name != d.Name || isType(d) && d.Is(syntax.Implicit) {
+	if d.For != nil && d.For.Decl != nil && d.For.Decl.Name != d.Name ||
+		isType(d) && (d.Is(syntax.Implicit) || d.For != nil) {
 		return false
 	}
 	switch d.Kind {

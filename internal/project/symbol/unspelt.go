@@ -52,7 +52,7 @@ func (c *collector) collectStandIns(seen map[*syntax.Decl]bool) {
 			case d.For == nil, seen[d], slices.Contains(c.decls, d):
 			case slices.Contains(c.decls, d.For.Decl):
 				most = Use
-			case d.For.Name == c.Name:
+			case isName(d.For) && (d.For.Name == c.Name || c.aliases[d.For.Name]):
 				most = c.ofRef(d.For)
 			}
 			if most >= Possible {

@@ -71,6 +71,11 @@ func (w *walk) readComponent(root *node, t *template) {
 		w.svelteNames(c)
 		return
 	}
+	for _, d := range w.file.Decls {
+		if d.Is(Destructured) && d.Scope == w.scope && len(d.Values) == 1 && isLive(d.Values[0].Value) {
+			d.Kind = Import
+		}
+	}
 	// What a Vue template does not find in its own scopes, or in a <script setup>, is a member.
 	seesScript := scriptSetup.MatchString(w.text)
 	for _, n := range slices.Concat(w.file.names[names:], w.file.Implied[implied:]) {
@@ -78,6 +83,22 @@ func (w *walk) readComponent(root *node, t *template) {
 		if e != nil && e.Op == Ident && !declares(e.Scope, e.Name, seesScript) && !javascript.Builtins.Has(e.Name) {
 			e.Op, e.X = Member, w.this()
 		}
+	}
+}
+
+// isLive reports whether a variable that is destructured from a member goes on standing for it, as a prop does.
+func isLive(member *Expr) bool {
+	if member == nil || member.Op != Member || member.X == nil {
+		return false
+	}
+	return member.X.Op == Self || member.X.Op == Call && strings.HasSuffix(strings.ToLower(member.X.X.Head()), "torefs")
+}
+
+// vueRegister reads app.component("a-b", C), which lets every template use C under that name.
+func (w *walk) vueRegister(n *node, call *Expr) {
+	if name := n.first("arguments/*/@string_fragment"); name != nil && len(call.Args) == 2 && call.Args[1] != nil {
+		d := w.newDecl(Class, nil, name)
+		d.Name, d.For = w.keep(pascal(w.spelling(name))), call.Args[1]
 	}
 }
 
@@ -277,7 +298,9 @@ func (w *walk) componentCall(n *node, result *Expr) *Expr {
 		}
 		return guess(w.read(argument))
 	case "withDefaults":
-		expect(w.read(n.last("arguments/*")), w.this())
+		if defaults := w.read(n.last("arguments/@object")); defaults != nil {
+			defaults.Decl.Context = w.this()
+		}
 		return w.read(argument)
 	case "emit", "emits", "$emit":
 		if event := argument.first("@string_fragment"); event != nil {

@@ -220,6 +220,8 @@ func jsCall(w *walk, n *node) *Expr {
 	e := w.call(callee, n.all("arguments/*"))
 	if n.first("function").is("super") {
 		w.imply(Member, callee, "constructor", n.first("function").Span)
+	} else if callee.Head() == "component" {
+		w.vueRegister(n, e)
 	} else if len(e.Args) > 0 && guard.MatchString(callee.Head()) {
 		w.narrow(e.Args[0], nil, n)
 	}
