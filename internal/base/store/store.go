@@ -174,7 +174,7 @@ func (s *Store) Check() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.full = false
-	if !s.table.Load().isAtItsPath() { // the folder was deleted, as a cache may be
+	if !s.table.Load().isWhole() { // a cache may be deleted or emptied at any time
 		s.full = s.openTable() != nil
 	}
 	for shelf, w := range s.writing {

@@ -67,7 +67,12 @@ func (t *table) release() {
 	}
 }
 
-func (t *table) isAtItsPath() bool { return isAtItsPath(t.file) }
+// isWhole reports whether the file is still at its path, and as long as it was mapped.
+func (t *table) isWhole() bool {
+	m := t.current.Load()
+	info, err := t.file.Stat()
+	return err == nil && (m == nil || info.Size() >= m.size) && isAtItsPath(t.file)
+}
 
 func halves(key Key) (first, second uint64) {
 	return binary.LittleEndian.Uint64(key[:]), binary.LittleEndian.Uint64(key[8:])

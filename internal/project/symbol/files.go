@@ -11,7 +11,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
@@ -184,7 +183,7 @@ func (s *source) parse(ctx context.Context) error {
 	}
 	encoded := snapshot.Load[syntax.Encoded](s.File, "syntax")
 	g := s.typ.Grammar
-	if encoded == nil && (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() && !lines.EndInCR(s.Text) {
+	if encoded == nil && (g != nil && g.Load != nil || s.family != syntax.Unresolved) && s.MayBeCode() {
 		parsed, err := syntax.Parse(ctx, s.Path, s.typ, s.Text)
 		if _, failed := errors.AsType[worker.Failure](err); err != nil && !failed {
 			return err
