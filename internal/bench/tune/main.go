@@ -1,15 +1,16 @@
-// Tune trains the embedded judge's model, and measures it on repositories that
-// were left out of its training.
+// Tune trains the models that Resident ships. The same recipe and code give the same models on one kind of processor.
 //
-//	go run ./internal/bench/tune -repos DIR -tasks DIR -models DIR
+//	go run ./internal/bench/tune -repos DIR -tasks DIR -models DIR [-features]
 //
-// recipe.json names the tasks. The same recipe and code give the same model on one kind of processor.
-// It writes model.json, in the form of internal/rank/model.json. With -folds it
-// also writes a model without each fold of the training repositories, and measures
-// that fold with it. Models that are there already are reused.
+// It trains the embedded judge on recipe.json, writes model.json for internal/rank, and measures the held-out
+// repositories with it. With -folds it also writes a model without each fold of the training repositories, and
+// measures that fold with it. Models that are there already are reused.
+//
+// With -features it trains on features.json instead, and writes the three files of internal/rank/sites/models.
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -44,7 +45,8 @@ type tuner struct {
 func main() {
 	var t tuner
 	settings := flag.String("settings", `[{"coverage":"atoms","budget_share":0.25},{"coverage":"graded","budget":6000}]`, "what to measure, as JSON")
-	recipe := flag.String("recipe", "internal/bench/tune/recipe.json", "what to train on")
+	features := flag.Bool("features", false, "train the models that rank the sites of a feature")
+	recipe := flag.String("recipe", "", "what to train on, in place of the project's own recipe")
 	outside := flag.String("tasks", "", "the folder of the recipe's task files that are not in the project")
 	flag.StringVar(&t.repos, "repos", "", "the folder of the tasks' clones")
 	flag.StringVar(&t.models, "models", "", "the folder for the models and the bench log")
@@ -57,19 +59,23 @@ func main() {
 	if err := json.Unmarshal([]byte(*settings), &t.config.Settings); err != nil {
 		log.Fatalf("read -settings: %v", err)
 	}
+	own, train := "recipe.json", t.trainJudge
+	if *features {
+		own, train = "features.json", t.trainFeatures
+	}
 	var err error
-	if t.tasks, t.heldOut, err = readRecipe(*recipe, *outside); err != nil {
+	if t.tasks, t.heldOut, err = readRecipe(cmp.Or(*recipe, "internal/bench/tune/"+own), *outside); err != nil {
 		log.Fatal(err)
 	}
-	if err := t.run(context.Background()); err != nil {
+	if err := os.MkdirAll(t.models, 0o750); err != nil {
+		log.Fatal(err)
+	}
+	if err := train(context.Background()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func (t *tuner) run(ctx context.Context) error {
-	if err := os.MkdirAll(t.models, 0o750); err != nil {
-		return err
-	}
+func (t *tuner) trainJudge(ctx context.Context) error {
 	examples := sync.OnceValues(func() (map[string][]train.Example, error) { return t.examples(ctx) })
 	benchLog, err := bench.OpenLog(filepath.Join(t.models, "bench.jsonl"))
 	if err != nil {
@@ -144,12 +150,17 @@ func (t *tuner) model(name string, without []string, examples func() (map[string
 	}
 	log.Printf("training %s on %d examples", name, len(chosen))
 	model := train.Fit(rank.FeatureNames(), chosen, 1)
-	data, err := json.Marshal(model)
-	if err != nil {
-		return nil, err
-	}
 	if without == nil {
 		log.Printf("it equals the shipped model: %t", reflect.DeepEqual(model, rank.Trained()))
 	}
-	return model, os.WriteFile(path, []byte(strings.ReplaceAll(string(data), "],", "],\n")+"\n"), 0o600) // a line for each feature
+	return model, writeModel(path, model)
+}
+
+// writeModel gives each feature a line.
+func writeModel(path string, model *network.Model) error {
+	data, err := json.Marshal(model)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(strings.ReplaceAll(string(data), "],", "],\n")+"\n"), 0o600)
 }
