@@ -47,7 +47,9 @@ func (r *Resolver) declaredMember(v value, e *syntax.Expr) []referent {
 	if e.Scope.File.Language.Family == syntax.CSharp && v.form != declared && (found == nil || found[0].decl == nil) {
 		found = slices.Concat(found, r.extensions(v, e))
 	}
-	if found == nil {
+	if found == nil && e.Scope.File.Language.Family == syntax.Ruby && isCapitalized(e.Name) {
+		return []referent{{on: v, values: r.undeclaredConstant(e)}} // the tree may have reopened a gem's module
+	} else if found == nil {
 		return []referent{{on: v, values: undeclaredMember(v, e)}}
 	}
 	return found

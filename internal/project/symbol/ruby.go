@@ -9,6 +9,7 @@ import (
 // rubyConstant resolves a constant: in the classes and modules around it, then in the
 // ancestors of the innermost, and then at the top level.
 func (r *Resolver) rubyConstant(e *syntax.Expr) []referent {
+	isPart := func(base *syntax.Expr) bool { return startsWith(base, e) } // of a name that the ancestors depend on
 	for s := e.Scope; s != nil; s = s.Parent {
 		if s.HoldsMembers() && !s.Owner.Is(syntax.Implicit) {
 			if found := referents(fitting(r.own(s.Owner, e.Name), e), value{}); found != nil {
@@ -16,7 +17,7 @@ func (r *Resolver) rubyConstant(e *syntax.Expr) []referent {
 			}
 		}
 	}
-	if class := e.Scope.Class(); class != nil {
+	if class := e.Scope.Class(); class != nil && !slices.ContainsFunc(class.Bases, isPart) {
 		if found := r.inherited(value{form: object, decl: class}, e); found != nil && found[0].decl != nil {
 			return found
 		}
@@ -24,7 +25,15 @@ func (r *Resolver) rubyConstant(e *syntax.Expr) []referent {
 	if found := referents(onePart(r.inNamespace("", e.Name, syntax.Ruby)), value{}); found != nil {
 		return found
 	}
-	return []referent{{values: values{{form: foreignName, name: e.Name}}}}
+	return []referent{{values: r.undeclaredConstant(e)}}
+}
+
+// undeclaredConstant takes a constant for a gem's, unless the tree has a class of that name.
+func (r *Resolver) undeclaredConstant(e *syntax.Expr) values {
+	if r.headed(e.Name) != nil {
+		return notKnown
+	}
+	return values{{form: foreignName, name: e.Name}}
 }
 
 // rubyParts returns every place that opens a class or module.

@@ -258,6 +258,8 @@ func rbMethod(w *walk, n *node) *Expr {
 	d := w.rbDefine(Function, w.rbWord(name), n)
 	if name.is("setter") {
 		d.Flags |= Property
+	} else if d.Name == "new" && (n.is("singleton_method") || n.parent.parent.is("singleton_class")) {
+		w.generate(d, Variable, d.Name, 0)
 	}
 	function{params: "parameters/*", value: "body"}.fill(w, n, d, nil)
 	d.Values = append(d.Values, Assignment{}) // an override, or a "return", may give something else
@@ -311,6 +313,9 @@ func rbCall(w *walk, n *node) *Expr {
 		strings.HasSuffix(w.spelling(on), ".class")
 	switch {
 	case name == "new" && isClass:
+		if on != nil {
+			callee.Want = AValue // it is no action of a controller; see rbMethod
+		}
 		w.imply(Member, receiver, w.file.Language.Constructor, method.Span)
 		return wrap(Instance, receiver)
 	case name == "new":
