@@ -111,7 +111,7 @@ func TestAChangeTooLargeIsListedAndCounted(t *testing.T) {
 	r := newRepo(t, was)
 	r.edit(now)
 	for budget, wants := range map[int][]string{
-		1200: {"\npkg/ ", "!mod59"},
+		800:  {"\npkg/ ", "!mod59"},
 		2500: {"pkg/mod59.py modified +12 -14\n## Left"},
 		8000: {"pkg/mod59.py modified +12 -14; removed: gone_name; edited: f0 f1"},
 	} {
