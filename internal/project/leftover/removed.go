@@ -116,10 +116,10 @@ func (k *check) checkRemovals(f *change.File) {
 		if seen[d.Qualified()] || isKept && f.From == "" || d.IsImport && f.Now.File == nil {
 			continue
 		}
-		seen[d.Qualified()], gone[d.Qualified()] = true, true
+		seen[d.Qualified()], gone[d.Name] = true, true
 		// The members of a type are used through the type, whose lines are all found.
 		switch {
-		case gone[d.Parent] || !k.mayCheck(d.Name):
+		case gone[d.Parent[strings.LastIndex(d.Parent, ".")+1:]] || !k.mayCheck(d.Name):
 		case d.IsImport:
 			k.checkImport(f, d.Symbol)
 		default:
@@ -169,7 +169,9 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 		case binding == symbol.Bound, binding == symbol.Foreign && k.importsAnew(now):
 			return fine
 		case was.Relation == symbol.Possible:
-			return possibleIf(finding.Cause != Moved || binding >= symbol.Lacking)
+			// The plain words of a whole file would match all over the tree, and its imports are followed anyway.
+			isTelling := change.IsCompound(s.Name) || f.Status == change.Modified
+			return possibleIf(isTelling && (finding.Cause != Moved || binding >= symbol.Lacking))
 		case binding == symbol.Unknown && finding.Cause == Moved:
 			return fine
 		default:

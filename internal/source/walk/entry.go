@@ -9,7 +9,7 @@
 // read such a file or to respell a package's path. And it leaves out the
 // folders in which version control keeps its own data.
 //
-// A Root reads git's files itself and runs no program. Only a Commit runs git.
+// It reads git's files itself and runs no program.
 package walk
 
 import (
