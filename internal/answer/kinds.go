@@ -14,6 +14,7 @@ import (
 	"resident/internal/answer/overview"
 	"resident/internal/answer/plan"
 	"resident/internal/answer/question"
+	"resident/internal/answer/reach"
 )
 
 // A Kind is one way to answer.
@@ -35,6 +36,8 @@ var kinds = []Kind{
 	{Name: "change", Recognise: change.IsReport, Gather: change.GatherReport, Implied: true, Unranked: true},
 	{Name: "change", Recognise: change.Recognise, Gather: change.Gather, Implied: true},
 	{Name: Overview, Recognise: overview.Recognise, Gather: overview.Gather, Unranked: true},
+	{Name: "question", Recognise: reach.IsForTests, Gather: reach.GatherTests},
+	{Name: "question", Recognise: reach.IsForPaths, Gather: reach.GatherPaths},
 	{Name: "question", Recognise: question.IsLookup, Gather: question.GatherLookup},
 	{Name: Feature, Recognise: feature.Recognise, Gather: feature.Gather},
 	{Name: "question", Recognise: func(plan.Request) bool { return true }, Gather: question.Gather},

@@ -118,6 +118,9 @@ func callersAnswer(ctx context.Context, g *graph.Graph, nodes []graph.Node, req 
 	if !req.report {
 		steps = slices.DeleteFunc(steps, func(s graph.Step) bool { return s.Minor })
 	}
+	if !slices.ContainsFunc(steps, func(s graph.Step) bool { return !s.Minor }) {
+		notes = slices.Insert(notes, 0, graph.NoCallers)
+	}
 	if n := a.report.Total - len(steps); n > 0 {
 		notes = append(notes, "Only counted: "+prose.Count(n, "line")+` in tests or unlikely to be uses; match "symbol" lists a definition's.`)
 	}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 )
 
@@ -62,4 +63,38 @@ func TestTestsAreListedForADefinitionOrAFile(t *testing.T) {
 	}
 	says(t, atoms(t, potShop.open(t), AtomsRequest{Query: "submit", Match: testsMatch}), "No test was found", "but some may")
 	says(t, atoms(t, potShop.open(t), AtomsRequest{Query: "absent", Match: testsMatch}), "No such definition")
+}
+
+func TestAnIntentCanAskForTests(t *testing.T) {
+	e := potShop.open(t)
+	r := build(t, e, BuildRequest{Intent: "which tests cover save_pot?"})
+	says(t, r.Text, "a place to start", strings.TrimSuffix(potTests, "</resident-data"), "    assert save_pot(1)\n")
+	for old, falsified := range map[string]string{
+		"test_saves.py:4 ": "test_saves.py:5 ", ":4 test_saves ": ":4 test_other ", "::test_posts": "::test_other",
+	} {
+		if verifyWith(t, r, old, falsified) == nil {
+			t.Errorf("%q passes for %q", falsified, old)
+		}
+	}
+	says(t, build(t, e, BuildRequest{Intent: "which tests cover how a pot is saved in the store?"}).Text,
+		"names no definition", "::test_saves")
+}
+
+func TestAnIntentCanAskWhatARequestDoes(t *testing.T) {
+	e := potShop.open(t)
+	r := build(t, e, BuildRequest{Intent: "What happens when POST /api/pots is called?", Kind: "question"})
+	says(t, r.Text, `## Links: what it calls
+ shop/web.py:7 sure "POST /api/pots" -> create_pot (shop/web.py:7-9) | @app.post("/api/pots")
+  shop/web.py:9 sure create_pot -> add_pot (shop/service.py:4-5) | return add_pot(pot)
+   shop/service.py:5 sure add_pot -> save_pot (shop/store.py:1-2) | return save_pot(pot)
+## Links: what leads to it
+ "web/my pots.js:2" sure submit -> "POST /api/pots"`, "def save_pot(pot):\n    return pot\n")
+	for old, falsified := range map[string]string{
+		"web.py:9 sure": "web.py:8 sure", "| return add_pot": "| return drop_pot", "\n  shop/web.py:9": "\n    shop/web.py:9",
+	} {
+		if verifyWith(t, r, old, falsified) == nil {
+			t.Errorf("%q passes for %q", falsified, old)
+		}
+	}
+	says(t, build(t, e, BuildRequest{Intent: "which routes reach save_pot?"}).Text, potPath)
 }

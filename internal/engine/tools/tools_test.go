@@ -48,7 +48,11 @@ func TestEnumsAgreeWithTheEngine(t *testing.T) {
 		for name, property := range schema.Properties {
 			for _, value := range property.Enum {
 				enums[name] = append(enums[name], value)
-				if text, isError := tools.try(t.Context(), d.Name, `{"intent":"alpha",%q:%q}`, name, value); isError {
+				other := "intent"
+				if name == "match" {
+					other = "query"
+				}
+				if text, isError := tools.try(t.Context(), d.Name, `{%q:"alpha",%q:%q}`, other, name, value); isError {
 					t.Errorf("%s %s: %s", name, value, text)
 				}
 			}

@@ -16,12 +16,17 @@ import (
 // The bounds on call paths. A request passes some five layers, and the client has a few more.
 const (
 	mostCallerDepth, mostCalleeDepth = 8, 4
+	// mostClientDepth is how far they go past a request. Beyond its button, a client's callers are its whole interface.
+	mostClientDepth = 2
 	// mostWidth is how many of one node's neighbours are followed, and mostNodes how many in all.
 	mostWidth, mostNodes = 25, 150
 )
 
-// PathsCaveat goes with every call path.
-const PathsCaveat = "Imports are not listed. Not followed: names and URLs put together at run time, events and queues."
+// PathsCaveat goes with every call path, and NoCallers with one that has only minor steps.
+const (
+	PathsCaveat = "Imports are not listed. Not followed: names and URLs put together at run time, events and queues."
+	NoCallers   = "No likely caller was found outside tests."
+)
 
 // A Step is a link on a call path.
 type Step struct {
@@ -51,13 +56,15 @@ func (g *Graph) walk(ctx context.Context, start Node, mostDepth int, links func(
 	type branch struct {
 		Step
 		children []*branch
+		// mostDepth is the limit below it.
+		mostDepth int
 	}
-	root := &branch{Step: Step{Link: Link{From: start, To: start}}}
+	root := &branch{Step: Step{Link: Link{From: start, To: start}}, mostDepth: mostDepth}
 	queue, seen := []*branch{root}, map[Node]bool{start: true}
 	for i := 0; i < len(queue) && !g.failed(nil); i++ {
 		b, width := queue[i], 0
 		found := links(far(b.Link))
-		if b.Depth == mostDepth && len(found) > 0 {
+		if b.Depth == b.mostDepth && len(found) > 0 {
 			b.Cut = "depth"
 			continue
 		}
@@ -67,7 +74,10 @@ func (g *Graph) walk(ctx context.Context, start Node, mostDepth int, links func(
 			last[far(l)] = j
 		}
 		for j, l := range found {
-			n, child := far(l), &branch{Step: Step{Link: l, Depth: b.Depth + 1}}
+			n, child := far(l), &branch{Step: Step{Link: l, Depth: b.Depth + 1}, mostDepth: b.mostDepth}
+			if l.Type == Requests {
+				child.mostDepth = min(b.mostDepth, child.Depth+mostClientDepth)
+			}
 			child.Minor, b.children = isTest(n.File) || l.chance < leastChance, append(b.children, child)
 			switch {
 			case child.Minor || seen[n] || last[n] != j || n == Node{File: n.File}:

@@ -64,7 +64,7 @@ func (g *Graph) fits(r *Route, f *snapshot.File, request route.Request) (fits, s
 	case !r.serves(request.Method):
 		return false, false
 	case request.Name != "":
-		return request.Name == r.name, request.Method != "" || r.Methods == nil
+		return request.Name == r.name, route.IsMethod(request.Method) || r.Methods == nil
 	case !strings.Contains(request.URL, r.url.Word()) && !strings.Contains(request.URL, "${") && request.Client == "":
 		return false, false
 	}
@@ -75,13 +75,9 @@ func (g *Graph) fits(r *Route, f *snapshot.File, request route.Request) (fits, s
 	if r.url.Fit(route.ParseRequest(url)) == 0 {
 		return false, false
 	}
-	method := request.Method
-	if method == "" && r.Methods != nil {
-		method = r.Methods[0]
-	}
-	best, sure := g.routesFor(method, url)
+	best, sure := g.routesFor(request.Method, url)
 	fits = slices.ContainsFunc(best, func(other *Route) bool { return other.file == r.file && other.Line == r.Line && other.path == r.path })
-	return fits, sure && request.Method != "" && len(best) == 1
+	return fits, sure && route.IsMethod(request.Method) && len(best) == 1
 }
 
 // baseURL returns what the client of a request puts before each URL, or "".

@@ -26,7 +26,8 @@ func (r *Route) String() string { return cmp.Or(strings.Join(r.Methods, "|"), "A
 func (r *Route) node() Node { return Node{File: r.file, Route: r} }
 
 func (r *Route) serves(method string) bool {
-	return method == "" || r.Methods == nil || slices.Contains(r.Methods, method)
+	return method == "" || r.Methods == nil || slices.Contains(r.Methods, method) ||
+		method == route.Writes && !slices.Equal(r.Methods, []string{"GET"})
 }
 
 // only returns the route as it serves one of its methods.

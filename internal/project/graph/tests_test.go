@@ -74,6 +74,13 @@ func TestRustTestsStandBesideTheCode(t *testing.T) {
 	}
 }
 
+func TestDjangosTestsFileHasTests(t *testing.T) {
+	g := tree{"a/pot.py": "def fill():\n    pass\n", "a/tests.py": "from .pot import fill\n\ndef test_a():\n    fill()\n"}.graph(t)
+	if got := testsOf(t, g, "fill"); !slices.Equal(got, []string{"a/tests.py:3 test_a: uses fill"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAWalkStopsWhenCancelled(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()

@@ -9,6 +9,7 @@ import (
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
 	"resident/internal/project/imports"
+	"resident/internal/project/runner"
 	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
 	"resident/segment"
@@ -248,4 +249,6 @@ func stemOf(file string) string {
 
 func lastName(qualified string) string { return qualified[strings.LastIndexAny(qualified, "./:")+1:] }
 
-func isTest(f *snapshot.File) bool { return filetype.RoleOf(f.Path) == filetype.Test }
+func isTest(f *snapshot.File) bool {
+	return filetype.RoleOf(f.Path) == filetype.Test || runner.IsNamedAsTest(f.Path) && runner.Knows(f.Path)
+}

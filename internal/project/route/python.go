@@ -23,7 +23,7 @@ func djangoPath(c *call) []Declaration {
 		if m := namespace.FindStringSubmatch(view); m != nil {
 			declared[0].Name = m[1] + ":"
 		}
-	} else if at := strings.Index("\n"+c.text, "\napp_name"); at >= 0 && declared[0].Name != "" {
+	} else if at := strings.Index(c.text, "app_name"); at >= 0 && declared[0].Name != "" {
 		if m := appName.FindStringSubmatch(c.text[at:]); m != nil {
 			declared[0].Name = m[1] + ":" + declared[0].Name
 		}

@@ -32,6 +32,9 @@ type Requests struct {
 	Constants []Constant
 }
 
+// Writes is the Method of a request that is only known not to be a GET.
+const Writes = "write"
+
 // BaseURL is the name of a Constant that is a client's base URL, however its library spells that.
 const BaseURL = "base URL"
 
@@ -102,7 +105,8 @@ var (
 	calledMethod = regexp.MustCompile(`(?i)(?:([\w$]+)\.|\b)(` + anyVerb + `|del)` +
 		`(?:json|async|asjsonasync|form|for(?:object|entity))?(?:<.*>)?(?:\(|=|\s+$)`)
 	// impliedGet matches what makes a GET unless it says otherwise.
-	impliedGet = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|\b(?:href|to)[=:]\W*)[( ]?\s*$`)
+	impliedGet   = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|\b(?:href|to)[=:]\W*)[( ]?\s*$`)
+	impliedWrite = regexp.MustCompile(`(?i)(update|mutat|create|save|submit)\w*(\(|:)\s*$`)
 	// hasOptions matches a further argument that may hold the method.
 	hasOptions = regexp.MustCompile(`^\s*,\s*(?:\w+\s*\)|\{\s*\.\.\.)`)
 )
@@ -126,6 +130,8 @@ func (s *source) request(r Request, url span) Request {
 		r.Method = strings.ToUpper(m[1] + m[2])
 	} else if impliedGet.MatchString(before) && !hasOptions.MatchString(after) {
 		r.Method = "GET"
+	} else if impliedWrite.MatchString(before) {
+		r.Method = Writes
 	}
 	r.Method = strings.TrimSpace(r.Method)
 	return r
