@@ -128,6 +128,9 @@ func (c *Cache) load(s *slot, tree Tree, e walk.Entry, o Options) *File {
 	if err != nil {
 		return skipped(e.Path, err.Error())
 	}
+	if f != old {
+		f.MemoryLimit = c.bound.limit
+	}
 	s.file.Store(f)
 	s.stamp = stamp
 	return f

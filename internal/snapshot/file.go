@@ -30,6 +30,8 @@ type File struct {
 	Digest uint64 // of the file's bytes
 	// Symbols is where package symbol keeps what it derives from the file.
 	Symbols atomic.Pointer[any]
+	// MemoryLimit is that of the cache that read the file, or 0. The cache cannot free what a call holds.
+	MemoryLimit int64
 
 	// disk is nil unless the file's content is there, as record, under key.
 	disk   *store.Store

@@ -39,8 +39,8 @@ type Resolver struct {
 	// targets are those of the call in progress.
 	targets []*target
 	steps   int
-	// kept is what the first file had for its Symbols when the resolver last looked.
-	kept *any
+	// weight is that of the syntax that has been loaded since the resolver last let go of any, and limit is its bound.
+	weight, limit int64
 	memory
 }
 
@@ -51,15 +51,13 @@ func NewResolver(files []*snapshot.File) *Resolver {
 	r.imports = imports.NewResolver(files)
 	for _, f := range files {
 		if f.Readable {
-			r.files = append(r.files, &source{f, derivedFrom(f)})
+			r.files = append(r.files, &source{File: f, derived: derivedFrom(f)})
+			r.limit = max(r.limit, f.MemoryLimit/memoryShare)
 		}
 	}
 	slices.SortFunc(r.files, func(a, b *source) int { return cmp.Compare(a.Path, b.Path) })
 	for _, s := range r.files {
 		r.byPath[s.Path], r.byDir[s.dir] = s, append(r.byDir[s.dir], s)
-	}
-	if len(r.files) > 0 {
-		r.kept = r.files[0].Symbols.Load()
 	}
 	return r
 }
@@ -68,6 +66,8 @@ func NewResolver(files []*snapshot.File) *Resolver {
 type source struct {
 	*snapshot.File
 	*derived
+	// isPlain says that it is known to have no implied names and no stand-ins, so that it need not be loaded for those.
+	isPlain bool
 }
 
 // derived is what is kept with one state of a file, for every resolver.
@@ -82,6 +82,7 @@ type derived struct {
 	parsing sync.Mutex
 	parsed  atomic.Bool
 	syntax  *syntax.File // nil if the file has no grammar, or defeats it
+	weight  int64
 }
 
 var heading = regexp.MustCompile(`^(?:class|interface|enum|struct|object|typealias|trait|module|record(?:\s+(?:class|struct))?|namespace|package|global)\s+([\pL\pN_$.:\\]+)`)
@@ -196,7 +197,7 @@ func (s *source) parse(ctx context.Context) error {
 		}
 	}
 	if encoded != nil {
-		s.syntax = encoded.Decode(s.Path, syntax.LanguageOf(s.typ.Name))
+		s.syntax, s.weight = encoded.Decode(s.Path, syntax.LanguageOf(s.typ.Name)), encoded.Weight()
 	}
 	s.parsed.Store(true)
 	return nil
@@ -220,6 +221,12 @@ func (r *Resolver) parse(files []*source) (parsed []*syntax.File) {
 	}
 	if todo != nil && r.err == nil {
 		r.err = parallel.Each(r.ctx, len(todo), nil, func(i int) error { return todo[i].parse(r.ctx) })
+	}
+	for _, s := range todo {
+		if f := s.tree(); f != nil {
+			r.weight += s.weight
+			s.isPlain = f.Implied == nil && !slices.ContainsFunc(f.Decls, func(d *syntax.Decl) bool { return d.For != nil })
+		}
 	}
 	for _, s := range files {
 		if f := s.tree(); f != nil {

@@ -19,7 +19,7 @@ func (r *Resolver) stopped() bool {
 // each yields the index of each of some files, parsed if it is code. Between two, the resolver may
 // forget any file but those of its targets, so the caller must hold nothing of their syntax.
 func (r *Resolver) each(files []*source) iter.Seq2[int, *source] {
-	// This much text keeps a few cores busy, and its syntax takes about 10 MB at most.
+	// This much text keeps a few cores busy, and its syntax takes about 15 MB at most.
 	const batchBytes = 256 << 10
 	return func(yield func(int, *source) bool) {
 		for next := 0; next < len(files) && !r.stopped(); {
@@ -38,9 +38,12 @@ func (r *Resolver) each(files []*source) iter.Seq2[int, *source] {
 	}
 }
 
-// relieve lets go of what the cache has let go of, which it does when memory runs short.
+// memoryShare is the part of the memory limit that syntax may take. The collector needs as much again.
+const memoryShare = 6
+
+// relieve lets go of all syntax but that of the targets, if there is too much.
 func (r *Resolver) relieve() {
-	if len(r.files) == 0 || r.files[0].Symbols.Load() == r.kept {
+	if r.limit == 0 || r.weight < r.limit {
 		return
 	}
 	needed := map[string]bool{}
@@ -51,9 +54,10 @@ func (r *Resolver) relieve() {
 		}
 	}
 	for _, s := range r.files {
-		if fresh := derivedFrom(s.File); !needed[s.Path] {
-			s.derived = fresh
+		if s.tree() != nil && !needed[s.Path] {
+			s.Symbols.Store(nil)
+			s.derived = derivedFrom(s.File)
 		}
 	}
-	r.memory, r.kept = memory{}, r.files[0].Symbols.Load()
+	r.memory, r.weight = memory{}, 0
 }

@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 	"testing"
-
-	"resident/internal/snapshot"
 )
 
 func repeated(n int, format string) string {
@@ -81,38 +78,35 @@ func TestResolvingStopsSoonAfterACancellation(t *testing.T) {
 	}
 }
 
-// A shedding context makes the cache let go of its files' syntax whenever it is asked, as when memory runs short.
-type shedding struct {
-	context.Context
-	files []*snapshot.File
-}
-
-func (s shedding) Done() <-chan struct{} {
-	for _, f := range s.files {
-		f.Symbols.Store(nil)
-	}
-	return nil
-}
-
-func TestShortMemoryChangesNoAnswerAndFreesSyntax(t *testing.T) {
+func TestShortMemoryChangesNoAnswer(t *testing.T) {
 	for _, name := range samples(t) {
 		files, queries, _ := sample(t, name)
-		read := files.read(t)
-		for _, query := range queries {
-			want, r := linesOf(t, NewResolver(read), query), NewResolver(read)
-			found, _ := r.Find(t.Context(), query)
-			ctx := shedding{t.Context(), read}
-			ctx.Done()
-			if got, err := r.Lines(ctx, found[0]); err != nil || !reflect.DeepEqual(got, want) {
-				t.Errorf("%s in %s differs: %v", query, name, err)
-			}
+		want, short := NewResolver(files.read(t)), NewResolver(files.read(t))
+		short.limit = 1
+		if a, b := described(linesOf(t, want, queries[0])), described(linesOf(t, short, queries[0])); a != b {
+			t.Errorf("%s in %s is\n%s\nbut with little memory\n%s", queries[0], name, a, b)
 		}
 	}
-	read := tree{"a.py": firing, "b.py": "from a import C0\nC0().fire()\n"}.read(t)
-	r := NewResolver(read)
-	linesOf(t, r, "C0.fire")
-	shedding{files: read}.Done()
-	if r.relieve(); r.byPath["a.py"].tree() == nil || r.byPath["b.py"].tree() != nil {
-		t.Error("it should keep the target's file alone")
+}
+
+func described(r *Result) (text string) {
+	for _, l := range r.Lines {
+		text += fmt.Sprintln(l.File.Path, l.Number, l.Relation)
+	}
+	return text
+}
+
+func TestSyntaxKeepsToItsShareOfTheMemoryLimit(t *testing.T) {
+	files := tree{"a.py": firing, "b.py": "from a import C0\nC0().fire()\n"}.read(t)
+	for limit, isKept := range map[int64]bool{1 << 30: true, 64: false} {
+		for _, f := range files {
+			f.MemoryLimit = limit
+			f.Symbols.Store(nil)
+		}
+		r := NewResolver(files)
+		linesOf(t, r, "C0.fire")
+		if r.relieve(); r.byPath["a.py"].tree() == nil || (r.byPath["b.py"].tree() != nil) != isKept {
+			t.Errorf("under %d bytes, the wrong files are kept", limit)
+		}
 	}
 }

@@ -26,7 +26,7 @@ func (c *collector) collectImplied(a alias) {
 			}
 		}
 	}
-	files = slices.DeleteFunc(files, func(s *source) bool { return a.only != nil && s != a.only })
+	files = slices.DeleteFunc(files, func(s *source) bool { return s.isPlain || a.only != nil && s != a.only })
 	for _, s := range c.each(files) {
 		for _, n := range cmp.Or(s.tree(), &syntax.File{}).Implied {
 			if n.Ref.Name != a.name {
@@ -42,7 +42,7 @@ func (c *collector) collectImplied(a alias) {
 // collectStandIns adds the uses of each declaration that stands for the target, such as a generated getter.
 // seen holds those that have been followed.
 func (c *collector) collectStandIns(seen map[*syntax.Decl]bool) {
-	files := sources(c.holding(c.Name), c.isRelated)
+	files := sources(c.holding(c.Name), func(s *source) bool { return c.isRelated(s) && !s.isPlain })
 	var standIns []*target
 	limits := map[*target]Relation{}
 	for _, s := range c.each(append(files, c.components(c.Name)...)) {

@@ -25,6 +25,12 @@ type encodedName struct {
 	decl, ref int32
 }
 
+// Weight returns about how many bytes the file takes once all of it is decoded.
+func (e *Encoded) Weight() int64 {
+	const expr, decl, scope = 100, 300, 300 // with their lists and maps
+	return int64(len(e.data) + expr*len(e.exprs) + decl*len(e.decls) + scope*len(e.scopes))
+}
+
 func encode(f *File) *Encoded {
 	c := newCoder(f, &Encoded{words: []int32{0}})
 	c.numbers = map[any]int{}
