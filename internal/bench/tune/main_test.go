@@ -96,7 +96,7 @@ func TestTheSameRecipeGivesTheSameModel(t *testing.T) {
 		tu := tuner{repos: dir, models: t.TempDir()}
 		var err error
 		if tu.tasks, _, err = readRecipe(recipe, ""); err == nil {
-			err = tu.run(t.Context())
+			err = tu.trainJudge(t.Context())
 		}
 		model, _ := os.ReadFile(filepath.Join(tu.models, "model.json"))
 		if err != nil || len(model) == 0 {
