@@ -18,7 +18,7 @@ import (
 
 // What an automatic budget gives, in tokens. With its header and folder counts, an answer comes to about 6,400.
 const (
-	evidenceTokens = 5560
+	evidenceTokens = 5630
 	leadTokens     = 560
 	// Beside an exemplar, whose own lines are most of the answer, the ranking finds what all of its sort share.
 	besideExemplarTokens = 2500

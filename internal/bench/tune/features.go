@@ -61,7 +61,7 @@ func (t *tuner) trainFeatures(ctx context.Context) error {
 			}
 		}
 		log.Printf("training %s on %d examples", stage.FileName(), len(examples))
-		models = append(models, train.Fit(stage.Features(), examples, 1))
+		models = append(models, train.ForSites.Fit(stage.Features(), examples, 1))
 		if err := writeModel(filepath.Join(t.models, stage.FileName()), models[stage]); err != nil {
 			return err
 		}

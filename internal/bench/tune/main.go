@@ -149,7 +149,7 @@ func (t *tuner) model(name string, without []string, examples func() (map[string
 		}
 	}
 	log.Printf("training %s on %d examples", name, len(chosen))
-	model := train.Fit(rank.FeatureNames(), chosen, 1)
+	model := train.ForJudge.Fit(rank.FeatureNames(), chosen, 1)
 	if without == nil {
 		log.Printf("it equals the shipped model: %t", reflect.DeepEqual(model, rank.Trained()))
 	}

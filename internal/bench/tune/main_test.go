@@ -3,6 +3,7 @@ package main
 import (
 	"crypto/sha256"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -91,20 +92,22 @@ func TestTheSameRecipeGivesTheSameModel(t *testing.T) {
 		}
 	}
 	write(t, filepath.Join(dir, "tasks.jsonl"), taskLines("a/one", 4)+taskLines("a/two", 4))
-	build := func(weight string) string {
+	build := func(weight string) (models [2]string) {
 		recipe := write(t, filepath.Join(dir, "recipe.json"), `{"sets":[{"file":"tasks.jsonl","weight":`+weight+`}]}`)
 		tu := tuner{repos: dir, models: t.TempDir()}
 		var err error
 		if tu.tasks, _, err = readRecipe(recipe, ""); err == nil {
-			err = tu.trainJudge(t.Context())
+			err = errors.Join(tu.trainJudge(t.Context()), tu.trainFeatures(t.Context()))
 		}
-		model, _ := os.ReadFile(filepath.Join(tu.models, "model.json"))
-		if err != nil || len(model) == 0 {
-			t.Fatalf("no model was written: %v", err)
+		for i, name := range []string{"model.json", "chunks.json"} {
+			model, _ := os.ReadFile(filepath.Join(tu.models, name))
+			if models[i] = string(model); err != nil || len(model) == 0 {
+				t.Fatalf("%s was not written: %v", name, err)
+			}
 		}
-		return string(model)
+		return models
 	}
-	if first := build("1"); first != build("1") || first == build("0") {
-		t.Error("the model does not depend on the recipe alone")
+	if first := build("1"); first != build("1") || first[0] == build("0")[0] {
+		t.Error("the models do not depend on the recipe alone")
 	}
 }

@@ -73,17 +73,25 @@ func Sample(places []Place, weight float32, random *rand.Rand) Example {
 	return example
 }
 
-// Chosen by leaving repositories out. Recall is flat around each of them.
-const (
-	epochs    = 16
-	firstRate = 0.01
-	decay     = 0.2
-	batchSize = 8
-	dropout   = 0.2
+// Settings say how hard a model is trained. Each was chosen by leaving repositories out, and recall is flat around it.
+type Settings struct {
+	Epochs int
+	// Decay draws the weights to zero, and Dropout is the share of the features that each example lacks.
+	Decay, Dropout float64
+	// Negligible is the error below which a row is passed over, as most are once the model has learnt a little.
+	Negligible float32
+}
+
+// The settings of the embedded judge, and of the sites of a feature.
+var (
+	ForJudge = Settings{Epochs: 16, Decay: 0.2, Dropout: 0.2, Negligible: 2e-4}
+	ForSites = Settings{Epochs: 8, Decay: 0.1, Dropout: 0.1}
 )
 
+const firstRate, batchSize = 0.01, 8
+
 // Fit trains a model of some features. The same examples and seed give the same model.
-func Fit(features []string, examples []Example, seed uint64) *network.Model {
+func (s Settings) Fit(features []string, examples []Example, seed uint64) *network.Model {
 	random := rand.New(rand.NewPCG(seed, 0))
 	model, gradient := network.New(features), network.New(features)
 	for f := range model.Input {
@@ -96,11 +104,11 @@ func Fit(features []string, examples []Example, seed uint64) *network.Model {
 	}
 	w, g := parameters(model), parameters(gradient)
 	m, v := make([]float32, len(w)), make([]float32, len(w))
-	step, steps := 0, epochs*((len(examples)+batchSize-1)/batchSize)
-	for range epochs {
+	step, steps := 0, s.Epochs*((len(examples)+batchSize-1)/batchSize)
+	for range s.Epochs {
 		for batch := range slices.Chunk(random.Perm(len(examples)), batchSize) {
 			for _, i := range batch {
-				accumulate(model, gradient, examples[i], random)
+				s.accumulate(model, gradient, examples[i], random)
 			}
 			// Adam with decoupled weight decay, at a rate that falls to nothing.
 			const beta1, beta2 = 0.9, 0.99
@@ -110,7 +118,7 @@ func Fit(features []string, examples []Example, seed uint64) *network.Model {
 			for i := range w {
 				m[i] = beta1*m[i] + (1-beta1)**g[i]
 				v[i] = beta2*v[i] + (1-beta2)**g[i]**g[i]
-				*w[i] -= rate * (m[i]/warm1/float32(math.Sqrt(float64(v[i])/warm2)+1e-6) + decay**w[i])
+				*w[i] -= rate * (m[i]/warm1/float32(math.Sqrt(float64(v[i])/warm2)+1e-6) + float32(s.Decay)**w[i])
 				*g[i] = 0
 			}
 		}
@@ -138,11 +146,11 @@ func parameters(m *network.Model) []*float32 {
 
 // accumulate adds one example's gradient. It hides a few features from the
 // whole example, so that the model does not lean on any one.
-func accumulate(m, gradient *network.Model, example Example, random *rand.Rand) {
+func (s Settings) accumulate(m, gradient *network.Model, example Example, random *rand.Rand) {
 	mask := make([]float32, len(m.Input))
 	for f := range mask {
-		if random.Float64() >= dropout {
-			mask[f] = 1 / (1 - dropout)
+		if random.Float64() >= s.Dropout {
+			mask[f] = float32(1 / (1 - s.Dropout))
 		}
 	}
 	input := make([]float32, len(mask))
@@ -159,8 +167,7 @@ func accumulate(m, gradient *network.Model, example Example, random *rand.Rand) 
 	}
 	for i, target := range targets(example.Rows, chances) {
 		delta := example.Weight * (float32(chances[i]/total) - target)
-		const negligible = 2e-4 // as most rows are, once the model has learnt a little
-		if max(delta, -delta) < negligible*example.Weight {
+		if max(delta, -delta) < s.Negligible*example.Weight {
 			continue
 		}
 		var deltas network.Layer

@@ -20,7 +20,7 @@ func TestFitLearnsAnInteraction(t *testing.T) {
 		examples[i] = Example{Rows: []Row{row(0, 0, 0), row(1, 1, 0), row(a, 1-a, 1)}, Weight: 1}
 	}
 	features := []string{"a", "b", "noise"}
-	m := Fit(features, examples, 1)
+	m := ForJudge.Fit(features, examples, 1)
 	logit := func(a, b float32) float32 {
 		layer := m.Bias
 		m.Feed(&layer, 0, []float32{a, b, 0.5})
@@ -29,7 +29,7 @@ func TestFitLearnsAnInteraction(t *testing.T) {
 	if sites, others := min(logit(0, 1), logit(1, 0)), max(logit(0, 0), logit(1, 1)); sites <= others {
 		t.Errorf("sites score %v, others %v", sites, others)
 	}
-	if !reflect.DeepEqual(Fit(features, examples, 1), m) {
+	if !reflect.DeepEqual(ForJudge.Fit(features, examples, 1), m) {
 		t.Error("the same seed gave another model")
 	}
 }
@@ -38,7 +38,7 @@ func TestFitLearnsAnInteraction(t *testing.T) {
 func TestAnyRowOfAGroupWillDo(t *testing.T) {
 	marked, plain := []float32{1}, []float32{0}
 	rows := []Row{{Features: marked, Target: 0.5, Group: 1}, {Features: plain, Target: 0.5, Group: 1}, {Features: plain}}
-	m := Fit([]string{"mark"}, slices.Repeat([]Example{{Rows: rows, Weight: 1}}, 400), 1)
+	m := ForJudge.Fit([]string{"mark"}, slices.Repeat([]Example{{Rows: rows, Weight: 1}}, 400), 1)
 	layer := m.Bias
 	without := m.Logit(&layer)
 	m.Feed(&layer, 0, marked)
