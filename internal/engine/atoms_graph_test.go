@@ -12,7 +12,8 @@ var potShop = tree{
 	"shop/store.py":    "def save_pot(pot):\n    return pot\n",
 	"shop/service.py":  "from .store import save_pot\n\n\ndef add_pot(pot):\n    return save_pot(pot)\n",
 	"shop/web.py": "from fastapi import FastAPI\nfrom .service import add_pot\n\napp = FastAPI()\n\n\n" +
-		"@app.post(\"/api/pots\")\ndef create_pot(pot):\n    return add_pot(pot)\n",
+		"@app.post(\"/api/pots\")\ndef create_pot(pot):\n    return add_pot(pot)\n\n\n" +
+		"@app.get(\"/api/pots\")\ndef list_pots():\n    pass\n",
 	"web/my pots.js":      "export function submit() {\n  return fetch('/api/pots', { method: 'POST' });\n}\n",
 	"tests/test_saves.py": "from shop.store import save_pot\n\n\ndef test_saves():\n    assert save_pot(1)\n",
 	"tests/test_http.py":  "def test_posts(client):\n    client.post(\"/api/pots\")\n",
@@ -66,7 +67,7 @@ func TestTestsAreListedForADefinitionOrAFile(t *testing.T) {
 }
 
 func TestAnIntentCanAskForTests(t *testing.T) {
-	e := potShop.open(t)
+	e := potShop.ranked(t)
 	r := build(t, e, BuildRequest{Intent: "which tests cover save_pot?"})
 	says(t, r.Text, "a place to start", strings.TrimSuffix(potTests, "</resident-data"), "    assert save_pot(1)\n")
 	for old, falsified := range map[string]string{

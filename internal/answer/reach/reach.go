@@ -27,8 +27,7 @@ var (
 	asksForCallers = regexp.MustCompile(`(?i)\bcall (?:paths?|chains?)\b|\bhow (?:is|does) \S+ (?:get )?(?:reached|triggered)|` +
 		`\b(?:which|what) (?:\w+ )?(?:routes?|endpoints?|commands?|jobs?|entry points?) (?:can )?(?:reach|call|lead|end up|use|trigger)`)
 
-	request = regexp.MustCompile(`(?:\b((?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)) +)?(?:^|[\s"'` + "`" + `]|\b)` +
-		`(/[\w/:{}<>\[\].*~%-]*)`)
+	request = regexp.MustCompile("(?:^|[\\s\"'`])" + `((?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?/[\w/:{}<>\[\].*~%-]*)`)
 	// codeName matches a path, or a name that is no English word: it is qualified, compound, called or quoted.
 	codeName = regexp.MustCompile("`[^`]+`|" + `[\pL\w$/#:.-]*(?:\w[./#_:]+\w|\p{Ll}\p{Lu})[\pL\w$/#:.-]*|\w+\(\)`)
 )
@@ -52,10 +51,8 @@ func IsForPaths(req plan.Request) bool {
 
 // requestIn returns such as "POST /pots", or "".
 func requestIn(text string) string {
-	for _, m := range request.FindAllStringSubmatchIndex(text, -1) {
-		if m[4] == 0 || strings.ContainsAny(text[m[4]-1:m[4]], " \"'`") {
-			return strings.TrimSpace(text[max(0, m[2]):max(0, m[3])] + " " + strings.TrimRight(text[m[4]:m[5]], ".:"))
-		}
+	if m := request.FindStringSubmatch(text); m != nil {
+		return strings.TrimRight(m[1], ".:")
 	}
 	return ""
 }
