@@ -32,7 +32,7 @@ type candidate struct {
 	near float64
 }
 
-// The weights are those of a logistic regression on real commits, rounded. See docs/benchmarks.md.
+// The weights are those of a softmax regression on real commits, rounded. See docs/benchmarks.md.
 const (
 	reachWeight    = 0.6
 	namedWeight    = 2.0
