@@ -153,7 +153,8 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 		body = lines.Range{Start: d.Start, End: d.End}
 	}
 	// The resolver cannot see into a library, nor follow every way of declaring a name.
-	mayRemain := finding.Cause == Moved || k.written[s.Name] || overriding.MatchString(f.Was.Text(body))
+	isInherited := s.Parent != "" && (overriding.MatchString(f.Was.Text(body)) || strings.HasPrefix(s.Name, "__"))
+	mayRemain := finding.Cause == Moved || k.written[s.Name] || isInherited
 	all := k.lines(k.was, s)
 	isUnique := change.IsCompound(s.Name) && !slices.ContainsFunc(all, func(l symbol.Line) bool { return l.Relation == symbol.Other })
 	k.report(finding, all, func(was symbol.Line, now Line) verdict {
@@ -171,7 +172,7 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 		case was.Relation == symbol.Possible:
 			// The plain words of a whole file would match all over the tree, and its imports are followed anyway.
 			isTelling := change.IsCompound(s.Name) || f.Status == change.Modified
-			return possibleIf(isTelling && (finding.Cause != Moved || binding >= symbol.Lacking))
+			return possibleIf(isTelling && (finding.Cause != Moved && !isInherited || binding >= symbol.Lacking))
 		case binding == symbol.Unknown && finding.Cause == Moved:
 			return fine
 		default:
@@ -180,13 +181,13 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 	})
 }
 
-// mayRefer is like [symbol.Line.Shown], less the doubts that are nearly always idle: another file that
-// might use a test's definition, and a plain word in a language that has nothing to do with the definition's.
+// mayRefer is like [symbol.Line.Shown], less the doubts that are nearly always idle: in a record of the past,
+// about a test's definition in another file, and a plain word in a language that has nothing to do with the definition's.
 func mayRefer(l symbol.Line, s symbol.Symbol) bool {
 	switch {
 	case l.Relation != symbol.Possible:
 		return l.Relation > symbol.Possible
-	case filetype.RoleOf(s.Path) == filetype.Test && l.File.Path != s.Path:
+	case filetype.RoleOf(s.Path) == filetype.Test && l.File.Path != s.Path, mention(l, Line{File: l.File}) == fine:
 		return false
 	}
 	return change.IsCompound(s.Name) || familyOf(l.File.Path) == familyOf(s.Path) || filetype.LayerOf(l.File.Path) == filetype.Template
