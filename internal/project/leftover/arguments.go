@@ -48,6 +48,8 @@ var (
 	spread      = regexp.MustCompile(`^(?:\.\.\.|\*\*?[\w(\[{])|\.\.\.$`)
 	namedByIs   = regexp.MustCompile(`^(\w+)\s*=[^=]`)
 	namedByMark = regexp.MustCompile(`^(\w+):(?:[^:]|$)`)
+	// In Ruby a call needs no parentheses. These follow one without arguments.
+	noArguments = regexp.MustCompile(`^(?:\.new)?(?:\s*$|[,)\]}]|&?\.(?:[^n]|n[^e])| (?:do|if|unless|&&|\|\|) ?)`)
 	// A name stands before its type's colon or its default, and otherwise last, or in Go first.
 	nameBefore = regexp.MustCompile(`(\w+)\??\s*(?::|=|$)`)
 	annotation = regexp.MustCompile(`(?s)@[\w.:]+(?:\([^()]*\))?\s*|#\[.*?\]`)
@@ -170,6 +172,9 @@ func readCall(f *snapshot.File, line int, name string) (call, bool) {
 	items, after, end, ok := listAfter(f, line, name, false)
 	c, named := call{end: end}, namedByMark
 	language := filetype.ByPath(f.Path).Name
+	if _, next, _ := strings.Cut(f.Lines.Line(line), name); !ok && language == "ruby" && noArguments.MatchString(next) {
+		return call{end: line}, true
+	}
 	if language == "python" || language == "kotlin" || language == "scala" {
 		named = namedByIs
 	}

@@ -173,8 +173,6 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 			// The plain words of a whole file would match all over the tree, and its imports are followed anyway.
 			isTelling := change.IsCompound(s.Name) || f.Status == change.Modified
 			return possibleIf(isTelling && (finding.Cause != Moved && !isInherited || binding >= symbol.Lacking))
-		case binding == symbol.Unknown && finding.Cause == Moved:
-			return fine
 		default:
 			return sureIf(!mayRemain || binding == symbol.Missing || binding == symbol.Undeclared || binding == symbol.Foreign)
 		}

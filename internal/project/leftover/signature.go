@@ -80,7 +80,8 @@ func (r redefinition) judge(was symbol.Line, now Line) verdict {
 	fits := func(s signature) bool { return s.takes(c) }
 	switch {
 	case !isCall: // It is passed on, or is a component, or a type that is only named.
-		return possibleIf(was.Relation == symbol.Use && !r.isConstructor && !r.isExtension())
+		isLikely := was.Relation == symbol.Use || change.IsCompound(r.name)
+		return possibleIf(isLikely && !r.isConstructor && !r.isExtension())
 	case c.isSpread:
 		return possibleIf(!isEdited && !r.isExtension())
 	case !slices.ContainsFunc(r.now, fits) && slices.ContainsFunc(r.was, fits):

@@ -108,11 +108,17 @@ func (r *Resolver) isClosed(m value, name string, depth int) bool {
 		if s.family == syntax.Go {
 			return f != nil && f.IsDoubtful(syntax.Span{End: int32(len(s.Text))})
 		}
-		// A name that stands anywhere in it may be declared in a way that is not followed.
-		return f == nil || s.Matches(search.Word(name)) != nil ||
+		return f == nil || s.Matches(search.Word(name)) != nil && mayDeclare(f, s.Text, name) ||
 			slices.ContainsFunc(openModule, func(sign string) bool { return strings.Contains(s.Text, sign) }) ||
 			slices.ContainsFunc(f.Scope.Wildcards, func(e *syntax.Expr) bool { return slices.ContainsFunc(r.valueOf(e).orUnknown(), mayHave) })
 	})
+}
+
+// mayDeclare reports whether a file that holds a name may declare it in a way that is not followed.
+func mayDeclare(f *syntax.File, text, name string) bool {
+	return f.IsDoubtful(syntax.Span{End: int32(len(text))}) || strings.Contains(text, "exports") ||
+		f.Language.Family != syntax.Python && f.Language.Family != syntax.JavaScript || strings.Contains(text, "global ") ||
+		slices.ContainsFunc(f.Decls, func(d *syntax.Decl) bool { return d.Name == name })
 }
 
 var (
