@@ -11,8 +11,6 @@ import (
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
-	"resident/judge"
-	"resident/segment"
 )
 
 var topics = strings.Fields("invoice parcel voucher refund basket supplier warehouse courier")
@@ -159,14 +157,12 @@ func TestAQuotedMessageIsLookedUp(t *testing.T) {
 }
 
 func TestLeadsComeLikeliestFirstAndStopWhereTheyNoLongerPay(t *testing.T) {
-	files, scores := tree{}, map[string]float64{"faint": 0.001}
+	files, worth := tree{}, map[string]float64{"faint": 0.001}
 	for i, name := range strings.Fields("c h a g e b f d faint") {
 		files[name+".py"] = "def " + name + "():\n" + strings.Repeat(fmt.Sprintf("    step_%s(a, b, c, d, e, f, g)\n", name), 100)
-		scores[name] = cmp.Or(scores[name], float64(100-i))
+		worth[name] = cmp.Or(worth[name], float64(100-i))
 	}
-	e := open(t, Config{Roots: []string{files.write(t)}, Judge: bySegment(func(s segment.Segment) judge.Verdict {
-		return judge.Verdict{Outcome: judge.Kept, Score: scores[s.Definitions[0].Name]}
-	})})
+	e := files.scoring(t, scores(worth))
 	var leads []string
 	r := build(t, e, BuildRequest{Coverage: "evidence", Budget: 2600})
 	for _, l := range r.Report().Leads {

@@ -174,6 +174,7 @@ func TestTheVerifierFindsAFalseOverviewOrAnalogy(t *testing.T) {
 	for _, c := range []struct{ intent, old, new, want string }{
 		{overviewAsked, "export class Wall", "export class Door", "a signature is not in"},
 		{overviewAsked, "\napp/ 41 ", "\napp/ 40 ", "its size is off"},
+		{overviewAsked, "\napp/ 41 ", "\napp/ 41 1", "its size is off"},
 		{overviewAsked, "Entry points: ", "Entry points: app/none.ts ", "not resident"},
 		{analogy, string(claim.InSkipped) + ": package-lock.json:2-2\n", "", "package-lock.json: not accounted for"},
 		{analogy, "package-lock.json:2-2", "package-lock.json:1-1", "neither shown nor pointed at"},
