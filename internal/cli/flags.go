@@ -96,7 +96,8 @@ type buildFlags struct {
 func (b *buildFlags) register(cmd *cobra.Command) {
 	f := cmd.Flags()
 	b.budget = engine.AutoBudget
-	f.Var((*budget)(&b.budget), "budget", "ceiling on the residency in o200k_base tokens, or auto for what the question needs")
+	f.Var((*budget)(&b.budget), "budget",
+		"ceiling on the residency in o200k_base tokens, or auto for what the question needs")
 	f.StringVar(&b.coverage, "coverage", engine.DefaultCoverage,
 		"graded (every name where that is cheap), atoms (every name, or a refusal) or evidence (code only)")
 	f.Var(&b.include, "include", "only the files that match")
@@ -115,7 +116,8 @@ func registerNoMask(cmd *cobra.Command, unmasked *bool) {
 
 func complete(cmd *cobra.Command, flag string, values ...string) {
 	// It fails only for a flag that does not exist or is registered twice.
-	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag,
+		cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
 }
 
 // request returns the flags as a request without an intent.
@@ -133,7 +135,8 @@ func (b *buildFlags) engine(roots ...string) (*engine.Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.cache.engine(engine.Config{Roots: roots, Judge: j, Guard: b.guard, Unmasked: b.unmasked, Hidden: b.exclude})
+	return b.cache.engine(engine.Config{Roots: roots, Judge: j, Guard: b.guard, Unmasked: b.unmasked,
+		Hidden: b.exclude})
 }
 
 // rootAndFile takes a PATH that names a file as that file within its folder.
@@ -166,7 +169,8 @@ func readIntent(cmd *cobra.Command, value string) (string, error) {
 		return "", fmt.Errorf("read the intent: %w", err)
 	}
 	if len(data) > engine.MaxIntentBytes {
-		return "", usagef("the intent is over the limit of %d bytes: keep the title, the symptoms and one stack trace", engine.MaxIntentBytes)
+		return "", usagef("the intent is over the limit of %d bytes: keep the title, the symptoms and one stack trace",
+			engine.MaxIntentBytes)
 	}
 	return string(data), nil
 }
@@ -180,10 +184,12 @@ func (j *judgeFlags) register(cmd *cobra.Command) {
 	f.StringVar(&j.Kind, "judge", embeddedJudge, "embedded, paritok or openai; the last two send source code out")
 	f.StringVar(&j.URL, "judge-url", "", "base URL of the model judge")
 	f.StringVar(&j.Model, "judge-model", "", "name of the judging model")
-	f.IntVar(&j.Limit, "judge-limit", judge.DefaultLimit, "how many of the best segments a model judges; 0 is every segment")
+	f.IntVar(&j.Limit, "judge-limit", judge.DefaultLimit,
+		"how many of the best segments a model judges; 0 is every segment")
 	f.StringVar(&j.PromptDir, "judge-prompts", "", "folder with a self-hosted Paritok model's two system prompts")
 	f.IntVar(&j.Window, "judge-window", 0, "the judging model's context, in tokens (default 8192)")
-	f.IntVar(&j.Concurrency, "judge-concurrency", 0, "requests in flight to the judge (default 4 for paritok, 2 for openai)")
+	f.IntVar(&j.Concurrency, "judge-concurrency", 0,
+		"requests in flight to the judge (default 4 for paritok, 2 for openai)")
 	f.DurationVar(&j.Timeout, "judge-timeout", 0, "time for one request with its retries (default 90s)")
 	f.BoolVar(&j.AllowHTTPKey, "allow-http-key", false, "send a model's key over plain HTTP beyond loopback")
 	complete(cmd, "judge", embeddedJudge, verdict.Paritok, verdict.OpenAI)
@@ -215,6 +221,7 @@ func (j *judgeFlags) open() (judge.Judge, error) {
 // warnOfUnchosenJudge keeps a user who forgot --judge from taking the embedded judge's work for a model's.
 func warnOfUnchosenJudge(cmd *cobra.Command) {
 	if f := cmd.Flags(); !f.Changed("judge") && (f.Changed("judge-url") || f.Changed("judge-model")) {
-		cmd.PrintErrln("resident: no model is judging: add --judge paritok or --judge openai to use --judge-url and --judge-model")
+		cmd.PrintErrln("resident: no model is judging: add --judge paritok or --judge openai to use --judge-url " +
+			"and --judge-model")
 	}
 }

@@ -49,7 +49,9 @@ func scanCommand() *cobra.Command {
 			}
 			defer e.Close() //nolint:errcheck // nothing was written
 			if page != "" {
-				req := engine.BuildRequest{Intent: intent, Budget: flags.budget, Include: flags.include, Exclude: flags.exclude}
+				req := engine.BuildRequest{
+					Intent: intent, Budget: flags.budget, Include: flags.include, Exclude: flags.exclude,
+				}
 				if err := writePicture(cmd.ErrOrStderr(), page, r, req); err != nil {
 					return err
 				}
@@ -67,12 +69,16 @@ func scanCommand() *cobra.Command {
 	}
 	flags.register(cmd)
 	cmd.Flags().StringVarP(&intent, "intent", "i", "", "a question or a whole bug report; - reads standard input")
-	cmd.Flags().StringVar(&flags.kind, "kind", "", strings.Join(answer.Names(), ", ")+"; without it, the wording decides")
+	cmd.Flags().StringVar(&flags.kind, "kind", "",
+		strings.Join(answer.Names(), ", ")+"; without it, the wording decides")
 	complete(cmd, "kind", answer.Names()...)
-	cmd.Flags().StringSliceVar(&flags.words, "words", nil, "guesses at what the code calls the things in the intent, between commas")
-	cmd.Flags().StringVar(&flags.base, "base", "", "make the change from this git `revision` to the working tree part of the intent")
+	cmd.Flags().StringSliceVar(&flags.words, "words", nil,
+		"guesses at what the code calls the things in the intent, between commas")
+	cmd.Flags().StringVar(&flags.base, "base", "",
+		"make the change from this git `revision` to the working tree part of the intent")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the residency and a report on every file as one JSON object")
-	cmd.Flags().StringVar(&page, "html", "", "write a picture of the residency to this `file`, as one self-contained page")
+	cmd.Flags().StringVar(&page, "html", "",
+		"write a picture of the residency to this `file`, as one self-contained page")
 	return cmd
 }
 
@@ -108,7 +114,8 @@ func summarise(w io.Writer, r *engine.Residency, took time.Duration) {
 		}
 	}
 	source := r.Snapshot.Tokens()
-	fmt.Fprintf(w, "%s resident, %s skipped. Coverage: %s. %s tokens of source in %s (%.0f%%).\n%s verbatim, from %s. %.2f s.\n",
+	fmt.Fprintf(w,
+		"%s resident, %s skipped. Coverage: %s. %s tokens of source in %s (%.0f%%).\n%s verbatim, from %s. %.2f s.\n",
 		prose.Count(len(r.Snapshot.Resident), "file"), prose.Number(len(r.Snapshot.Skipped)), r.Plan.Coverage,
 		prose.Number(source), prose.Number(r.Tokens), 100*float64(r.Tokens)/float64(max(1, source)),
 		prose.Count(lines, "line"), prose.Count(len(r.Shown), "file"), took.Seconds())

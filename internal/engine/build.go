@@ -69,17 +69,21 @@ func (r *BuildRequest) Check() error {
 	r.Budget, r.Coverage = cmp.Or(r.Budget, AutoBudget), cmp.Or(r.Coverage, DefaultCoverage)
 	switch {
 	case r.Budget < 0 && r.Budget != AutoBudget || r.Budget > MaxBudget:
-		return failure(Usage, fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for what the intent needs.",
-			prose.Number(MaxBudget)))
+		return failure(Usage,
+			fmt.Sprintf("The budget must be from 1 to %s tokens. Leave it out for what the intent needs.",
+				prose.Number(MaxBudget)))
 	case len(r.Base) > MaxQueryBytes:
-		return overLimit("bytes in the base", len(r.Base), MaxQueryBytes, "Give a revision, and paste a diff into the intent.")
+		return overLimit("bytes in the base", len(r.Base), MaxQueryBytes,
+			"Give a revision, and paste a diff into the intent.")
 	case len(r.Words) > MaxWords:
 		return overLimit("words", len(r.Words), MaxWords, "Give the ten or so likeliest.")
 	case len(strings.Join(r.Words, "")) > MaxQueryBytes:
-		return overLimit("bytes in the words", len(strings.Join(r.Words, "")), MaxQueryBytes, "Give single words, and put longer text in the intent.")
+		return overLimit("bytes in the words", len(strings.Join(r.Words, "")), MaxQueryBytes,
+			"Give single words, and put longer text in the intent.")
 	case r.Kind != "" && !slices.Contains(kinds.Names(), r.Kind):
 		return failure(Usage, "Unknown kind. Use one of "+strings.Join(kinds.Names(), ", ")+", or leave it out.")
-	case !slices.Contains([]claim.Level{claim.CoverAtoms, claim.CoverGraded, claim.CoverEvidence}, claim.Level(r.Coverage)):
+	case !slices.Contains([]claim.Level{claim.CoverAtoms, claim.CoverGraded, claim.CoverEvidence},
+		claim.Level(r.Coverage)):
 		return failure(Usage, "Unknown coverage. Use atoms, graded or evidence.")
 	}
 	_, err := newFilter(".", r.Include, r.Exclude)
@@ -97,7 +101,8 @@ func Ceiling(budget int) int {
 // CheckIntent reports what [Engine.Build] would hold against an intent.
 func CheckIntent(text string) error {
 	if len(text) > MaxIntentBytes {
-		return overLimit("bytes in the intent", len(text), MaxIntentBytes, "Keep the title, the symptoms and one stack trace.")
+		return overLimit("bytes in the intent", len(text), MaxIntentBytes,
+			"Keep the title, the symptoms and one stack trace.")
 	}
 	if strings.TrimSpace(text) == "" {
 		return failure(Usage, "The intent is empty. Say what you are trying to do: a question, or a whole bug report.")

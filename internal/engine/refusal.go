@@ -49,7 +49,10 @@ type Argument struct {
 
 // refuse works out what budget would do, where the tokens go, and which calls would fit.
 func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Refusal {
-	r := &Refusal{Coverage: claim.Level(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident), SourceTokens: j.Snapshot.Tokens()}
+	r := &Refusal{
+		Coverage: claim.Level(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident),
+		SourceTokens: j.Snapshot.Tokens(),
+	}
 	r.offer("the least that would do", Argument{"budget", (needed/100 + 1) * 100})
 	if r.Coverage != claim.CoverAtoms {
 		return r
@@ -65,7 +68,9 @@ func (r *Refusal) offer(effect string, arguments ...Argument) {
 }
 
 // offerNarrowing adds the calls that fit by asking for less. The atoms cost total, and all else costs rest.
-func (j *Judged) offerNarrowing(ctx context.Context, r *Refusal, req BuildRequest, folders []folderCost, total, rest int) {
+func (j *Judged) offerNarrowing(
+	ctx context.Context, r *Refusal, req BuildRequest, folders []folderCost, total, rest int,
+) {
 	r.GradedFits = j.render(plan.Goal{Coverage: claim.CoverGraded, Budget: req.Budget}, 0).Tokens <= req.Budget
 	r.heaviest = heaviest(folders, total)
 	// Whatever is not ledger may be needed by any narrower call too.
@@ -81,7 +86,8 @@ func (j *Judged) offerNarrowing(ctx context.Context, r *Refusal, req BuildReques
 	}
 	without := toExclude(r.heaviest, total-room)
 	exclude := slices.Concat(req.Exclude, without)
-	if without != nil && canBeTyped(strings.Join(exclude, "")) && j.fits(ctx, req.Budget, at.folder, req.Include, exclude) {
+	if without != nil && canBeTyped(strings.Join(exclude, "")) &&
+		j.fits(ctx, req.Budget, at.folder, req.Include, exclude) {
 		r.offer("without these folders", Argument{"exclude", exclude})
 	}
 }
@@ -101,8 +107,9 @@ func (r *Refusal) Unwrap() error {
 // it, or returns "" for one that the caller lacks.
 func (r *Refusal) Explain(spell func(Argument) string) *Error {
 	if r.Coverage != claim.CoverAtoms {
-		return failure(Refused, fmt.Sprintf("Refused: even the best evidence needs %s tokens with its header, over the budget of %s. "+
-			"Try again with %s or more.", prose.Number(r.Needed), prose.Number(r.Budget), spell(r.Alternatives[0].Arguments[0])))
+		return failure(Refused, fmt.Sprintf("Refused: even the best evidence needs %s tokens with its header, "+
+			"over the budget of %s. Try again with %s or more.",
+			prose.Number(r.Needed), prose.Number(r.Budget), spell(r.Alternatives[0].Arguments[0])))
 	}
 	advice := "Nothing was cut short."
 	if r.GradedFits {
@@ -122,15 +129,18 @@ func (r *Refusal) Explain(spell func(Argument) string) *Error {
 	if r.Estimated {
 		roughly = "roughly "
 	}
-	e := failure(Refused, fmt.Sprintf("Refused: every atom of %s (%s tokens of source) and the best evidence need %s tokens, over the budget of %s. %s",
-		prose.Count(r.Files, "file"), prose.Number(r.SourceTokens), roughly+prose.Number(r.Needed), prose.Number(r.Budget), advice))
+	e := failure(Refused, fmt.Sprintf("Refused: every atom of %s (%s tokens of source) and the best evidence need "+
+		"%s tokens, over the budget of %s. %s",
+		prose.Count(r.Files, "file"), prose.Number(r.SourceTokens),
+		roughly+prose.Number(r.Needed), prose.Number(r.Budget), advice))
 	for {
 		e.Document.Blocks = nil
 		if len(calls) > 0 {
 			e.Document.Blocks = []format.Block{{Head: "## Arguments that would fit with every atom", Items: calls}}
 		}
 		if len(costs) > 0 {
-			e.Document.Blocks = append(e.Document.Blocks, format.Block{Head: "## Heaviest folders, " + roughly + "in tokens of atoms", Items: costs})
+			e.Document.Blocks = append(e.Document.Blocks,
+				format.Block{Head: "## Heaviest folders, " + roughly + "in tokens of atoms", Items: costs})
 		}
 		// Long folder names must not make the refusal long.
 		switch {

@@ -72,7 +72,10 @@ func (r *Residency) Report() *Report {
 	}
 	for _, f := range r.Plan.Files {
 		report.SecretsMasked += f.Masked
-		file := FileReport{Path: f.Path, Status: "resident", Depth: f.Depth, Tokens: f.Tokens(), Notes: slices.Clone(f.Altered), Spans: []SpanReport{}}
+		file := FileReport{
+			Path: f.Path, Status: "resident", Depth: f.Depth, Tokens: f.Tokens(), Notes: slices.Clone(f.Altered),
+			Spans: []SpanReport{},
+		}
 		if why := f.Fallback; why != "" {
 			file.Notes = append(file.Notes, "split as plain text: "+why)
 		}
@@ -81,12 +84,14 @@ func (r *Residency) Report() *Report {
 			spans = []plan.Span{{Start: 1, End: f.Lines.Count(), Form: plan.Tombstone}}
 		}
 		for _, s := range spans {
-			file.Spans = append(file.Spans, SpanReport{s.Start, s.End, f.Pager().Mint(s.Start, s.End).String(), s.Form, s.Why})
+			file.Spans = append(file.Spans,
+				SpanReport{s.Start, s.End, f.Pager().Mint(s.Start, s.End).String(), s.Form, s.Why})
 		}
 		report.Files = append(report.Files, file)
 	}
 	for _, f := range r.Snapshot.Skipped {
-		report.Files = append(report.Files, FileReport{Path: f.Path, Status: "skipped", Reason: f.Skip, Depth: plan.DepthNone, Spans: []SpanReport{}})
+		report.Files = append(report.Files,
+			FileReport{Path: f.Path, Status: "skipped", Reason: f.Skip, Depth: plan.DepthNone, Spans: []SpanReport{}})
 	}
 	slices.SortFunc(report.Files, func(a, b FileReport) int { return cmp.Compare(a.Path, b.Path) })
 	return report

@@ -106,7 +106,8 @@ func readCount(head string, b *body) Claim {
 			if name, err := strconv.Unquote(m[1]); err == nil && m[1][0] == '"' {
 				m[1] = name
 			}
-			c.Names = append(c.Names, Name{Text: m[1], Hidden: number(m[2]), Lines: number(m[3]), InSkipped: number(m[4])})
+			c.Names = append(c.Names,
+				Name{Text: m[1], Hidden: number(m[2]), Lines: number(m[3]), InSkipped: number(m[4])})
 		}
 	}
 	return c

@@ -98,7 +98,8 @@ func (Layout) paths() []string { return nil }
 // Write implements [Claim].
 func (c Layout) Write() format.Block {
 	b := format.Block{Head: LayoutHead, Items: each(c.Folders, func(f Folder) format.Item {
-		return format.Item{Label: strings.TrimSpace(fmt.Sprintf("%s %d %d %s", format.Path(f.Path), f.Files, f.Tokens, f.About))}
+		text := fmt.Sprintf("%s %d %d %s", format.Path(f.Path), f.Files, f.Tokens, f.About)
+		return format.Item{Label: strings.TrimSpace(text)}
 	})}
 	labelled(&b, unchangedLabel, each(c.Unchanged, format.Path))
 	return b

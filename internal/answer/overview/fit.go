@@ -103,7 +103,8 @@ func (f *fitting) headTokens(file int) int {
 // addExcerpt adds as much as fits, and if that is not all, stops at the end of a paragraph where it can.
 func (f *fitting) addExcerpt(x Excerpt, room int) (cost int, whole bool) {
 	file, taken := f.tree.Resident[x.File], f.taken[x.File]
-	isDocument := filetype.ByPath(file.Path).Role == filetype.Docs || file.Index.Role == filetype.Docs && !filetype.ByPath(file.Path).Kind.IsSource()
+	isDocument := filetype.ByPath(file.Path).Role == filetype.Docs ||
+		file.Index.Role == filetype.Docs && !filetype.ByPath(file.Path).Kind.IsSource()
 	fixed := f.headTokens(x.File) + labelTokens
 	price := func(end int) (sum int) {
 		for n := x.Start; n <= end; n++ {
@@ -121,7 +122,8 @@ func (f *fitting) addExcerpt(x Excerpt, room int) (cost int, whole bool) {
 		if sum > room {
 			break
 		}
-		if file.Lines.IsBlank(end+1) && end > x.Start && !hashHeading().MatchString(strings.TrimSpace(file.Lines.Line(end))) {
+		if file.Lines.IsBlank(end+1) && end > x.Start &&
+			!hashHeading().MatchString(strings.TrimSpace(file.Lines.Line(end))) {
 			paragraphEnd = end
 		}
 	}
@@ -168,7 +170,8 @@ func (f *fitting) addGuides(room int) (spent int) {
 	}
 	for n, g := range f.Survey.Guides {
 		if counts[n] > 0 {
-			f.Overview.Guides = append(f.Overview.Guides, claim.Guide{Kind: g.Kind, Paths: g.Paths[:counts[n]], More: len(g.Paths) - counts[n]})
+			f.Overview.Guides = append(f.Overview.Guides,
+				claim.Guide{Kind: g.Kind, Paths: g.Paths[:counts[n]], More: len(g.Paths) - counts[n]})
 		}
 	}
 	return spent
@@ -198,7 +201,8 @@ func (f *fitting) addSignatures(room int) (spent int) {
 	const most = 50   // more would be a list of the API
 	spent = tokens.Count(claim.SignaturesHead)
 	for _, s := range f.Survey.Signatures {
-		if s.Users == 0 && len(f.Overview.Signatures) >= fewUsed || len(f.taken[s.File])+f.signed[s.File]+s.Lines > mostLines {
+		if s.Users == 0 && len(f.Overview.Signatures) >= fewUsed ||
+			len(f.taken[s.File])+f.signed[s.File]+s.Lines > mostLines {
 			continue
 		}
 		line := claim.Signature{Path: s.Path, Range: s.Range, Users: s.Users, Text: s.Text}
@@ -209,7 +213,9 @@ func (f *fitting) addSignatures(room int) (spent int) {
 		spent, f.signed[s.File] = spent+cost, f.signed[s.File]+s.Lines
 		f.Overview.Signatures = append(f.Overview.Signatures, line)
 	}
-	slices.SortStableFunc(f.Overview.Signatures, func(a, b claim.Signature) int { return cmp.Compare(b.Users, a.Users) })
+	slices.SortStableFunc(f.Overview.Signatures, func(a, b claim.Signature) int {
+		return cmp.Compare(b.Users, a.Users)
+	})
 	return spent
 }
 

@@ -128,7 +128,9 @@ func (state *shown) spans(f *snapshot.Analysed, owed []ledger.Atom) []Span {
 			span.Why = append(span.Why, w.text)
 		}
 	}
-	owed = slices.DeleteFunc(slices.Clone(owed), func(a ledger.Atom) bool { return state.forms[a.Line] == verbatimLine })
+	owed = slices.DeleteFunc(slices.Clone(owed), func(a ledger.Atom) bool {
+		return state.forms[a.Line] == verbatimLine
+	})
 	for _, a := range ledger.Missing(owed, text.String()) {
 		span := spanAt(a.Line)
 		span.Atoms = append(span.Atoms, a)

@@ -68,7 +68,8 @@ func (s *Sheet) unseen(c Candidate) Candidate {
 	// Whole definitions are easier to page, so an end that is shorter than this stays on.
 	const shortest = 4 // lines
 	isSeen := func(line int) bool {
-		return !s.has(c.File, line, line, tombstoneLine) || s.held(c.File).Has(line, line) || s.Files[c.File].Lines.IsBlank(line)
+		return !s.has(c.File, line, line, tombstoneLine) || s.held(c.File).Has(line, line) ||
+			s.Files[c.File].Lines.IsBlank(line)
 	}
 	first, last := c.Start, c.End
 	for first <= last && isSeen(first) {

@@ -63,7 +63,8 @@ func (in *Input) RoughLedgerTokens(i int) int {
 	if in.held(i).Complete {
 		return 0
 	}
-	return format.HeadTokens + typicalPath + format.TombstoneTokens + int(in.ledgerShare()*float64(in.Files[i].Tokens()))
+	return format.HeadTokens + typicalPath + format.TombstoneTokens +
+		int(in.ledgerShare()*float64(in.Files[i].Tokens()))
 }
 
 // sampleLedgerShare estimates what atoms cost for each token of source, from the

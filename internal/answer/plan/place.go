@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,7 +20,8 @@ func (s *Sheet) ReadFirst(c Candidate) {
 		s.Order(c.File)
 	}
 	for i, other := range s.first {
-		if other.Path == place.Path && other.Name == place.Name && other.Start <= place.End+gap && place.Start <= other.End+gap {
+		if other.Path == place.Path && other.Name == place.Name && other.Start <= place.End+gap &&
+			place.Start <= other.End+gap {
 			s.first[i].Range = lines.Range{Start: min(other.Start, place.Start), End: max(other.End, place.End)}
 			return
 		}
@@ -92,17 +92,18 @@ func opening(text lines.Text, r lines.Range) string {
 
 // Words splits a text into its runs of letters, digits and underscores.
 func Words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return strings.FieldsFunc(text, func(r rune) bool {
+		return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
 }
-
-var importLine = regexp.MustCompile(`(?m)^\s*(?:import\b|from \S+ import |(?:pub )?use \w|using \w|#\s*include\b|require(?:_relative)? |.*= require\()`)
 
 // ImportsEnd returns the last line before a file's first definition, if imports stand there, and otherwise 0.
 func ImportsEnd(f *snapshot.Analysed) int {
 	if len(f.Definitions()) == 0 {
 		return 0
 	}
-	if end := f.Definitions()[0].Start - 1; importLine.MatchString(f.Lines.Slice(1, end)) {
+	statements := imports.Read(f.File).Statements
+	if end := f.Definitions()[0].Start - 1; len(statements) > 0 && statements[0].Start <= end {
 		return end
 	}
 	return 0

@@ -138,7 +138,8 @@ func (in *Input) Plan(goal Goal, room int, layOut LayOut) *Plan {
 		p.Before = append(p.Before, say())
 	}
 	changed, gone := in.Held.Changes(in.Snapshot)
-	p.Before = append(p.Before, claim.Stale{Changed: changed, Gone: gone}, claim.Places{Head: claim.HeldHead, List: held})
+	p.Before = append(p.Before, claim.Stale{Changed: changed, Gone: gone},
+		claim.Places{Head: claim.HeldHead, List: held})
 	p.After = append(s.after, claim.Places{Head: claim.LeadsHead, List: p.Leads})
 	p.Last = []claim.Claim{s.accountForResident(p), skipped, summaries, claim.CaveatsOf(in.Caveats)}
 	for _, claims := range []*[]claim.Claim{&p.Before, &p.After, &p.Last} {

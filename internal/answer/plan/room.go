@@ -125,7 +125,8 @@ func (r Room) Admit(c Candidate) bool {
 		return true
 	}
 	// A body stands for all its lines, so it is of no use once some of them are shown.
-	if b := c.Body; b != nil && !s.has(c.File, b.Start, b.End, verbatimLine) && !s.has(c.File, b.Start, b.End, compressedLine) {
+	b := c.Body
+	if b != nil && !s.has(c.File, b.Start, b.End, verbatimLine) && !s.has(c.File, b.Start, b.End, compressedLine) {
 		return r.admitBody(c)
 	}
 	cost := s.Cost(c.File, c.Start, c.End)

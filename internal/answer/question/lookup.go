@@ -21,7 +21,8 @@ func GatherLookup(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 		return nil, nil
 	}
 	e, err := Find(ctx, in)
-	if err != nil || e.named == nil && !slices.ContainsFunc(e.Mentions, func(m Mention) bool { return m.Lines != nil }) {
+	if err != nil ||
+		e.named == nil && !slices.ContainsFunc(e.Mentions, func(m Mention) bool { return m.Lines != nil }) {
 		return nil, err
 	}
 	return func(s *plan.Sheet) {
@@ -49,7 +50,8 @@ func (e *Evidence) admitLookup(s *plan.Sheet) {
 		}
 	}
 	rooms := e.mentionRooms(s, room)
-	if e.Intent.Lookup == intent.OfDefinition { // the definition is the answer, and the other lines only if they are few
+	if e.Intent.Lookup == intent.OfDefinition {
+		// The definition is the answer, so the other lines are shown only if they are few.
 		rooms = mentionRooms{named: room, asked: room}
 	}
 	shown, asked := e.admitMentions(s, rooms)

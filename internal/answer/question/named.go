@@ -63,7 +63,9 @@ func (e *Evidence) findQuoted() {
 		for _, i := range e.Nearest {
 			f := e.Files[i]
 			for _, line := range f.Matches(q) {
-				x := plan.Candidate{File: i, Range: f.Segments[f.SegmentAt(line)], Why: "it holds text that the intent quotes"}
+				x := plan.Candidate{
+					File: i, Range: f.Segments[f.SegmentAt(line)], Why: "it holds text that the intent quotes",
+				}
 				x.Start, x.End = max(x.Start, line-around), min(x.End, line+around)
 				if len(found) < most && e.Size(x) <= segment.MaxTokens {
 					found = append(found, x)
@@ -104,7 +106,8 @@ func (e *Evidence) findHelpers() {
 	for _, word := range words {
 		found := used[word]
 		delete(used, word)
-		if own := slices.DeleteFunc(slices.Clone(found), func(d definition) bool { return d.file != user.File }); len(own) > 0 {
+		own := slices.DeleteFunc(slices.Clone(found), func(d definition) bool { return d.file != user.File })
+		if len(own) > 0 {
 			found = own
 		}
 		if len(found) != 1 {
@@ -134,7 +137,8 @@ func isDistinctive(name string) bool {
 	runes := []rune(strings.Trim(name, "_-"))
 	for i := 1; i < len(runes); i++ {
 		before, r := runes[i-1], runes[i]
-		startsWord := unicode.IsUpper(r) && (!unicode.IsUpper(before) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
+		startsWord := unicode.IsUpper(r) &&
+			(!unicode.IsUpper(before) || i+1 < len(runes) && unicode.IsLower(runes[i+1]))
 		if startsWord || unicode.IsLetter(r) && !unicode.IsLetter(before) || r > unicode.MaxLatin1 {
 			return true
 		}

@@ -38,7 +38,8 @@ func AfterLicence(f *snapshot.Analysed, within int) (start int) {
 			end++
 		}
 		paragraph := f.Lines.Slice(line, end)
-		if !f.Lines.IsBlank(end) && end < within || !legalese.MatchString(paragraph) || !strings.ContainsAny(paragraph[:1], "/#-;<(%") {
+		if !f.Lines.IsBlank(end) && end < within || !legalese.MatchString(paragraph) ||
+			!strings.ContainsAny(paragraph[:1], "/#-;<(%") {
 			break
 		}
 		start, line = end+1, end
@@ -60,7 +61,8 @@ func (e *Evidence) withoutImports(x plan.Candidate) plan.Candidate {
 // isNoise reports whether a candidate would tell the agent little, however it ranks. It can still be a lead.
 // A twin in the same file is no copy in a report, whose fix may have to change both.
 func (e *Evidence) isNoise(s *plan.Sheet, x plan.Candidate) bool {
-	return x.Start > x.End || !s.IsVerbatim(x.File, x.Start, x.End) && (e.IsBuilt(x.File) || s.IsCopy(x, e.Intent.Brief))
+	return x.Start > x.End ||
+		!s.IsVerbatim(x.File, x.Start, x.End) && (e.IsBuilt(x.File) || s.IsCopy(x, e.Intent.Brief))
 }
 
 // IsBuilt reports whether a file is a compiled copy that the intent does not point at.

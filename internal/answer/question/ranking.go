@@ -59,7 +59,9 @@ func (e *Evidence) rank(ctx context.Context) error {
 	for _, p := range all {
 		// The best stay verbatim, so a body that covers one of them cannot be used, and its other segments
 		// would be shown in full. The incidental ones are not worth that.
-		covers := func(b plan.Candidate) bool { return b.File == p.File && p.Body.Start <= b.Start && b.End <= p.Body.End }
+		covers := func(b plan.Candidate) bool {
+			return b.File == p.File && p.Body.Start <= b.Start && b.End <= p.Body.End
+		}
 		if p.incidental && slices.ContainsFunc(e.Best, covers) {
 			continue
 		}

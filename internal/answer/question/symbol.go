@@ -27,7 +27,8 @@ func (e *Evidence) findSymbols(ctx context.Context) error {
 	for _, name := range e.Intent.Names[:min(len(e.Intent.Names), maxNames)] {
 		owner, _ := name.Member()
 		isResolved := slices.ContainsFunc(e.symbols, func(r resolved) bool { return r.Name == name.Text })
-		if name.Emphasis != intent.Asked || isResolved || owner == "" && isDistinctive(name.Text) && !e.Intent.Implementers {
+		if name.Emphasis != intent.Asked || isResolved ||
+			owner == "" && isDistinctive(name.Text) && !e.Intent.Implementers {
 			continue
 		}
 		found, err := e.Resolver().Find(ctx, name.Text)
@@ -82,7 +83,8 @@ func (e *Evidence) admitSymbols(room plan.Room) (shown []plan.Line) {
 		relations = relations[:1]
 	}
 	reasons := [...]string{
-		symbol.Definition: "it defines ", symbol.Use: "it uses ", symbol.Possible: "it may use ", symbol.Text: "it mentions ",
+		symbol.Definition: "it defines ", symbol.Use: "it uses ", symbol.Possible: "it may use ",
+		symbol.Text: "it mentions ",
 	}
 	for _, relation := range relations {
 		for _, r := range e.symbols {

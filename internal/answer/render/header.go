@@ -50,8 +50,9 @@ func sentences(p *plan.Plan, facts Facts) []string {
 		"for this root and with all its parts, so this is the whole answer.")
 	all = append(all, p.Remarks...)
 	add(len(p.Files) == 0, "Every file is skipped: read one with page_original, or give its exact path in `include`.")
-	add(p.Weak && len(facts.Intent.Words) > 0, "The evidence is weak: the answer may be elsewhere, or not in this tree.")
-	add(p.Weak && len(facts.Intent.Words) == 0, "The evidence is weak: ask again with `words`, your guesses at the code's own.")
+	guessed := len(facts.Intent.Words) > 0
+	add(p.Weak && guessed, "The evidence is weak: the answer may be elsewhere, or not in this tree.")
+	add(p.Weak && !guessed, "The evidence is weak: ask again with `words`, your guesses at the code's own.")
 	add(facts.Filtered > 0, "Include and exclude left out "+prose.Count(facts.Filtered, "file")+".")
 	masked := 0
 	for _, f := range p.Files {
@@ -62,7 +63,8 @@ func sentences(p *plan.Plan, facts Facts) []string {
 	add(masked > 0, prose.Count(masked, "secret")+" masked (best effort).")
 	var judged, failed []string
 	for outcome, n := range facts.Asked {
-		if entry := fmt.Sprintf("%s %s", prose.Number(n), judge.Outcome(outcome)); n > 0 && judge.Outcome(outcome).IsFailure() {
+		entry := fmt.Sprintf("%s %s", prose.Number(n), judge.Outcome(outcome))
+		if n > 0 && judge.Outcome(outcome).IsFailure() {
 			failed = append(failed, entry)
 		} else if n > 0 {
 			judged = append(judged, entry)
@@ -81,8 +83,8 @@ func legend(p *plan.Plan) string {
 	if !slices.ContainsFunc(p.Files, func(f plan.File) bool { return f.ListsAtoms }) {
 		return checked
 	}
-	return checked + "\n`[A-B@hash]` stands for lines not shown and lists their atoms (exact names, paths, errors, URLs, " +
-		"numbers, commands); page_original reads them as `path:A-B@hash`. An atom is listed once a file: where it is " +
-		"defined, else where it first occurs, and not if shown text has it. So absence from a range proves nothing; " +
-		"list_atoms finds every occurrence."
+	return checked + "\n`[A-B@hash]` stands for lines not shown and lists their atoms (exact names, paths, errors, " +
+		"URLs, numbers, commands); page_original reads them as `path:A-B@hash`. An atom is listed once a file: " +
+		"where it is defined, else where it first occurs, and not if shown text has it. " +
+		"So absence from a range proves nothing; list_atoms finds every occurrence."
 }

@@ -85,10 +85,12 @@ func excerpt(f plan.File) claim.Excerpt {
 	for _, s := range f.Spans {
 		switch {
 		case s.Form == plan.Verbatim:
-			e.Spans = append(e.Spans, claim.Span{Ref: pager.Ref{Start: s.Start, End: s.End}, Text: f.Lines.Slice(s.Start, s.End)})
+			e.Spans = append(e.Spans,
+				claim.Span{Ref: pager.Ref{Start: s.Start, End: s.End}, Text: f.Lines.Slice(s.Start, s.End)})
 		case s.Form == plan.Compressed || f.ListsAtoms:
 			e.Spans = append(e.Spans, claim.Span{
-				Ref: f.Pager().Mint(s.Start, s.End), Text: s.Body, Compressed: s.Form == plan.Compressed, Atoms: format.Atoms(s.Atoms),
+				Ref: f.Pager().Mint(s.Start, s.End), Text: s.Body, Compressed: s.Form == plan.Compressed,
+				Atoms: format.Atoms(s.Atoms),
 			})
 		}
 	}

@@ -23,7 +23,8 @@ func Residency(ctx context.Context, text string, tree claim.Tree) (*claim.Answer
 		return nil, err
 	}
 	excerpts := claim.All[claim.Excerpt](a.Claims)
-	if err := parallel.Each(ctx, len(excerpts), nil, func(i int) error { return excerpts[i].Check(ctx, a) }); err != nil {
+	err = parallel.Each(ctx, len(excerpts), nil, func(i int) error { return excerpts[i].Check(ctx, a) })
+	if err != nil {
 		return nil, err
 	}
 	// The others take turns, since they share the resolver.

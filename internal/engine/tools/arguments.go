@@ -111,12 +111,15 @@ func parse(tool Definition, raw json.RawMessage) (arguments, error) {
 	delete(given, "wait_for_previous") // Gemini CLI adds it to every tool, for its own scheduler
 	var a arguments
 	fields := map[string]any{
-		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match, "kind": &a.Kind, "limit": &a.Limit,
-		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "since": &a.Since, "base": &a.Base, "words": &a.Words, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
+		"intent": &a.Intent, "path": &a.Path, "coverage": &a.Coverage, "query": &a.Query, "match": &a.Match,
+		"kind": &a.Kind, "limit": &a.Limit,
+		"include": &a.Include, "exclude": &a.Exclude, "refs": &a.Refs, "since": &a.Since, "base": &a.Base,
+		"words": &a.Words, "budget": &a.Budget, "part": &a.Part, "build": &a.Build,
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if schema.Properties[name] == nil {
-			return a, fmt.Errorf("%s has no argument %.40q; it takes %s", tool.Name, name, strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
+			return a, fmt.Errorf("%s has no argument %.40q; it takes %s", tool.Name, name,
+				strings.Join(slices.Sorted(maps.Keys(schema.Properties)), ", "))
 		}
 		if text := string(given[name]); text == "null" || text == `""` {
 			continue

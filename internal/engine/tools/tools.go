@@ -65,7 +65,8 @@ func (t *Tools) Call(ctx context.Context, call Call) (text string, isError bool)
 	}
 	part, parts := cmp.Or(int(args.Part), 1), res.parts
 	if part > len(parts) {
-		return fmt.Sprintf("There is no part %d: this result has %s. Ask for a part from 1 to %d.", part, prose.Count(len(parts), "part"), len(parts)), true
+		return fmt.Sprintf("There is no part %d: this result has %s. Ask for a part from 1 to %d.", part,
+			prose.Count(len(parts), "part"), len(parts)), true
 	}
 	t.memory.sent(res.build, part)
 	return parts[part-1], false
@@ -77,9 +78,11 @@ type advice string
 func (a advice) Error() string { return string(a) }
 
 const (
-	errBadBuild  advice = "That is not a `build` that part 1 gave. Copy it exactly, or repeat the original call without `build`."
-	errForgotten advice = "This server does not remember that build. Call again with the original arguments as well as `build` and `part`."
-	errChanged   advice = "The tree or the arguments have changed since part 1, and parts of two builds never mix. " +
+	errBadBuild advice = "That is not a `build` that part 1 gave. Copy it exactly, or repeat the original call " +
+		"without `build`."
+	errForgotten advice = "This server does not remember that build. Call again with the original arguments as " +
+		"well as `build` and `part`."
+	errChanged advice = "The tree or the arguments have changed since part 1, and parts of two builds never mix. " +
 		"Repeat the original call without `build` and `part`."
 )
 
@@ -93,7 +96,8 @@ func (t *Tools) result(ctx context.Context, call Call, args arguments) (result, 
 		if want, ok = parseBuild(args.Build); !ok {
 			return result{}, errBadBuild
 		}
-		if res, ok := t.recent.latest(call.Tool, func(r result) bool { return r.build == want && (onlyBuild || r.question == asked) }); ok {
+		isWanted := func(r result) bool { return r.build == want && (onlyBuild || r.question == asked) }
+		if res, ok := t.recent.latest(call.Tool, isWanted); ok {
 			return res, nil
 		}
 		// list_atoms needs no argument, so for it "none" may be the original ones.
@@ -176,8 +180,8 @@ func (t *Tools) run(ctx context.Context, call Call, a question) (*format.Documen
 		return pages.Document, nil, nil
 	}
 	d, err := t.engine.Atoms(ctx, engine.AtomsRequest{
-		Query: a.Query, Match: a.Match, Kind: a.Kind, Path: a.Path, Include: a.Include, Intent: a.Intent, Progress: call.Progress,
-		Limit: int(a.Limit), Brief: true,
+		Query: a.Query, Match: a.Match, Kind: a.Kind, Path: a.Path, Include: a.Include, Intent: a.Intent,
+		Limit: int(a.Limit), Brief: true, Progress: call.Progress,
 	})
 	return d, nil, err
 }

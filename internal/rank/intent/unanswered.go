@@ -9,8 +9,9 @@ import (
 )
 
 // These words are in nearly every English sentence, and in few of another language.
-var englishWords = wordset.Of(`the this that these those is are were be been does did has have how what where when why who which
-	with without from for of and or not it its to can could should would there any every all you we our my like add give show`)
+var englishWords = wordset.Of(`the this that these those is are were be been does did has have
+	how what where when why who which with without from for of and or not it its to can could should would
+	there any every all you we our my like add give show`)
 
 // MayNotBeEnglish reports whether a question seems to be in a language whose wording is not read: it has none of
 // the commonest English words, and either has other letters than A to Z or is mostly of words that the tree lacks.
