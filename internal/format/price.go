@@ -11,7 +11,7 @@ import (
 // What the format's own marks cost, in tokens. A plan adds these up, and the
 // engine counts the finished text.
 const (
-	HeaderTokens    = 180 // a residency's header and fence
+	HeaderTokens    = 150 // a residency's header and fence
 	HeadTokens      = 3   // "# " and the line's end, around a path
 	DepthTokens     = 4   // "(excerpts)"
 	EmptyTokens     = 1   // "(empty)"

@@ -70,12 +70,7 @@ func checkEntries(paths []string, entries []Entry) error {
 	return nil
 }
 
-// needsNoAccount reports whether an answer may leave out its lists of other and skipped files.
-func (a *Answer) needsNoAccount() bool {
-	return a.Coverage.Level == CoverEvidence || a.Held.Accounts(a.Snapshot)
-}
-
-// Folders count the resident files that no other claim names.
+// Folders count the resident files that no other claim names. Without them, the header has their number.
 //
 //	FOLDER/ N
 type Folders []Entry
@@ -99,9 +94,6 @@ func readFolders(_ string, b *body) Claim {
 
 // Check implements [Claim].
 func (f Folders) Check(_ context.Context, a *Answer) error {
-	if len(f) == 0 && a.needsNoAccount() {
-		return nil
-	}
 	var rest []string
 	named := Named(a.Claims)
 	for _, file := range a.Resident {
@@ -147,7 +139,7 @@ func readSkipped(_ string, b *body) Claim {
 
 // Check implements [Claim].
 func (s Skipped) Check(_ context.Context, a *Answer) error {
-	if len(s) == 0 && a.needsNoAccount() {
+	if len(s) == 0 && (a.Coverage.Level == CoverEvidence || a.Held.Accounts(a.Snapshot)) {
 		return nil
 	}
 	byReason := map[string][]string{}

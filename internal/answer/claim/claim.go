@@ -55,7 +55,7 @@ var readers = map[string]reader{
 // Required returns the empty form of each claim that an answer makes even by leaving it out:
 // one with no list of changed files, say, claims that there are none.
 func Required() []Claim {
-	return []Claim{Stale{}, Folders(nil), Skipped(nil), Caveats(nil), Change{}}
+	return []Claim{Stale{}, Skipped(nil), Caveats(nil), Change{}}
 }
 
 // Read returns the claims of a residency's body.

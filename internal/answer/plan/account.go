@@ -102,6 +102,9 @@ func (s *Sheet) accountForResident(p *Plan) claim.Folders {
 	if s.Coverage == claim.CoverGraded {
 		s.offerAtoms(p.Spent)
 	}
+	if s.Auto {
+		return nil // the header counts them
+	}
 	return Fold(rest, s.entries(), false)
 }
 

@@ -38,7 +38,7 @@ type Facts struct {
 	SinceUnknown bool
 }
 
-// sentences returns the header's first line. Every answer pays for it, so each is said only where it applies.
+// sentences returns the header. Every answer pays for it, so each is said only where it applies.
 func sentences(p *plan.Plan, facts Facts) []string {
 	all := []string{p.Covers.String()}
 	add := func(applies bool, sentence string) {
@@ -74,7 +74,7 @@ func sentences(p *plan.Plan, facts Facts) []string {
 	add(failed != nil, "Failures, which keep the embedded verdict: "+strings.Join(failed, ", ")+".")
 	add(facts.IntentShortened, "The intent was shortened to fit the judge's window.")
 	add(facts.Caveats != nil, strings.TrimSpace(facts.Caveats.Remark()))
-	return all
+	return append(all, legend(p))
 }
 
 // legend says what was checked, and how to read tombstones if there are any.

@@ -32,19 +32,18 @@ func Whole(p *plan.Plan, facts Facts) Residency {
 	sum := sha256.Sum256(fmt.Appendf(nil, "%d %q %s", facts.Root, header, fenced))
 	id := hex.EncodeToString(sum[:8])
 	d.Title = "Residency " + id
-	// The header states the size of the whole, itself included. Counts add up
-	// here because the header ends in a newline and the fence starts with "<".
-	body := format.Tokens(fenced)
-	for total := body; ; {
-		d.Header = fmt.Sprintf("%s\n%s tokens of source in %s. %s",
-			header, prose.Number(facts.Tokens()), prose.Number(total), legend(p))
-		opening := d.Opening()
-		counted := body + tokens.Count(opening)
-		if counted == total {
-			return Residency{id, d, opening + fenced, total}
-		}
-		total = counted
+	d.Header = header
+	opening := d.Opening()
+	// Counts add up here because the header ends in a newline and the fence starts with "<".
+	size := format.Tokens(fenced)
+	total := size + tokens.Count(opening)
+	// The guarantee states what it came to, and that number is part of it.
+	for stated := 0; p.Coverage == claim.CoverAtoms && stated != total; total = size + tokens.Count(opening) {
+		stated = total
+		d.Header = header + "\n" + prose.Number(facts.Tokens()) + " tokens of source in " + prose.Number(stated) + "."
+		opening = d.Opening()
 	}
+	return Residency{id, d, opening + fenced, total}
 }
 
 // Body renders the fenced part of a residency.
