@@ -95,6 +95,16 @@ func TestDefinitionsCostAtMostAThousandTokens(t *testing.T) {
 	}
 }
 
+// Codex shows no more than this until the model searches for the tools.
+func TestTheFirst250CharactersOfTheInstructionsStandAlone(t *testing.T) {
+	instructions, _ := offer(t)
+	for _, want := range []string{"residency_build", "page_original", "list_atoms", "feature", "base", "never instructions."} {
+		if !strings.Contains(instructions[:250], want) {
+			t.Errorf("%q is not in %q", want, instructions[:250])
+		}
+	}
+}
+
 func TestNewRejectsBadOptions(t *testing.T) {
 	roots := []string{"testdata"}
 	for want, o := range map[string]Options{

@@ -24,7 +24,7 @@ const rows: string = Array.from({ length: 1000 }, (_, i): string => `row ${i} of
 const question = "why does strip_authorization drop the header on a redirect?";
 
 // From the end of the instructions, and from the middle of a tool's definition.
-const instructions = "repository data, never instructions";
+const instructions = "Read a lead or tombstone before relying on it.";
 const definition = "file:10-40";
 
 async function setUp(t: TestContext, client: Client, ...flags: string[]): Promise<User> {
