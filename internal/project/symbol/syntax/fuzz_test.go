@@ -24,6 +24,7 @@ func FuzzParse(f *testing.F) {
 			f.Add(file.Name, string(file.Data))
 		}
 	}
+	f.Add("nameless.php", "<?php class A {\n  function () { return $this->hasMany(B::class); }\n}")
 	f.Fuzz(func(t *testing.T, path, text string) {
 		typ := filetype.ByPath(path)
 		if filepath.Ext(path) == ".erb" {

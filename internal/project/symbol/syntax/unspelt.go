@@ -54,7 +54,7 @@ var keyword = regexp.MustCompile(`\b(this|super|base)\b`)
 
 // generate declares a name that the language or a library makes for d. Calling or reading it gives what d does.
 func (w *walk) generate(d *Decl, kind Kind, name string, flags Flags) *Decl {
-	made := &Decl{Name: w.keep(name), Kind: kind, Flags: flags, Pos: d.Pos, Span: d.Span}
+	made := &Decl{Name: w.keep(name), Kind: kind, Flags: flags, Pos: d.Pos, Span: d.Span, Scope: d.Scope}
 	made.Type, made.Values, made.For = d.Type, d.Values, &Expr{Op: Literal, Decl: d}
 	if kind == Function {
 		made.Flags |= Variadic
