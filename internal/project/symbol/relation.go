@@ -78,7 +78,7 @@ func (t *target) ofName(n syntax.Name, f *syntax.File) Relation {
 	case n.Ref != nil:
 		return t.ofRef(n.Ref)
 	case t.isAlias(n.Decl) && !t.declares(n.Decl):
-		return max(t.ofAlias(n.Decl), min(t.ofDecl(n.Decl), Possible))
+		return max(t.ofAlias(n.Decl), t.ofDecl(n.Decl))
 	}
 	return t.ofDecl(n.Decl)
 }

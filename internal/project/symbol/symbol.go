@@ -1,7 +1,7 @@
 // Package symbol tells which of the lines that hold a name refer to one definition.
 //
 // It needs no build and keeps no index. Package syntax reduces each file that a
-// question touches to its declarations and references, which stay with that state
+// question touches to its declarations and references, which are cached with that state
 // of the file. One resolver then follows scopes, imports and types across them.
 // Whatever it cannot follow is [Possible]; docs/code.md has the promises.
 //

@@ -162,6 +162,9 @@ func (r *Resolver) evaluate(e *syntax.Expr) (all values) {
 		}
 		return all.with(r.narrowed(e))
 	case syntax.Call:
+		if r.isReact(e.X) {
+			return r.reactResult(e)
+		}
 		return each(func(v value) values { return r.result(v, e) })
 	case syntax.Instance:
 		return r.typeOf(e.X, nil)

@@ -211,10 +211,12 @@ func goVariables(namesPath, valuesPath string) rule {
 		for i, name := range names {
 			b := binding{typ: typ, whole: n}
 			switch {
-			case len(values) == len(names), i == 0 && len(values) == 1 && !nodes[0].is("call_expression"):
+			case len(values) == len(names):
 				b.value = values[i]
-			case len(values) == 1 && nodes[0].is("call_expression"):
+			case len(values) == 1 && values[0] != nil && values[0].Op == Call: // which f[T](x) is, though it parses as a conversion
 				b.value = nth(values[0], i)
+			case len(values) == 1 && i == 0:
+				b.value = values[0]
 			}
 			w.goBind(name, b)
 		}
