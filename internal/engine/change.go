@@ -31,13 +31,15 @@ const (
 )
 
 // These words ask about a change, and say nothing about where to look.
-var reviewWords = wordset.Of(`a about affect affected affects all also am an and any anything are at before branch break breaks broke broken but by
-	can change changed changes changing check code commit commits complete could current did diff do does done edit edited edits else explain
-	far file files find finish finished finishing for forget forgot from half has have here how i if impact in incomplete is issues it its
-	last latest left local look m made me merge miss missed missing modifications must my need needs now of on or other our over patch places
-	please pr problems pull recent refactor refactoring remaining remains report request rest review s safe should show since so staged still
-	summarise summarize that the there these this to too touch touched tree uncommitted unfinished unstaged update updated updating ve was
-	we what where which why will with work working would you`)
+var reviewWords = wordset.Of(`
+	a about affect affected affects all also am an and any anything are at before branch break breaks broke broken
+	but by can change changed changes changing check code commit commits complete could current did diff do does
+	done edit edited edits else explain far file files find finish finished finishing for forget forgot from half
+	has have here how i if impact in incomplete is issues it its last latest left local look m made me merge miss
+	missed missing modifications must my need needs now of on or other our over patch places please pr problems pull
+	recent refactor refactoring remaining remains report request rest review s safe should show since so staged
+	still summarise summarize that the there these this to too touch touched tree uncommitted unfinished unstaged
+	update updated updating ve was we what where which why will with work working would you`)
 
 var intentWord = regexp.MustCompile(`[\pL\pN_]+`)
 
@@ -163,7 +165,9 @@ func (in *Input) readDiff(ctx context.Context, diff *change.Diff) error {
 func (in *Input) SetChange(c *change.Change) {
 	own := in.Intent
 	in.Change = c
-	in.Asks = slices.ContainsFunc(intentWord.FindAllString(own.Text, -1), func(word string) bool { return !reviewWords.Has(strings.ToLower(word)) })
+	in.Asks = slices.ContainsFunc(intentWord.FindAllString(own.Text, -1), func(word string) bool {
+		return !reviewWords.Has(strings.ToLower(word))
+	})
 	if in.OnlyReport = own.Text == reportIntent; in.OnlyReport || len(c.Files) == 0 {
 		return
 	}
@@ -181,6 +185,7 @@ func (in *Input) SetChange(c *change.Change) {
 		own = &intent.Intent{Words: own.Words}
 	}
 	ranked, both := intent.Parse(own.Text+"\n"+text), *own
-	both.Text, both.Title, both.Prose, both.Code, both.Places = ranked.Text, ranked.Title, ranked.Prose, ranked.Code, ranked.Places
+	both.Text, both.Title, both.Prose, both.Code, both.Places = ranked.Text, ranked.Title, ranked.Prose, ranked.Code,
+		ranked.Places
 	in.Intent = &both
 }

@@ -36,11 +36,13 @@ type division struct {
 
 func divide(in *plan.Input) division {
 	hasCode := slices.ContainsFunc(in.Change.Files, func(f *change.File) bool {
-		role := filetype.RoleOf(f.Path)
 		isRead := f.Hunks != nil || f.From != "" // as a lock file is not
-		return isRead && role != filetype.Docs && role != filetype.History && role != filetype.Config
+		return isRead && !isProse(f.Path) && filetype.RoleOf(f.Path) != filetype.Config
 	})
-	d := division{report: 40, testsAndDiff: 10, sites: 100, sitesAllowance: sitesAllowance, question: question.Allowance{Leads: 150}}
+	d := division{
+		report: 40, testsAndDiff: 10, sites: 100, sitesAllowance: sitesAllowance,
+		question: question.Allowance{Leads: 150},
+	}
 	switch {
 	case in.Asks && in.Change.Base == "" && !in.Intent.Brief: // The diff is an aside, such as a bug report's own fix.
 		d.sites, d.sitesAllowance, d.question = 15, sitesAllowance/4, question.ReportAllowance
@@ -96,7 +98,8 @@ func (r *report) rankSites(ctx context.Context, e *question.Evidence) (sites []i
 	for _, f := range r.left.Findings {
 		for _, l := range f.Sure {
 			i, _ := r.IndexOf(l.File.Path) // a sure line is a resident file's
-			sites = append(sites, impact.Site{File: i, Line: l.Number, Probability: 1, Why: "the change left it behind"})
+			sites = append(sites, impact.Site{File: i, Line: l.Number, Probability: 1,
+				Why: "the change left it behind"})
 		}
 	}
 	picked := slices.DeleteFunc(slices.Sorted(slices.Values(r.Nearest[:min(len(r.Nearest), nearFiles)])), e.IsBuilt)
@@ -142,7 +145,8 @@ func showSites(s *plan.Sheet, room plan.Room, sites []impact.Site, wanted func(i
 	}
 }
 
-// excerptAt returns enough around a site to read and to edit from. It joins what is shown nearby, rather than leave a gap.
+// excerptAt returns enough around a site to read and to edit from. It joins what is shown nearby,
+// rather than leave a gap.
 func excerptAt(s *plan.Sheet, x impact.Site) lines.Range {
 	const longestGap = 4
 	text := s.Files[x.File].Lines

@@ -63,7 +63,8 @@ func (r *report) diff(s *plan.Sheet, room plan.Room, files *claim.Change) claim.
 	}
 	slices.SortStableFunc(order, func(i, j int) int {
 		a, b := r.patches[i], r.patches[j]
-		return cmp.Or(isNew[a.Status]-isNew[b.Status], cmp.Compare(a.Tree.Index.Role, b.Tree.Index.Role), len(a.Text)-len(b.Text))
+		return cmp.Or(isNew[a.Status]-isNew[b.Status], cmp.Compare(a.Tree.Index.Role, b.Tree.Index.Role),
+			len(a.Text)-len(b.Text))
 	})
 	const mostBytesPerToken = 16 // which spares counting a patch that cannot fit
 	var picked []int

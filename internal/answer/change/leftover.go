@@ -51,7 +51,8 @@ func (r *report) leftBehind(room plan.Room, auto bool) claim.LeftBehind {
 	for i := range c.Names {
 		quote(&c.Names[i], claim.SureMark, findings[i].Sure[len(c.Names[i].Quotes):])
 	}
-	unused := claim.LeftName{Sentence: prose.Count(len(r.left.Unused), "definition") + " lost the last use that was found."}
+	unused := claim.LeftName{Sentence: prose.Count(len(r.left.Unused), "definition") +
+		" lost the last use that was found."}
 	quote(&unused, claim.UnusedMark, r.left.Unused)
 	allowed := possibleInAll
 	for i := range c.Names {
@@ -66,7 +67,8 @@ func (r *report) leftBehind(room plan.Room, auto bool) claim.LeftBehind {
 		}
 	}
 	if more := len(findings) - len(c.Names); more > 0 {
-		c.Names = append(c.Names, claim.LeftName{Sentence: "No room for " + prose.Count(more, "more name") + ": give a `budget`."})
+		c.Names = append(c.Names, claim.LeftName{Sentence: "No room for " + prose.Count(more, "more name") +
+			": give a `budget`."})
 	}
 	if r.left.Unused != nil {
 		c.Names = append(c.Names, unused)
@@ -109,7 +111,8 @@ func (r *report) caveat() string {
 		text += "; in " + strings.Join(all, " and ") + ", anything but the spelling of removed and redefined names"
 	}
 	if names, added := r.left.UncheckedNames, r.left.UncheckedLines; names+added > 0 {
-		text += "; the last " + prose.Count(names, "changed name") + " and " + prose.Count(added, "added line") + ", so give a `path`"
+		text += "; the last " + prose.Count(names, "changed name") + " and " + prose.Count(added, "added line") +
+			", so give a `path`"
 	}
 	return text + "."
 }

@@ -4,10 +4,12 @@ package change
 
 import (
 	"context"
+	"slices"
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
 	"resident/internal/base/prose"
+	"resident/internal/parse/filetype"
 	"resident/internal/project/graph"
 	"resident/internal/project/history"
 	"resident/internal/project/leftover"
@@ -49,10 +51,17 @@ const headerTokens = 250
 
 func newReport(ctx context.Context, in *plan.Input) (r *report, err error) {
 	r = &report{Input: in, patches: in.Change.Patches(), past: history.Of(ctx, in.Snapshot)}
+	hasNoTests := func(s graph.Subject) bool { return isProse(s.Path) } // whose history would bring any test
+	subjects := slices.DeleteFunc(graph.Changed(in.Change), hasNoTests)
 	if r.left, err = leftover.Find(ctx, in.Snapshot, in.Change, in.Resolver()); err == nil {
-		r.tests, err = graph.New(in.Snapshot.Files(), in.Resolver(), r.past).Tests(ctx, graph.Changed(in.Change))
+		r.tests, err = graph.New(in.Snapshot.Files(), in.Resolver(), r.past).Tests(ctx, subjects)
 	}
 	return r, err
+}
+
+func isProse(path string) bool {
+	role := filetype.RoleOf(path)
+	return role == filetype.Docs || role == filetype.History
 }
 
 // layOut fills a room. The tests and then the diff may each take a share of what is left for them.
@@ -71,7 +80,8 @@ func (r *report) layOut(s *plan.Sheet, room plan.Room, percent int) {
 		tests = tests[:len(tests)-1]
 	}
 	if s.Spend(plan.Price(tests)); len(tests) < len(r.tests.List) {
-		s.Remark("No room for " + prose.Count(len(r.tests.List)-len(tests), "more test") + `: list_atoms gives them with match "tests".`)
+		s.Remark("No room for " + prose.Count(len(r.tests.List)-len(tests), "more test") +
+			`: list_atoms gives them with match "tests".`)
 	} else if len(tests) == 0 && len(r.Change.Files) > 0 {
 		s.Remark(r.tests.Summary())
 	}

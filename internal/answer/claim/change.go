@@ -43,11 +43,14 @@ func (c Change) Write() format.Block {
 	if c.From != Pasted {
 		text += fmt.Sprintf(", of which +%d -%d are shown", c.NewShown, c.OldShown)
 	}
-	items := each(append([]string{text + "."}, c.Summaries...), func(line string) format.Item { return format.Item{Label: line} })
+	items := each(append([]string{text + "."}, c.Summaries...), func(line string) format.Item {
+		return format.Item{Label: line}
+	})
 	return format.Block{Head: ChangeHead, Items: append(items, c.Folders.Write().Items...)}
 }
 
-var changeCounts = regexp.MustCompile(`^Change: ([\d,]+) files? (.*?), \+(\d+) -(\d+) lines(?:, of which \+(\d+) -(\d+))?`)
+var changeCounts = regexp.MustCompile(`^Change: ([\d,]+) files? (.*?), \+(\d+) -(\d+) lines` +
+	`(?:, of which \+(\d+) -(\d+))?`)
 
 func readChange(_ string, b *body) Claim {
 	var c Change

@@ -74,14 +74,17 @@ const nothingLeft = "No use was left behind, and no name is undefined."
 
 // Write implements [Claim].
 func (c LeftBehind) Write() format.Block {
-	counts := fmt.Sprintf("%s sure to be broken, and %s possibly.", prose.Count(c.Sure, "line"), prose.Number(c.Possible))
+	counts := fmt.Sprintf("%s sure to be broken, and %s possibly.", prose.Count(c.Sure, "line"),
+		prose.Number(c.Possible))
 	if c.Sure+c.Possible == 0 {
 		counts = nothingLeft
 	}
 	b := format.Block{Head: LeftBehindHead, Items: []format.Item{{Label: counts + " " + c.Caveat}}}
 	for _, name := range c.Names {
 		b.Items = append(b.Items, format.Item{Label: name.Sentence})
-		b.Items = append(b.Items, each(name.Quotes, func(q Quote) format.Item { return format.Item{Label: q.String()} })...)
+		b.Items = append(b.Items, each(name.Quotes, func(q Quote) format.Item {
+			return format.Item{Label: q.String()}
+		})...)
 	}
 	return b
 }
@@ -114,7 +117,8 @@ func (c LeftBehind) Check(_ context.Context, a *Answer) error {
 	for _, name := range c.Names {
 		for _, q := range name.Quotes {
 			f := a.file(q.Path)
-			if f == nil || quoted[q.Mark] == nil || q.Line < 1 || q.Line > f.Lines.Count() || q != QuoteOf(q.Mark, f, q.Line) {
+			if f == nil || quoted[q.Mark] == nil || q.Line < 1 || q.Line > f.Lines.Count() ||
+				q != QuoteOf(q.Mark, f, q.Line) {
 				return fmt.Errorf("%s: line %d is not as it is quoted", q.Path, q.Line)
 			}
 			quoted[q.Mark][q] = true

@@ -109,7 +109,8 @@ func keyOf(name string) (found uint64) {
 func isInName(line string, i int) bool {
 	isLetter := func(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' || c >= 0x80 }
 	c := line[i]
-	return isLetter(c) || c == '_' || c >= '0' && c <= '9' || c == '-' && i > 0 && i+1 < len(line) && isLetter(line[i-1]) && isLetter(line[i+1])
+	return isLetter(c) || c == '_' || c >= '0' && c <= '9' ||
+		c == '-' && i > 0 && i+1 < len(line) && isLetter(line[i-1]) && isLetter(line[i+1])
 }
 
 // note gives a trait to everything in a text.

@@ -41,12 +41,13 @@ const leastProbability = 0.0002
 // Rank returns the sites in some files, likeliest first.
 func Rank(ctx context.Context, c *change.Change, files []*snapshot.Analysed, past *history.History) ([]Site, error) {
 	r := newRanking(c, files, past)
-	if err := parallel.Each(ctx, len(files), nil, func(i int) error { r.hits[i] = r.scan(files[i]); return nil }); err != nil {
+	err := parallel.Each(ctx, len(files), nil, func(i int) error { r.hits[i] = r.scan(files[i]); return nil })
+	if err != nil {
 		return nil, err
 	}
 	r.weighClues()
 	byFile := make([][]Site, len(files))
-	err := parallel.Each(ctx, len(files), nil, func(i int) error { byFile[i] = r.sites(i); return nil })
+	err = parallel.Each(ctx, len(files), nil, func(i int) error { byFile[i] = r.sites(i); return nil })
 	sites := slices.Concat(byFile...)
 	slices.SortStableFunc(sites, func(a, b Site) int { return cmp.Compare(b.Probability, a.Probability) })
 	return sites, err
@@ -69,7 +70,8 @@ type ranking struct {
 func newRanking(c *change.Change, files []*snapshot.Analysed, past *history.History) *ranking {
 	r := &ranking{
 		clues: cluesOf(c), files: files, hits: make([][]hit, len(files)), changed: map[string]*change.File{},
-		languages: map[string]bool{}, folders: map[string]bool{}, stems: map[string]bool{}, together: map[string]float64{},
+		languages: map[string]bool{}, folders: map[string]bool{}, stems: map[string]bool{},
+		together: map[string]float64{},
 	}
 	for _, f := range c.Files {
 		r.changed[f.Path], r.folders[path.Dir(f.Path)], r.stems[stemOf(f.Path)] = f, true, true
@@ -79,7 +81,8 @@ func newRanking(c *change.Change, files []*snapshot.Analysed, past *history.Hist
 		for _, i := range commits {
 			for _, other := range past.Commits[i].Files {
 				shared[other.Path]++
-				r.together[other.Path] = max(r.together[other.Path], float64(shared[other.Path])/float64(len(commits)+doubt))
+				r.together[other.Path] = max(r.together[other.Path],
+					float64(shared[other.Path])/float64(len(commits)+doubt))
 			}
 		}
 	}
@@ -108,7 +111,9 @@ func (r *ranking) scan(f *snapshot.Analysed) (hits []hit) {
 			continue
 		}
 		eachKey(text, func(key uint64, _ trait, word string) {
-			if c := r.clues[key]; c != nil && !slices.ContainsFunc(hits[first:], func(h hit) bool { return h.clue == c }) {
+			if c := r.clues[key]; c != nil && !slices.ContainsFunc(hits[first:], func(h hit) bool {
+				return h.clue == c
+			}) {
 				hits = append(hits, hit{line, c, word})
 			}
 		})
@@ -197,7 +202,8 @@ func (r *ranking) sites(file int) (sites []Site) {
 		if above = decay * (above + own[line-1]); isChanged[line] || f.Lines.IsBlank(line) {
 			continue
 		}
-		odds := ofFile * shapes.odds(line) * evidence{own[line], above, inFunction[shapes.function[line]], named[line]}.odds()
+		odds := ofFile * shapes.odds(line) * evidence{own[line], above, inFunction[shapes.function[line]],
+			named[line]}.odds()
 		if p := odds / (1 + odds); p >= leastProbability {
 			sites = append(sites, Site{file, line, p, strongest[line].why()})
 		}

@@ -85,7 +85,8 @@ func (r *ranking) fileOdds(f *snapshot.Analysed, weight float64) float64 {
 	case role == filetype.Docs || role == filetype.Example || role == filetype.Config:
 		return odds * notCode
 	}
-	return odds * when(r.stems[stemOf(f.Path)], sameStem) * when(stem != nil && stem.traits[onAddedLine], importedByChange)
+	return odds * when(r.stems[stemOf(f.Path)], sameStem) *
+		when(stem != nil && stem.traits[onAddedLine], importedByChange)
 }
 
 // evidence is the weight of the clues that bear on a line.
@@ -102,7 +103,8 @@ const ownPower, abovePower, functionPower, namedPower = 0.5, 0.15, 0.07, 0.1
 
 func (e evidence) odds() float64 {
 	log := func(weight float64) float64 { return math.Log(leastWeight + weight) }
-	return math.Exp(ownPower*log(e.own) + abovePower*log(e.above) + functionPower*log(e.function) + namedPower*log(e.named))
+	return math.Exp(ownPower*log(e.own) + abovePower*log(e.above) + functionPower*log(e.function) +
+		namedPower*log(e.named))
 }
 
 // The factors of a line's shape. Most new lines go after an import, or after the end of a block or a paragraph.
@@ -136,7 +138,8 @@ func shapesOf(f *snapshot.Analysed) shapes {
 // odds takes a line that is not blank.
 func (s shapes) odds(line int) float64 {
 	text := strings.TrimSpace(s.text.Line(line))
-	isComment := text[0] == '*' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "# ")
+	isComment := text[0] == '*' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") ||
+		strings.HasPrefix(text, "# ")
 	return when(s.header.Holds(line), importLine) * when(len(text) <= len("end"), closingLine) *
 		when(s.ends[line], endOfDefinition) * when(line == s.text.Count() || s.text.IsBlank(line+1), endOfParagraph) *
 		when(s.defines[line], definingLine) * when(isComment, commentLine)

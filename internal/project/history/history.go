@@ -1,6 +1,7 @@
 // Package history tells which of a snapshot's files the newest commits changed, and why.
 //
-// It names only files that the snapshot has, and gives out no old text, so it reveals nothing that the tree's rules hide.
+// It names only files that the snapshot has, and gives out no old text, so it reveals nothing that the
+// tree's rules hide.
 package history
 
 import (

@@ -40,7 +40,8 @@ type call struct {
 
 var (
 	// toList leads from a name to its list: past type arguments, "= async function", "!" or Ruby's ".new".
-	toList      = regexp.MustCompile(`^(?:[?!]|\.new)?(?:\s*(?::[^=(\n]+)?=\s*(?:async\s*)?(?:function\s*)?)?\s*(?:(?:::)?<[^()\n]*>|\[[^()\n]*\])?\(`)
+	toList = regexp.MustCompile(`^(?:[?!]|\.new)?(?:\s*(?::[^=(\n]+)?=\s*(?:async\s*)?(?:function\s*)?)?` +
+		`\s*(?:(?:::)?<[^()\n]*>|\[[^()\n]*\])?\(`)
 	receiver    = regexp.MustCompile(`^(?:&?(?:'\w+ )?(?:mut )?self\b|cls\b|this\b|&\w+$)`)
 	rest        = regexp.MustCompile(`^\*|\.\.\.|\b(?:params|vararg) `)
 	nested      = regexp.MustCompile(`\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]`)
@@ -58,7 +59,9 @@ var (
 )
 
 // listAfter returns the items in the parentheses after a name on a line, the text after them, and its line.
-func listAfter(f *snapshot.File, line int, name string, isSignature bool) (items []string, after string, end int, ok bool) {
+func listAfter(
+	f *snapshot.File, line int, name string, isSignature bool,
+) (items []string, after string, end int, ok bool) {
 	const longest = 16 << 10 // bytes, which a call with a callback in it may take
 	start, q := f.Lines.Offset(line), search.Word(name)
 	for lineEnd := f.Lines.Offset(line + 1); ; {
@@ -80,7 +83,8 @@ func firstLine(text string) string {
 	return line
 }
 
-// splitList splits at the commas of one level, up to the closing parenthesis. It drops comments and the text of strings.
+// splitList splits at the commas of one level, up to the closing parenthesis. It drops comments and
+// the text of strings.
 func splitList(text string, language *filetype.Type, hasTypes bool) (items []string, after string, ok bool) {
 	comment, quotes := "//", "\"'`"
 	switch language.Name {
@@ -117,7 +121,8 @@ func splitList(text string, language *filetype.Type, hasTypes bool) (items []str
 			continue
 		case c == '(' || c == '[' || c == '{', hasTypes && c == '<':
 			depth++
-		case c == ')' || c == ']' || c == '}', hasTypes && c == '>' && depth > 0 && text[i-1] != '=' && text[i-1] != '-':
+		case c == ')' || c == ']' || c == '}', hasTypes && c == '>' && depth > 0 && text[i-1] != '=' &&
+			text[i-1] != '-':
 			depth--
 		}
 		item.WriteByte(text[i])
@@ -223,7 +228,8 @@ func (s signature) tolerates(c call) bool { return !s.isTyped && c.positional < 
 func (s signature) reorders(old signature, arguments int) bool {
 	for i, p := range old.parameters[:min(arguments, len(old.parameters))] {
 		at := slices.IndexFunc(s.parameters, func(q parameter) bool { return q.text == p.text })
-		if at >= 0 && at != i && p.name != "_" && strings.Contains(p.text, p.name) && i < len(s.parameters) && s.parameters[i].text != p.text {
+		if at >= 0 && at != i && p.name != "_" && strings.Contains(p.text, p.name) && i < len(s.parameters) &&
+			s.parameters[i].text != p.text {
 			return true
 		}
 	}
@@ -232,7 +238,8 @@ func (s signature) reorders(old signature, arguments int) bool {
 
 // extends reports whether a signature only adds to an old one: optional parameters, defaults or annotations.
 func (s signature) extends(old signature) bool {
-	if s.isAsync != old.isAsync || old.result != "" && s.result != old.result || len(s.parameters) < len(old.parameters) {
+	if s.isAsync != old.isAsync || old.result != "" && s.result != old.result ||
+		len(s.parameters) < len(old.parameters) {
 		return false
 	}
 	known := old.parameters

@@ -90,8 +90,8 @@ type check struct {
 	tree *side
 	// byOldPath and byNewPath have the changed files whose two texts are known.
 	byOldPath, byNewPath map[string]*change.File
-	// written has the words of the added lines.
-	written map[string]bool
+	// written has the words of the added lines, and defined the names of the added definitions.
+	written, defined map[string]bool
 	// These count towards the limits.
 	searches, names int
 }
@@ -127,7 +127,7 @@ func Find(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resolver 
 }
 
 func newCheck(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resolver *symbol.Resolver) *check {
-	k := &check{Change: c, ctx: ctx, written: map[string]bool{}}
+	k := &check{Change: c, ctx: ctx, written: map[string]bool{}, defined: map[string]bool{}}
 	k.byOldPath, k.byNewPath = map[string]*change.File{}, map[string]*change.File{}
 	for _, f := range c.Files {
 		if f.Was.File == nil && f.Now.File == nil {
@@ -138,6 +138,9 @@ func newCheck(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resol
 		}
 		if f.Now.File != nil {
 			k.now.files = append(k.now.files, f.Now.File)
+		}
+		for _, t := range f.Definitions {
+			k.defined[t.Name] = k.defined[t.Name] || t.Touch == change.Introduced
 		}
 		for _, h := range f.Hunks {
 			for _, word := range words.FindAllString(f.Now.Text(h.Now), -1) {

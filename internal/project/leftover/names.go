@@ -38,12 +38,14 @@ func (k *check) findUndefined() {
 	}
 	for _, r := range order {
 		if k.mayCheck(r.Name) && (r.Binding == symbol.Missing || k.isNowhere(r.Name, found[r])) {
-			k.Findings = append(k.Findings, Finding{Symbol: symbol.Symbol{Name: r.Name, Parent: r.From}, Cause: Undefined, Sure: found[r]})
+			k.Findings = append(k.Findings, Finding{Symbol: symbol.Symbol{Name: r.Name, Parent: r.From},
+				Cause: Undefined, Sure: found[r]})
 		}
 	}
 }
 
-// isNowhere reports whether no code but some lines holds a name, and they only read it. Then nothing adds it at run time.
+// isNowhere reports whether no code but some lines holds a name, and they only read it. Then nothing
+// adds it at run time.
 func (k *check) isNowhere(name string, lines []Line) bool {
 	assigned := regexp.MustCompile(regexp.QuoteMeta(name) + `\s*(?:[|?]*=[^=]|:)|["':]` + regexp.QuoteMeta(name))
 	return !slices.ContainsFunc(holding(k.now.files, name), func(l symbol.Line) bool {
@@ -102,7 +104,9 @@ func (k *check) findUnusedAmong(name string, all []symbol.Line) {
 // wasUsed reports whether a line that the change removed referred to a definition, which it kept.
 func (k *check) wasUsed(s symbol.Symbol) bool {
 	if f := k.byNewPath[s.Path]; f != nil {
-		i := slices.IndexFunc(f.Was.Definitions, func(d segment.Definition) bool { return change.Qualified(d) == s.Qualified() })
+		i := slices.IndexFunc(f.Was.Definitions, func(d segment.Definition) bool {
+			return change.Qualified(d) == s.Qualified()
+		})
 		if i < 0 {
 			return false
 		}

@@ -14,7 +14,6 @@ import (
 	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
-	"resident/segment"
 )
 
 var (
@@ -42,7 +41,8 @@ func holding(files []*snapshot.File, word string) (all []symbol.Line) {
 
 // mention judges a line that holds a name as text. What records the past stays true.
 func mention(_ symbol.Line, l Line) verdict {
-	if l.File.Skip != "" || filetype.RoleOf(l.File.Path) == filetype.History || filetype.LayerOf(l.File.Path) == filetype.Migration {
+	if l.File.Skip != "" || filetype.RoleOf(l.File.Path) == filetype.History ||
+		filetype.LayerOf(l.File.Path) == filetype.Migration {
 		return fine
 	}
 	return possible
@@ -93,7 +93,8 @@ func sureIf(is bool) verdict {
 // checkRemovals finds the uses of the definitions, imports and keys that a file no longer has.
 func (k *check) checkRemovals(f *change.File) {
 	role := filetype.RoleOf(f.Path)
-	if _, removed := f.Counts(); f.Was.File == nil || removed == 0 && f.From == "" || role == filetype.Docs || role == filetype.History {
+	if _, removed := f.Counts(); f.Was.File == nil || removed == 0 && f.From == "" || role == filetype.Docs ||
+		role == filetype.History {
 		return
 	}
 	if f.Now.File != nil && role != filetype.Test {
@@ -131,7 +132,8 @@ func (k *check) checkRemovals(f *change.File) {
 // binding returns that of a name on a line. Where the line uses an alias of it, that is the worst on the line.
 func (k *check) binding(s side, l Line, name string) symbol.Binding {
 	references := k.references(s, l)
-	if named := slices.DeleteFunc(slices.Clone(references), func(r symbol.Reference) bool { return r.Name != name }); len(named) > 0 {
+	named := slices.DeleteFunc(slices.Clone(references), func(r symbol.Reference) bool { return r.Name != name })
+	if len(named) > 0 {
 		return slices.MaxFunc(named, func(a, b symbol.Reference) int { return int(a.Binding) - int(b.Binding) }).Binding
 	}
 	if slices.ContainsFunc(references, func(r symbol.Reference) bool { return r.Binding == symbol.Missing }) {
@@ -142,11 +144,8 @@ func (k *check) binding(s side, l Line, name string) symbol.Binding {
 
 func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 	finding := Finding{Symbol: s}
-	for _, other := range k.Files {
-		if slices.ContainsFunc(other.Now.Definitions, func(d segment.Definition) bool { return d.Name == s.Name && k.Edits(other.Path, d.Line) }) ||
-			other == f && f.From != "" && len(f.Now.File.Matches(search.Word(s.Name))) > 0 {
-			finding.Cause = Moved
-		}
+	if k.defined[s.Name] || f.From != "" && f.Now.File.Matches(search.Word(s.Name)) != nil {
+		finding.Cause = Moved
 	}
 	body := lines.Range{Start: s.Line, End: s.Line}
 	if d := symbol.Within(f.Was.Definitions, s.Line); d != nil && d.Name == s.Name {
@@ -156,7 +155,9 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 	isInherited := s.Parent != "" && (overriding.MatchString(f.Was.Text(body)) || strings.HasPrefix(s.Name, "__"))
 	mayRemain := finding.Cause == Moved || k.written[s.Name] || isInherited
 	all := k.lines(k.was, s)
-	isUnique := change.IsCompound(s.Name) && !slices.ContainsFunc(all, func(l symbol.Line) bool { return l.Relation == symbol.Other })
+	isUnique := change.IsCompound(s.Name) && !slices.ContainsFunc(all, func(l symbol.Line) bool {
+		return l.Relation == symbol.Other
+	})
 	k.report(finding, all, func(was symbol.Line, now Line) verdict {
 		switch {
 		case was.Relation == symbol.Text && !mayRemain && (was.Qualified || isUnique):
@@ -174,13 +175,15 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 			isTelling := change.IsCompound(s.Name) || f.Status == change.Modified
 			return possibleIf(isTelling && (finding.Cause != Moved && !isInherited || binding >= symbol.Lacking))
 		default:
-			return sureIf(!mayRemain || binding == symbol.Missing || binding == symbol.Undeclared || binding == symbol.Foreign)
+			return sureIf(!mayRemain || binding == symbol.Missing || binding == symbol.Undeclared ||
+				binding == symbol.Foreign)
 		}
 	})
 }
 
 // mayRefer is like [symbol.Line.Shown], less the doubts that are nearly always idle: in a record of the past,
-// about a test's definition in another file, and a plain word in a language that has nothing to do with the definition's.
+// about a test's definition in another file, and a plain word in a language that has nothing to do
+// with the definition's.
 func mayRefer(l symbol.Line, s symbol.Symbol) bool {
 	switch {
 	case l.Relation != symbol.Possible:
@@ -188,7 +191,8 @@ func mayRefer(l symbol.Line, s symbol.Symbol) bool {
 	case filetype.RoleOf(s.Path) == filetype.Test && l.File.Path != s.Path, mention(l, Line{File: l.File}) == fine:
 		return false
 	}
-	return change.IsCompound(s.Name) || familyOf(l.File.Path) == familyOf(s.Path) || filetype.LayerOf(l.File.Path) == filetype.Template
+	return change.IsCompound(s.Name) || familyOf(l.File.Path) == familyOf(s.Path) ||
+		filetype.LayerOf(l.File.Path) == filetype.Template
 }
 
 func possibleIf(is bool) verdict {
@@ -201,9 +205,10 @@ func possibleIf(is bool) verdict {
 // importsAnew reports whether the change gave a line's file other imports, by which a name may now be a library's.
 func (k *check) importsAnew(l Line) bool {
 	f, header := k.byNewPath[l.File.Path], imports.Read(l.File)
-	return f != nil && !header.Holds(l.Number) && slices.ContainsFunc(header.Statements, func(s imports.Statement) bool {
-		return f.Touches(s.Range)
-	})
+	return f != nil && !header.Holds(l.Number) &&
+		slices.ContainsFunc(header.Statements, func(s imports.Statement) bool {
+			return f.Touches(s.Range)
+		})
 }
 
 func (k *check) checkImport(f *change.File, s symbol.Symbol) {
@@ -221,7 +226,8 @@ func (k *check) checkImport(f *change.File, s symbol.Symbol) {
 		if before == after {
 			return fine
 		}
-		return sureIf(after == symbol.Missing || language == "go" || language == "python" || language == "java" || before == symbol.Bound)
+		return sureIf(after == symbol.Missing || language == "go" || language == "python" || language == "java" ||
+			before == symbol.Bound)
 	})
 }
 

@@ -26,7 +26,8 @@ type redefinition struct {
 // checkSignatures finds the calls and overrides of a file's functions whose signatures changed.
 func (k *check) checkSignatures(f *change.File) {
 	for _, t := range f.Definitions {
-		if t.Touch != change.NewSignature || f.Was.File == nil || f.Now.File == nil || !k.mayCheck(change.CalledAs(t.Definition)) {
+		if t.Touch != change.NewSignature || f.Was.File == nil || f.Now.File == nil ||
+			!k.mayCheck(change.CalledAs(t.Definition)) {
 			continue
 		}
 		r := redefinition{check: k, name: t.Name, isConstructor: t.Kind == segment.Type || t.Name == t.Parent}
@@ -41,13 +42,17 @@ func (k *check) checkSignatures(f *change.File) {
 			}
 		}
 		r.was = slices.DeleteFunc(r.was, func(old signature) bool { // An overload may be as it was.
-			return slices.ContainsFunc(r.now, func(s signature) bool { return s.text == old.text && s.isAsync == old.isAsync })
+			return slices.ContainsFunc(r.now, func(s signature) bool {
+				return s.text == old.text && s.isAsync == old.isAsync
+			})
 		})
 		if len(r.was) == 0 || r.now == nil {
 			continue
 		}
 		if change.CalledAs(t.Definition) == t.Parent && path.Ext(f.Path) != ".rs" {
-			i := slices.IndexFunc(f.Was.Definitions, func(d segment.Definition) bool { return d.Name == t.Parent && d.Kind == segment.Type })
+			i := slices.IndexFunc(f.Was.Definitions, func(d segment.Definition) bool {
+				return d.Name == t.Parent && d.Kind == segment.Type
+			})
 			if i >= 0 {
 				r.name, r.isConstructor, r.old = t.Parent, true, symbol.Of(f.OldPath(), f.Was.Definitions[i])
 			}
@@ -71,7 +76,8 @@ func (r redefinition) judge(was symbol.Line, now Line) verdict {
 	switch {
 	case !mayRefer(was, r.old), imports.Read(now.File).Holds(now.Number):
 		return fine
-	case was.Within != nil && was.Within.Line == was.Number && was.Within.Name == r.name, was.Relation == symbol.Definition:
+	case was.Within != nil && was.Within.Line == was.Number &&
+		was.Within.Name == r.name, was.Relation == symbol.Definition:
 		return r.judgeOverride(was, now)
 	}
 	c, isCall := readCall(now.File, now.Number, r.name)
@@ -86,7 +92,8 @@ func (r redefinition) judge(was symbol.Line, now Line) verdict {
 		return possibleIf(!isEdited && !r.isExtension())
 	case !slices.ContainsFunc(r.now, fits) && slices.ContainsFunc(r.was, fits):
 		return sureIf(was.Relation == symbol.Use && !r.now[0].tolerates(c))
-	case isEdited, !slices.ContainsFunc(r.was, fits) && (was.Relation == symbol.Possible || slices.ContainsFunc(r.now, fits)):
+	case isEdited, !slices.ContainsFunc(r.was, fits) &&
+		(was.Relation == symbol.Possible || slices.ContainsFunc(r.now, fits)):
 		return fine
 	case len(r.was) == 1 && len(r.now) == 1 && r.now[0].reorders(r.was[0], c.positional):
 		return sureIf(was.Relation == symbol.Use)
@@ -114,5 +121,6 @@ func (r redefinition) judgeOverride(was symbol.Line, now Line) verdict {
 		return possibleIf(!r.isExtension())
 	}
 	// In JavaScript an override may leave out the parameters that it does not need.
-	return sureIf(was.Relation == symbol.Definition && slices.ContainsFunc(r.was, matches) && !own.isOpen() && !own.isLenient && !r.isExtension())
+	return sureIf(was.Relation == symbol.Definition && slices.ContainsFunc(r.was, matches) && !own.isOpen() &&
+		!own.isLenient && !r.isExtension())
 }

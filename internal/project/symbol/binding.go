@@ -110,20 +110,24 @@ func (r *Resolver) isClosed(m value, name string, depth int) bool {
 		}
 		return f == nil || s.Matches(search.Word(name)) != nil && mayDeclare(f, s.Text, name) ||
 			slices.ContainsFunc(openModule, func(sign string) bool { return strings.Contains(s.Text, sign) }) ||
-			slices.ContainsFunc(f.Scope.Wildcards, func(e *syntax.Expr) bool { return slices.ContainsFunc(r.valueOf(e).orUnknown(), mayHave) })
+			slices.ContainsFunc(f.Scope.Wildcards, func(e *syntax.Expr) bool {
+				return slices.ContainsFunc(r.valueOf(e).orUnknown(), mayHave)
+			})
 	})
 }
 
 // mayDeclare reports whether a file that holds a name may declare it in a way that is not followed.
 func mayDeclare(f *syntax.File, text, name string) bool {
 	return f.IsDoubtful(syntax.Span{End: int32(len(text))}) || strings.Contains(text, "exports") ||
-		f.Language.Family != syntax.Python && f.Language.Family != syntax.JavaScript || strings.Contains(text, "global ") ||
+		f.Language.Family != syntax.Python && f.Language.Family != syntax.JavaScript ||
+		strings.Contains(text, "global ") ||
 		slices.ContainsFunc(f.Decls, func(d *syntax.Decl) bool { return d.Name == name })
 }
 
 var (
 	// openModule are the signs of a module whose names are made at run time, or by a macro.
-	openModule = []string{"__getattr__", "globals()", "export =", "exports[", "Object.assign(", "macro_rules!", "include!"}
+	openModule = []string{"__getattr__", "globals()", "export =", "exports[", "Object.assign(", "macro_rules!",
+		"include!"}
 	// javaMembers are those that every object, array, enum or record has.
 	javaMembers = wordset.Of(`equals hashCode toString getClass notify notifyAll wait clone class length
 		name ordinal values valueOf compareTo getDeclaringClass this super`)

@@ -91,7 +91,9 @@ func (f *File) OldPath() string { return cmp.Or(f.From, f.Path) }
 
 // Edits reports whether a line of the tree is one of the change's.
 func (c *Change) Edits(path string, line int) bool {
-	i, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+	i, found := slices.BinarySearchFunc(c.Files, path, func(f *File, path string) int {
+		return strings.Compare(f.Path, path)
+	})
 	if !found || c.Files[i].Tree == nil {
 		return false
 	}
@@ -251,7 +253,9 @@ func (c *Change) Fingerprint() string {
 // Text returns the changed lines, up to about limit bytes, for a judge to rank by.
 // It has nothing of a deleted file, which may have been moved out of sight.
 func (c *Change) Text(limit int) string {
-	files := slices.DeleteFunc(slices.Clone(c.Files), func(f *File) bool { return f.Status == Deleted || f.Hunks == nil })
+	files := slices.DeleteFunc(slices.Clone(c.Files), func(f *File) bool {
+		return f.Status == Deleted || f.Hunks == nil
+	})
 	var text strings.Builder
 	for i, f := range files {
 		end := text.Len() + (limit-text.Len())/(len(files)-i)

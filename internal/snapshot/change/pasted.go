@@ -25,8 +25,9 @@ type fragment struct {
 }
 
 var (
-	gitHeader      = regexp.MustCompile(`^diff --git "?\w/(.+?)"? "?\w/(.+?)"?$`)
-	gitMetadata    = regexp.MustCompile(`^(?:index \w+\.\.|(?:old|new|new file|deleted file) mode |(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files |\\ )`)
+	gitHeader   = regexp.MustCompile(`^diff --git "?\w/(.+?)"? "?\w/(.+?)"?$`)
+	gitMetadata = regexp.MustCompile(`^(?:index \w+\.\.|(?:old|new|new file|deleted file) mode |` +
+		`(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files |\\ )`)
 	fragmentHeader = regexp.MustCompile(`^@@(?: -\d+(?:,\d+)? \+(\d+))?`)
 )
 
@@ -68,7 +69,8 @@ func ParseDiff(intent string) *Diff {
 		case p != nil && p.fragments != nil && (line == "" || strings.ContainsAny(line[:1], " +-")):
 			p.fragments[len(p.fragments)-1].add(cmp.Or(line, " "))
 		default:
-			opensDiff := i+1 < len(all) && (strings.HasPrefix(all[i+1], "diff --git ") || strings.HasPrefix(all[i+1], "--- "))
+			opensDiff := i+1 < len(all) && (strings.HasPrefix(all[i+1], "diff --git ") ||
+				strings.HasPrefix(all[i+1], "--- "))
 			if !strings.HasPrefix(line, "```") || p == nil && !opensDiff { // its fence goes with it
 				rest.WriteString(line + "\n")
 			}

@@ -47,7 +47,9 @@ func pairRenames(files []*File) []*File {
 			}
 		}
 	}
-	slices.SortFunc(pairs, func(a, b pair) int { return cmp.Or(cmp.Compare(b.likeness, a.likeness), a.to-b.to, a.from-b.from) })
+	slices.SortFunc(pairs, func(a, b pair) int {
+		return cmp.Or(cmp.Compare(b.likeness, a.likeness), a.to-b.to, a.from-b.from)
+	})
 	for _, p := range pairs {
 		if from, to := files[p.from], files[p.to]; from != nil && to.From == "" {
 			to.Status, to.From, to.Was, files[p.from] = Renamed, from.Path, from.Was, nil

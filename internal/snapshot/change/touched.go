@@ -72,7 +72,9 @@ func (f *File) findTouched() {
 		case was[name] == nil:
 			add(d, Introduced)
 		// An overload that is only added breaks no caller.
-		case !seen[name] && slices.ContainsFunc(was[name], func(s string) bool { return !slices.Contains(now[name], s) }):
+		case !seen[name] && slices.ContainsFunc(was[name], func(s string) bool {
+			return !slices.Contains(now[name], s)
+		}):
 			add(d, NewSignature)
 		case edited[i]:
 			add(d, Edited)
@@ -84,14 +86,16 @@ func (f *File) findTouched() {
 	}
 	for i, t := range f.Definitions {
 		outer, ok := touches[t.Parent]
-		f.Definitions[i].Inner = ok && outer == t.Touch && t.Parent != t.Name && (outer == Removed || outer == Introduced)
+		f.Definitions[i].Inner = ok && outer == t.Touch && t.Parent != t.Name &&
+			(outer == Removed || outer == Introduced)
 	}
 }
 
 // touches reports whether one side of any hunk lies within some lines.
 func (f *File) touches(start, end int, side func(Hunk) lines.Range) bool {
 	i := sort.Search(len(f.Hunks), func(i int) bool { return side(f.Hunks[i]).End >= start })
-	return i < len(f.Hunks) && side(f.Hunks[i]).Start <= end+1 && (side(f.Hunks[i]).Start <= end || Length(side(f.Hunks[i])) == 0)
+	return i < len(f.Hunks) && side(f.Hunks[i]).Start <= end+1 &&
+		(side(f.Hunks[i]).Start <= end || Length(side(f.Hunks[i])) == 0)
 }
 
 // edited marks those of Now's definitions that are the innermost around a changed line, old or new.

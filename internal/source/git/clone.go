@@ -37,10 +37,13 @@ func (c *Clone) Changes(ctx context.Context, n int) (changes []Change, _ error) 
 				continue
 			}
 			if len(next.parents) == 1 {
-				changes = append(changes, Change{next.id.String(), name.String(), strings.ToValidUTF8(strings.TrimSpace(next.message), "")})
+				changes = append(changes, Change{next.id.String(), name.String(),
+					strings.ToValidUTF8(strings.TrimSpace(next.message), "")})
 			}
 			if !seen[name] {
-				at, _ := slices.BinarySearchFunc(queue, parent, func(a, b *commit) int { return cmp.Compare(a.time, b.time) })
+				at, _ := slices.BinarySearchFunc(queue, parent, func(a, b *commit) int {
+					return cmp.Compare(a.time, b.time)
+				})
 				queue, seen[name] = slices.Insert(queue, at, parent), true
 			}
 		}
@@ -89,7 +92,8 @@ func (d *Database) between(was, now id, path []string, found func(path string, w
 func (d *Database) texts(a, b TreeItem, limit int64) (was, now string) {
 	old, errA := d.Blob(a.ID, limit)
 	current, errB := d.Blob(b.ID, limit)
-	if errA != nil && a.ID != "" || errB != nil && b.ID != "" || slices.Contains(old, 0) || slices.Contains(current, 0) {
+	if errA != nil && a.ID != "" || errB != nil && b.ID != "" || slices.Contains(old, 0) ||
+		slices.Contains(current, 0) {
 		return "", ""
 	}
 	return string(old), string(current)

@@ -41,9 +41,10 @@ func (f Folding) Patterns(text string) string {
 		case '\\':
 			return part
 		case '[':
-			return classRange.ReplaceAllStringFunc(strings.ReplaceAll(part, "[:upper:]", "[:lower:]"), func(span string) string {
-				return span + strings.ToLower(string([]byte{max(span[0], 'A'), '-', min(span[2], 'Z')}))
-			})
+			return classRange.ReplaceAllStringFunc(strings.ReplaceAll(part, "[:upper:]", "[:lower:]"),
+				func(span string) string {
+					return span + strings.ToLower(string([]byte{max(span[0], 'A'), '-', min(span[2], 'Z')}))
+				})
 		}
 		return strings.ToLower(part)
 	})

@@ -30,7 +30,9 @@ func (t *refTable) addReftable(data []byte, width int) {
 		case length < 0:
 			return
 		case kind == 'r':
-			readRecords(file.take(length), func(name string, valueType int, c *cursor) { t.addRef(name, valueType, c, width) })
+			readRecords(file.take(length), func(name string, valueType int, c *cursor) {
+				t.addRef(name, valueType, c, width)
+			})
 		case kind == 'g':
 			rest := bytes.NewReader(file.rest)
 			inflater, err := zlib.NewReader(rest)

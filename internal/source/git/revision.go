@@ -11,18 +11,23 @@ import (
 
 // Each says what to do next, and none repeats the revision.
 var (
-	errRevision     = errors.New("no branch, tag or commit has this name: give HEAD, HEAD~2, main, origin/main, a tag or a commit id")
-	errRange        = errors.New("a range is not taken: give its start alone, and the change runs from there to the working tree")
-	errAmbiguous    = errors.New("several objects have this id: give more of its digits")
-	errNotCommit    = errors.New("it does not name a commit")
-	errNoCommits    = errors.New("the current branch has no commits yet, so every file is new: leave the base out")
-	errNoParent     = errors.New("the history does not go back that far")
-	errShallow      = errors.New("this clone is shallow and does not reach it: run git fetch --unshallow, or give a later commit")
-	errNoMove       = errors.New("the reflog does not go back that far")
-	errNoUpstream   = errors.New("that branch has no upstream here: give a name such as origin/main")
-	errSearch       = errors.New("a date, a search or a path is not taken: give the id that git rev-parse prints for it")
-	errUnrelated    = errors.New("that branch shares no commit with HEAD: give a commit id to compare with it directly")
-	errPartial      = errors.New("this partial clone lacks that commit's folders, and nothing is fetched from here: run git diff against it once")
+	errRevision = errors.New("no branch, tag or commit has this name: " +
+		"give HEAD, HEAD~2, main, origin/main, a tag or a commit id")
+	errRange = errors.New("a range is not taken: " +
+		"give its start alone, and the change runs from there to the working tree")
+	errAmbiguous = errors.New("several objects have this id: give more of its digits")
+	errNotCommit = errors.New("it does not name a commit")
+	errNoCommits = errors.New("the current branch has no commits yet, so every file is new: leave the base out")
+	errNoParent  = errors.New("the history does not go back that far")
+	errShallow   = errors.New("this clone is shallow and does not reach it: " +
+		"run git fetch --unshallow, or give a later commit")
+	errNoMove     = errors.New("the reflog does not go back that far")
+	errNoUpstream = errors.New("that branch has no upstream here: give a name such as origin/main")
+	errSearch     = errors.New("a date, a search or a path is not taken: " +
+		"give the id that git rev-parse prints for it")
+	errUnrelated = errors.New("that branch shares no commit with HEAD: give a commit id to compare with it directly")
+	errPartial   = errors.New("this partial clone lacks that commit's folders, and nothing is fetched from here: " +
+		"run git diff against it once")
 	errDamaged      = errors.New("the repository is damaged: run git fsck")
 	errTooManyFiles = errors.New("that commit has too many files to compare")
 )
@@ -160,7 +165,8 @@ func (d *Database) upstream(branch string, push bool) (string, error) {
 
 // lookUp returns the full name and the id of a ref, trying git's prefixes in git's order.
 func (d *Database) lookUp(name string) (string, id) {
-	for _, rule := range []string{"*", "refs/*", "refs/tags/*", "refs/heads/*", "refs/remotes/*", "refs/remotes/*/HEAD"} {
+	for _, rule := range []string{"*", "refs/*", "refs/tags/*", "refs/heads/*", "refs/remotes/*",
+		"refs/remotes/*/HEAD"} {
 		full := strings.Replace(rule, "*", name, 1)
 		if _, target := d.refs.follow(full); target != "" {
 			return full, target

@@ -98,7 +98,8 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 	var isApart func(dir string) bool
 	isApart = func(dir string) bool {
 		if _, known := apart[dir]; !known {
-			apart[dir] = isApart(path.Dir(dir)) || !hadFiles[dir] && git.FindDir(in, filepath.Join(r.resolved, dir)) != ""
+			apart[dir] = isApart(path.Dir(dir)) ||
+				!hadFiles[dir] && git.FindDir(in, filepath.Join(r.resolved, dir)) != ""
 		}
 		return apart[dir]
 	}
@@ -122,7 +123,9 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 }
 
 // compareFiles keeps the pairs that differ. It reads only the files that are newer than the index.
-func (c *Comparison) compareFiles(ctx context.Context, pairs []Difference, index func(string) git.Staged, s *stager) error {
+func (c *Comparison) compareFiles(
+	ctx context.Context, pairs []Difference, index func(string) git.Staged, s *stager,
+) error {
 	var uncompared atomic.Int64
 	err := parallel.Each(ctx, len(pairs), nil, func(i int) error {
 		d := &pairs[i]

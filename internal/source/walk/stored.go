@@ -65,9 +65,11 @@ func (s *stager) store(e Entry, staged git.Staged) stored {
 	onDisk := filepath.Join(s.root.resolved, e.Path)
 	if e.Skip == Symlink {
 		target, _ := os.Readlink(onDisk) // if it has just gone, it differs
-		return stored{TreeItem: git.TreeItem{ID: s.database.BlobID([]byte(filepath.ToSlash(target))), Mode: git.Symlink}}
+		return stored{TreeItem: git.TreeItem{ID: s.database.BlobID([]byte(filepath.ToSlash(target))),
+			Mode: git.Symlink}}
 	}
-	key := storeKey{stamp: e.Stamp, staged: staged.Item(), settings: [3]bool{s.hasModes, s.hasSymlinks, s.convertsLines}}
+	key := storeKey{stamp: e.Stamp, staged: staged.Item(),
+		settings: [3]bool{s.hasModes, s.hasSymlinks, s.convertsLines}}
 	key.attributes, key.encoding = s.attributes(e.Path)
 	known, ok := s.last.Load(key)
 	if !ok {
