@@ -136,7 +136,8 @@ func unchanged(c *change.Change, narrowed bool) error {
 	if c.Uncompared > 0 {
 		text += ", though submodules, files over 8 MiB and those that git assumes unchanged are not compared"
 	}
-	return failure(Failed, text+". For committed work, give an earlier base, such as HEAD~1 or the branch that this one left.")
+	return failure(Failed, text+". For committed work, give an earlier base, "+
+		"such as HEAD~1 or the branch that this one left.")
 }
 
 // LeftBehind returns the lines that a residency's change surely broke, as far as it quotes them, and their number.
