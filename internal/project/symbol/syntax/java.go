@@ -227,13 +227,14 @@ func javaBound(w *walk, n *node) *Expr {
 	return w.readType(n.last("*"))
 }
 
-// javaCase reads a label, in which a bare name may be a member of the subject's enum.
+// javaCase reads a label, in which a bare name is a constant or a member of the subject's enum.
 func javaCase(w *walk, n *node) *Expr {
 	subject := n
 	for subject != nil && !subject.is("switch_expression") {
 		subject = subject.parent
 	}
 	for _, name := range n.all("@identifier") {
+		w.read(name)
 		w.refer(Member, w.read(subject.first("condition")), name)
 	}
 	return nil
