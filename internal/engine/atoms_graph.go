@@ -24,28 +24,20 @@ const (
 	briefLinks = 80
 )
 
-// root returns the listing of the whole root, of which a call's may be a part.
-func (e *Engine) root(ctx context.Context, at place, part *snapshot.Listing, req AtomsRequest) (*snapshot.Listing, error) {
-	if at.folder == "." && len(req.Include) == 0 {
-		return part, nil
-	}
-	root, err := e.list(ctx, at.tree(), nil, e.hidden, snapshot.Options{Folder: ".", ReadSkipped: true})
-	if err != nil {
-		return part, ctx.Err() // a root that is too large to list only leaves more in doubt
-	}
-	return root, nil
-}
-
 // linked answers a match that follows the graph. The call's path and globs only choose what the query means.
 func (e *Engine) linked(ctx context.Context, at place, listing *snapshot.Listing, req AtomsRequest) (answer, error) {
-	root, err := e.root(ctx, at, listing, req)
+	tree, err := e.withRoot(ctx, at, listing.Files(), req)
 	if err != nil {
 		return answer{}, err
 	}
-	tree, asked := root.Files(), positions(listing.Files())
+	asked := positions(listing.Files())
 	var commits *history.History
 	if req.Match == testsMatch {
-		commits = history.Of(ctx, root)
+		root := listing
+		if len(tree) > len(asked) { // the tests may stand outside the call's path
+			root, _ = e.list(ctx, at.tree(), nil, e.hidden, snapshot.Options{Folder: ".", ReadSkipped: true})
+		}
+		commits = history.Of(ctx, cmp.Or(root, listing))
 	}
 	g := graph.New(tree, symbol.NewResolver(tree), commits)
 	nodes, err := g.Find(ctx, cmp.Or(req.Query, at.folder))
@@ -82,7 +74,8 @@ func testsAnswer(ctx context.Context, g *graph.Graph, nodes []graph.Node, req At
 		files = req.Limit
 	}
 	tests, err := g.TestsOf(ctx, subjects, files)
-	a := answer{Document: &format.Document{Title: "Total: " + prose.Count(len(tests.List), "test"), Header: tests.Summary()}}
+	a := answer{Document: &format.Document{Title: "Tests listed: " + prose.Number(len(tests.List))}}
+	a.Header = tests.Summary()
 	if tests.More > 0 {
 		a.Header += fmt.Sprintf(" For those too, repeat the call with limit %d.", files+tests.More)
 	}
@@ -122,11 +115,13 @@ func callersAnswer(ctx context.Context, g *graph.Graph, nodes []graph.Node, req 
 		notes = slices.Insert(notes, 0, graph.NoCallers)
 	}
 	if n := a.report.Total - len(steps); n > 0 {
-		notes = append(notes, "Only counted: "+prose.Count(n, "line")+` in tests or unlikely to be uses; match "symbol" lists a definition's.`)
+		notes = append(notes, "Only counted: "+prose.Count(n, "line")+
+			` in tests or unlikely to be uses; match "symbol" lists a definition's.`)
 	}
 	for _, limit := range []string{"depth", "width"} {
 		if cuts[limit] > 0 {
-			notes = append(notes, fmt.Sprintf("Cut in %s: %s not followed further; ask for its callers in turn.", limit, prose.Count(cuts[limit], "caller")))
+			notes = append(notes, fmt.Sprintf("Cut in %s: %s not followed further; ask for its callers in turn.",
+				limit, prose.Count(cuts[limit], "caller")))
 		}
 	}
 	most := req.Limit
@@ -134,12 +129,13 @@ func callersAnswer(ctx context.Context, g *graph.Graph, nodes []graph.Node, req 
 		most = briefLinks
 	}
 	if most > 0 && most < len(steps) {
-		notes = append(notes, fmt.Sprintf("Cut in width: showing %d of %d, those that lead to an entry first. For all of them, "+
-			"repeat the call with limit %[2]d.", most, len(steps)))
+		notes = append(notes, fmt.Sprintf("Cut in width: showing %d of %d, those that lead to an entry first. "+
+			"For all of them, repeat the call with limit %[2]d.", most, len(steps)))
 		steps = graph.Trim(steps, most)
 	}
 	a.Document = &format.Document{
-		Title: "Total: " + prose.Count(a.report.Total, "line") + " in " + prose.Count(len(files), "file"), Header: sentences(notes...),
+		Title:  "Total: " + prose.Count(a.report.Total, "line") + " in " + prose.Count(len(files), "file"),
+		Header: sentences(notes...),
 	}
 	if len(steps) > 0 {
 		a.Blocks = []format.Block{claim.LinksOf("what leads to it", steps, false).Write()}

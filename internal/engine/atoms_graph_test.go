@@ -99,3 +99,18 @@ func TestAnIntentCanAskWhatARequestDoes(t *testing.T) {
 	}
 	says(t, build(t, e, BuildRequest{Intent: "which routes reach save_pot?"}).Text, potPath)
 }
+
+func TestTestsWithoutALinkAreFoundByHistoryAndByRareNames(t *testing.T) {
+	files := tree{"app/limits.py": "def limits():\n    return {}\n"}
+	for i := range 12 {
+		files[fmt.Sprintf("tests/test_n%02d.py", i)] = "def test_it():\n    pass\n"
+	}
+	files["tests/test_n07.py"] = "def test_it(client):\n    assert client.last['max_pots']\n"
+	r := newRepo(t, files)
+	r.commit(tree{"app/limits.py": "def limits():\n    return {1}\n", "tests/test_n03.py": "def test_it():\n    assert 1\n"})
+	req := AtomsRequest{Query: "limits", Match: testsMatch, Path: "app"}
+	says(t, atoms(t, open(t, Config{Roots: []string{r.dir}}), req),
+		"Tests listed: 1.", "test_n03.py:1 test_it changed with this code in 1 commit")
+	r.edit(tree{"app/limits.py": "def limits():\n    return {'max_pots': 1}\n"})
+	says(t, r.answer(BuildRequest{Base: "HEAD"}), "test_n07.py:1 test_it shares rare names with the code, such as max_pots")
+}

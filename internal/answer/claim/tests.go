@@ -12,7 +12,8 @@ import (
 )
 
 // TestsHead is the head of [Tests].
-const TestsHead = "## Tests to start with, likeliest first. Others may reach this code too. Give each command at the root"
+const TestsHead = "## Tests to start with, likeliest first. Others may reach this code too. " +
+	"Give each command at the root"
 
 // Tests name some, each with a reason and a command. What is checked is that the file has a test
 // of that name on that line, and that the command is the one for it or for its whole file.

@@ -18,16 +18,19 @@ import (
 )
 
 var (
-	asksForTests = regexp.MustCompile(`(?i)^\W*(?:(?:which|what|are there(?: any)?) (?:\w+ )?(?:tests?|specs?)(?: files?)? ` +
-		`(?:that )?(?:cover|exercise|reach|touch|hit|call|use|test|run|for|break|fail|would|will|should|must|do I)|` +
+	asksForTests = regexp.MustCompile(`(?i)^\W*(?:(?:which|what|are there(?: any)?) (?:\w+ )?(?:tests?|specs?)` +
+		`(?: files?)? (?:that )?(?:cover|exercise|reach|touch|hit|call|use|test|run|for|break|fail|would|will|should|must|do I)|` +
 		`(?:(?:where are|find|list|show(?: me)?) )?(?:the |all )?(?:tests|specs) (?:for|of|covering|that)\b|` +
 		`(?:(?:where|how) )?(?:is|are) \S+ (?:tested|covered)\W*$)`)
 	asksForPath = regexp.MustCompile(`(?i)what happens|\btrace\b|\bfollow\b|\bwalk\b|\bflow\b|\b(?:handle|serve)[sd]\b|` +
 		`\b(?:who|what|which \w+(?: \w+)?) (?:calls?|requests?)\b|^\W*[a-z]+ /\S*$`)
-	asksForCallers = regexp.MustCompile(`(?i)\bcall (?:paths?|chains?)\b|\bhow (?:is|does) \S+ (?:get )?(?:reached|triggered)|` +
-		`\b(?:which|what) (?:\w+ )?(?:routes?|endpoints?|commands?|jobs?|entry points?) (?:can )?(?:reach|call|lead|end up|use|trigger)`)
+	asksForCallers = regexp.MustCompile(`(?i)\bcall (?:paths?|chains?)\b|` +
+		`\bhow (?:is|does) \S+ (?:get )?(?:reached|triggered)|` +
+		`\b(?:which|what) (?:\w+ )?(?:routes?|endpoints?|commands?|jobs?|entry points?) ` +
+		`(?:can )?(?:reach|call|lead|end up|use|trigger)`)
 
-	request = regexp.MustCompile("(?:^|[\\s\"'`])" + `((?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?/[\w/:{}<>\[\].*~%-]*)`)
+	request = regexp.MustCompile("(?:^|[\\s\"'`])" +
+		`((?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?/[\w/:{}<>\[\].*~%-]*)`)
 	// codeName matches a path, or a name that is no English word: it is qualified, compound, called or quoted.
 	codeName = regexp.MustCompile("`[^`]+`|" + `[\pL\w$/#:.-]*(?:\w[./#_:]+\w|\p{Ll}\p{Lu})[\pL\w$/#:.-]*|\w+\(\)`)
 )
@@ -46,7 +49,8 @@ func IsForTests(req plan.Request) bool {
 // IsForPaths reports whether an intent is such as "what happens when POST /pots is called" or "which routes reach X".
 func IsForPaths(req plan.Request) bool {
 	text := req.Intent.Text
-	return isBrief(req.Intent) && (asksForCallers.MatchString(text) || asksForPath.MatchString(text) && requestIn(text) != "")
+	return isBrief(req.Intent) &&
+		(asksForCallers.MatchString(text) || asksForPath.MatchString(text) && requestIn(text) != "")
 }
 
 // requestIn returns such as "POST /pots", or "".
@@ -60,7 +64,7 @@ func requestIn(text string) string {
 // mostNodes is how many things one question may be about. A name with more definitions says too little.
 const mostNodes = 4
 
-// named returns what an intent names: a route, or its names that look like code, or else its last word but for the verb.
+// named returns what an intent names: a route, or its names that look like code, or else the verb's object.
 func named(ctx context.Context, g *graph.Graph, text string) (nodes []graph.Node, _ error) {
 	queries := codeName.FindAllString(text, mostNodes)
 	if url := requestIn(text); url != "" {
@@ -100,7 +104,8 @@ func nearest(in *plan.Input) (subjects []graph.Subject) {
 				best = j
 			}
 		}
-		subjects = append(subjects, graph.Subject{Path: f.Path, Definitions: f.DefinedIn(f.Segments[best]), Text: in.Intent.Text})
+		definitions := f.DefinedIn(f.Segments[best])
+		subjects = append(subjects, graph.Subject{Path: f.Path, Definitions: definitions, Text: in.Intent.Text})
 	}
 	return subjects
 }
@@ -176,7 +181,8 @@ func GatherPaths(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 		for _, n := range nodes {
 			show(s, room, n, longestExcerpt)
 		}
-		for _, step := range slices.SortedStableFunc(slices.Values(callees), func(a, b graph.Step) int { return a.Depth - b.Depth }) {
+		byDepth := func(a, b graph.Step) int { return a.Depth - b.Depth }
+		for _, step := range slices.SortedStableFunc(slices.Values(callees), byDepth) {
 			if step.Sure || step.Depth <= 2 {
 				show(s, room, step.To, longestExcerpt)
 			}

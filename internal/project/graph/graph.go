@@ -164,7 +164,8 @@ func (g *Graph) Find(ctx context.Context, query string) (nodes []Node, _ error) 
 
 func (g *Graph) nodeOf(s symbol.Symbol) Node {
 	n := Node{File: g.byPath[s.Path]}
-	n.Definition = segment.Definition{Name: s.Name, Parent: s.Parent, Kind: s.Kind, Line: s.Line, Start: s.Line, End: s.Line}
+	n.Definition = segment.Definition{Name: s.Name, Parent: s.Parent, Kind: s.Kind, Line: s.Line}
+	n.Definition.Start, n.Definition.End = s.Line, s.Line // unless the outline has it
 	for _, d := range outlineOf(n.File) {
 		if d.Line == s.Line && d.Name == s.Name {
 			n.Definition = d

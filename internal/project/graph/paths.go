@@ -42,17 +42,18 @@ type Step struct {
 // Callers returns the links into a node, the links into those in turn, and so on. Each step
 // comes after the one that it leads to, as in an outline. It fails only when ctx is done.
 func (g *Graph) Callers(ctx context.Context, n Node) ([]Step, error) {
-	return g.walk(ctx, n, mostCallerDepth, g.callers, func(l Link) Node { return l.From })
+	g.ctx = ctx
+	return g.walk(n, mostCallerDepth, g.callers, func(l Link) Node { return l.From })
 }
 
 // Callees is [Graph.Callers] in the other direction: from a route or a definition to what it calls.
 func (g *Graph) Callees(ctx context.Context, n Node) ([]Step, error) {
-	return g.walk(ctx, n, mostCalleeDepth, g.callees, func(l Link) Node { return l.To })
+	g.ctx = ctx
+	return g.walk(n, mostCalleeDepth, g.callees, func(l Link) Node { return l.To })
 }
 
 // walk goes breadth first, so that a node is followed where it is nearest to the start.
-func (g *Graph) walk(ctx context.Context, start Node, mostDepth int, links func(Node) []Link, far func(Link) Node) ([]Step, error) {
-	g.ctx = ctx
+func (g *Graph) walk(start Node, mostDepth int, links func(Node) []Link, far func(Link) Node) ([]Step, error) {
 	type branch struct {
 		Step
 		children []*branch

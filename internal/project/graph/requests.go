@@ -76,7 +76,9 @@ func (g *Graph) fits(r *Route, f *snapshot.File, request route.Request) (fits, s
 		return false, false
 	}
 	best, sure := g.routesFor(request.Method, url)
-	fits = slices.ContainsFunc(best, func(other *Route) bool { return other.file == r.file && other.Line == r.Line && other.path == r.path })
+	fits = slices.ContainsFunc(best, func(other *Route) bool {
+		return other.file == r.file && other.Line == r.Line && other.path == r.path
+	})
 	return fits, sure && route.IsMethod(request.Method) && len(best) == 1
 }
 

@@ -84,7 +84,8 @@ func (g *Graph) allRoutes() []*Route {
 	}
 	g.routes = []*Route{}
 	byFile := make([][]declaration, len(g.files))
-	if g.failed(parallel.Each(g.ctx, len(byFile), nil, func(i int) error { byFile[i] = g.declarations(g.files[i]); return nil })) {
+	read := func(i int) error { byFile[i] = g.declarations(g.files[i]); return nil }
+	if g.failed(parallel.Each(g.ctx, len(byFile), nil, read)) {
 		return nil
 	}
 	all := slices.Concat(byFile...)

@@ -144,6 +144,8 @@ func weighPaths(all []*candidate, subject string) {
 	}
 }
 
+func byPath(c *candidate, path string) int { return cmp.Compare(c.Path, path) }
+
 func (g *Graph) weighHistory(all []*candidate, subject string) {
 	// A commit counts for less as it ages, and as it has more files. The prior keeps a single one from being proof.
 	const lifetime, prior = 700, 0.2
@@ -155,7 +157,7 @@ func (g *Graph) weighHistory(all []*candidate, subject string) {
 		files, hasTest := g.history.Commits[age].Files, false
 		weight := math.Exp(-float64(age)/lifetime) / math.Sqrt(float64(len(files)))
 		for _, f := range files {
-			i, found := slices.BinarySearchFunc(all, f.Path, func(c *candidate, path string) int { return cmp.Compare(c.Path, path) })
+			i, found := slices.BinarySearchFunc(all, f.Path, byPath)
 			if found && f.Path != subject {
 				shares[all[i]], hasTest = shares[all[i]]+weight, true
 				all[i].commits++

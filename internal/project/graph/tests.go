@@ -84,7 +84,8 @@ func (t Tests) Summary() string {
 	case t.List == nil:
 		return "No test was found by calls, routes, names or history, but some" + caveat
 	case t.More > 0:
-		return "The tests are a place to start: others" + caveat + " Weaker links lead to " + prose.Count(t.More, "more file") + "."
+		return "The tests are a place to start: others" + caveat +
+			" Weaker links lead to " + prose.Count(t.More, "more file") + "."
 	}
 	return "The tests are a place to start: others" + caveat
 }

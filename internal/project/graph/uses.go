@@ -24,7 +24,8 @@ type holder struct {
 var (
 	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*\s|#\s)`)
 	// exportLine matches a line that only passes names on.
-	exportLine = regexp.MustCompile(`^\s*((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)[\w\s,{}\[\]'";]*$`)
+	exportLine = regexp.MustCompile(`^\s*((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)` +
+		`[\w\s,{}\[\]'";]*$`)
 )
 
 func isTemplate(f *snapshot.File) bool { return filetype.LayerOf(f.Path) == filetype.Template }
@@ -63,7 +64,7 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 		}
 		if sure {
 			chance = 1
-		} else if text := f.Lines.Line(line); isPlain(n.Definition) && strings.Contains(strings.ReplaceAll(text, "'", `"`), quoted) {
+		} else if isPlain(n.Definition) && strings.Contains(strings.ReplaceAll(f.Lines.Line(line), "'", `"`), quoted) {
 			chance = 0
 		}
 		if (exact || chance >= leastChance) && isUse(f, line) {
@@ -230,7 +231,8 @@ func (g *Graph) fileUses(n Node) (links []Link) {
 		if f := g.byPath[app+"controllers/"+path.Dir(view)+"_controller.rb"]; f != nil {
 			for _, d := range outlineOf(f) {
 				if d.Name == stem || d.Kind == segment.Type && stem != stemOf(view) {
-					links = append(links, Link{Type: Uses, From: Node{File: f, Definition: d}, To: n, Line: d.Line, chance: nearChance})
+					action := Node{File: f, Definition: d}
+					links = append(links, Link{Type: Uses, From: action, To: n, Line: d.Line, chance: nearChance})
 				}
 			}
 		}

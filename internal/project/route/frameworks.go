@@ -54,13 +54,14 @@ var frameworks = []framework{{
 	languages: "python", signs: "fastapi flask .route( router. app. bp.",
 	rules: map[string]rule{
 		"get post put patch delete head options websocket route api_route": flaskRoute,
-		"add_url_rule add_api_route":                                       endpoint("0 rule path", "methods").then(classView),
-		"FastAPI Flask":                                                    group(Application, ""),
-		"APIRouter":                                                        group(Router, "prefix"),
-		"Blueprint":                                                        group(Router, "url_prefix").then(named("0", ".")),
-		"include_router":                                                   mount("prefix"),
-		"mount":                                                            mount("0"),
-		"register_blueprint":                                               mount("url_prefix").then(func(_ *call, d *Declaration) { d.Replaces = d.Path != "" }),
+
+		"add_url_rule add_api_route": endpoint("0 rule path", "methods").then(classView),
+		"FastAPI Flask":              group(Application, ""),
+		"APIRouter":                  group(Router, "prefix"),
+		"Blueprint":                  group(Router, "url_prefix").then(named("0", ".")),
+		"include_router":             mount("prefix"),
+		"mount":                      mount("0"),
+		"register_blueprint":         mount("url_prefix").then(replacesPrefix),
 	},
 }, {
 	// Rails
@@ -69,7 +70,7 @@ var frameworks = []framework{{
 		"get post put patch delete match root": railsRoute,
 		"resources resource":                   railsResources,
 		"namespace scope member collection":    railsGroup,
-		"draw":                                 mount("").then(func(c *call, d *Declaration) { d.Module = "routes/" + c.value("0") + ".rb" }),
+		"draw":                                 mount("").then(drawnFile),
 	},
 }, {
 	// Laravel

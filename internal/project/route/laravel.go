@@ -3,7 +3,6 @@ package route
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -48,7 +47,7 @@ func laravelResource(c *call) []Declaration {
 
 // laravelGroup reads one link of a chain that ends in group(). Each link encloses the next.
 func laravelGroup(c *call) []Declaration {
-	if _, grouped := c.options["group"]; !isOnRoute(c) || !grouped && !slices.Contains([]string{"group", "prefix"}, c.name) {
+	if _, grouped := c.options["group"]; !isOnRoute(c) || !grouped && c.name != "group" {
 		return nil
 	}
 	d := Declaration{Role: Group, Controller: c.parent.Controller}

@@ -28,9 +28,12 @@ func djangoPath(c *call) []Declaration {
 			declared[0].Name = m[1] + ":" + declared[0].Name
 		}
 	}
-	declared[0].Path = strings.TrimSuffix(strings.TrimPrefix(namedGroup.ReplaceAllString(declared[0].Path, "$1"), "^"), "$")
+	pattern := namedGroup.ReplaceAllString(declared[0].Path, "$1")
+	declared[0].Path = strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$")
 	return declared
 }
+
+func replacesPrefix(_ *call, d *Declaration) { d.Replaces = d.Path != "" }
 
 func classView(c *call, d *Declaration) {
 	if m := asView.FindStringSubmatch(c.text[c.start:c.closes]); m != nil {

@@ -73,6 +73,8 @@ func railsResources(c *call) (declared []Declaration) {
 	return declared
 }
 
+func drawnFile(c *call, d *Declaration) { d.Module = "routes/" + c.value("0") + ".rb" }
+
 func railsGroup(c *call) []Declaration {
 	d := Declaration{Role: Group, rails: c.parent.rails}
 	s, name := &d.rails, c.value("0")

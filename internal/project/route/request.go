@@ -41,7 +41,8 @@ const BaseURL = "base URL"
 var (
 	baseNames = wordset.Of("baseURL baseUrl base_url prefixUrl base_uri")
 	// reversers take the name of a route.
-	reversers = wordset.Of("reverse reverse_lazy redirect url url_for route to_route path generate generateUrl redirectToRoute")
+	reversers = wordset.Of(`reverse reverse_lazy redirect url url_for route to_route
+		path generate generateUrl redirectToRoute`)
 	routeName = regexp.MustCompile(`^[( ]\s*['"]([\w:.-]+)['"]`)
 	// givenTo matches the name that a value is given to, and joinedTo one that a string is added to.
 	givenTo  = regexp.MustCompile(`(\w+)\s*(?::\s*\w+\s*)?:?=[^"(),]*$`)
@@ -105,7 +106,8 @@ var (
 	calledMethod = regexp.MustCompile(`(?i)(?:([\w$]+)\.|\b)(` + anyVerb + `|del)` +
 		`(?:json|async|asjsonasync|form|for(?:object|entity))?(?:<.*>)?(?:\(|=|\s+$)`)
 	// impliedGet matches what makes a GET unless it says otherwise.
-	impliedGet   = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|\b(?:href|to)[=:]\W*)[( ]?\s*$`)
+	impliedGet = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|` +
+		`\b(?:href|to)[=:]\W*)[( ]?\s*$`)
 	impliedWrite = regexp.MustCompile(`(?i)(update|mutat|create|save|submit)\w*(\(|:)\s*$`)
 	// hasOptions matches a further argument that may hold the method.
 	hasOptions = regexp.MustCompile(`^\s*,\s*(?:\w+\s*\)|\{\s*\.\.\.)`)
@@ -117,6 +119,8 @@ func (s *source) request(r Request, url span) Request {
 	start, end := s.lines.Offset(r.Line), url.end
 	if previous := s.skipBack(start, space); previous > 0 && s.at(previous-1, "(") {
 		start = s.lines.Offset(s.lines.At(previous - 1))
+	} else if from := max(0, url.start-nearby); strings.HasSuffix(s.code[:url.start], "url: ") {
+		start = from + max(0, strings.LastIndexByte(s.code[from:url.start], '{')) // the method may be an earlier key
 	}
 	// The call goes on to the end of the line, and through any brackets and commas that are open there.
 	for end < min(len(s.code), url.end+nearby) && (s.code[end] != '\n' || s.at(max(1, s.skipBack(end, space))-1, ",")) {

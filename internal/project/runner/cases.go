@@ -73,7 +73,8 @@ func Cases(file string, text lines.Text, definitions []segment.Definition) (case
 	}
 	cases = append(cases, titledCases(text)...)
 	// A class may inherit all its tests, and then stands for them.
-	if i := slices.IndexFunc(definitions, isType); cases == nil && i >= 0 && IsNamedAsTest(file) && path.Ext(file) != ".go" {
+	i := slices.IndexFunc(definitions, isType)
+	if cases == nil && i >= 0 && IsNamedAsTest(file) && path.Ext(file) != ".go" {
 		d := definitions[i]
 		return []Case{{Name: d.Name, Line: d.Line, Range: lines.Range{Start: d.Line, End: d.Line}, computed: true}}
 	}
