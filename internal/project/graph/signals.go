@@ -151,10 +151,10 @@ func (g *Graph) weighHistory(all []*candidate, subject string) {
 	const lifetime, prior = 700, 0.2
 	total, shares := prior, map[*candidate]float64{}
 	for _, age := range g.history.Touching(subject) {
-		if age == len(g.history.Commits)-1 {
-			break // it may be the first commit, which has every file
-		}
 		files, hasTest := g.history.Commits[age].Files, false
+		if age == len(g.history.Commits)-1 && files[0].Added {
+			break // it edits nothing, so it may be the one that brought in the whole project
+		}
 		weight := math.Exp(-float64(age)/lifetime) / math.Sqrt(float64(len(files)))
 		for _, f := range files {
 			i, found := slices.BinarySearchFunc(all, f.Path, byPath)
