@@ -23,7 +23,8 @@ type Kind struct {
 	Name string
 	// Recognise reports whether a request that names no kind is of this one.
 	Recognise func(plan.Request) bool
-	// Gather does all the work that does not depend on the budget. It declines by returning nil.
+	// Gather does all the work that does not depend on the budget. It declines by returning nil,
+	// as it must if a request names its kind and is for a later one of the same name.
 	Gather func(context.Context, *plan.Input) (plan.LayOut, error)
 	// Implied is set if another argument than `kind` asks for it. Only Recognise then decides.
 	Implied bool

@@ -52,7 +52,8 @@ func (s *Sheet) chooseLeads(p *Plan) {
 		}
 		if room < 0 || lead.Probability < leastLead {
 			break
-		} else if slices.Contains(s.held(lead.File).Leads, place.Range) {
+		}
+		if slices.Contains(s.held(lead.File).Leads, place.Range) {
 			held++
 		} else {
 			p.Leads = append(p.Leads, place)

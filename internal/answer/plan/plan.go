@@ -140,7 +140,7 @@ func (in *Input) Plan(goal Goal, room int, layOut LayOut) *Plan {
 	changed, gone := in.Held.Changes(in.Snapshot)
 	p.Before = append(p.Before, claim.Stale{Changed: changed, Gone: gone},
 		claim.Places{Head: claim.HeldHead, List: held})
-	p.After = append(s.after, claim.Places{Head: claim.LeadsHead, List: p.Leads})
+	p.After = slices.Concat(s.after, []claim.Claim{claim.Places{Head: claim.LeadsHead, List: p.Leads}})
 	p.Last = []claim.Claim{s.accountForResident(p), skipped, summaries, claim.CaveatsOf(in.Caveats)}
 	for _, claims := range []*[]claim.Claim{&p.Before, &p.After, &p.Last} {
 		*claims = slices.DeleteFunc(*claims, func(c claim.Claim) bool { return len(c.Write().Items) == 0 })

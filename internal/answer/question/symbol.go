@@ -63,7 +63,7 @@ func (e *Evidence) findSymbols(ctx context.Context) error {
 // tellingMethod returns the method of a Go type that has the longest name, or else the type.
 // In Go an implementation need not name its interface, so it is found by such a method.
 func (e *Evidence) tellingMethod(t symbol.Symbol) symbol.Symbol {
-	f := e.Snapshot.Find(t.Path)
+	f := e.Find(t.Path)
 	if f == nil || f.Language != "go" {
 		return t
 	}
