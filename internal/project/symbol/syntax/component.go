@@ -248,11 +248,12 @@ func (w *walk) readAttribute(a attribute, component *Expr) {
 		}
 		fallthrough
 	default:
-		if name == "vModel" {
+		switch isDirective := strings.HasPrefix(m[2], "v-"); {
+		case name == "vModel":
 			w.imply(Label, component, "modelValue", at)
-		} else if strings.HasPrefix(m[2], "v-") && w.file.Scope.Names[name] != nil { // a directive of the script's own
+		case isDirective && w.file.Scope.Names[name] != nil: // a directive of the script's own
 			w.imply(Ident, nil, name, at)
-		} else if name != "" && directive != "#" && !strings.HasPrefix(m[2], "v-") {
+		case name != "" && directive != "#" && !isDirective:
 			w.imply(Label, component, name, at)
 		}
 	}

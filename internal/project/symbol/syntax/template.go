@@ -85,9 +85,10 @@ func (t *template) after(at int, closer string) int {
 // afterBraces returns where the braces that open at a position close.
 func (t *template) afterBraces(at int) int {
 	for depth := 0; at < len(t.text); at++ {
-		if t.text[at] == '{' {
+		switch t.text[at] {
+		case '{':
 			depth++
-		} else if t.text[at] == '}' {
+		case '}':
 			if depth--; depth == 0 {
 				return at + 1
 			}

@@ -44,9 +44,10 @@ func parse(ctx context.Context, path string, t *filetype.Type, text string) (*Fi
 		script, f.markup = erbScript(text)
 		f.text, f.comments = slices.Clone(f.markup), slices.Clone(f.markup)
 	}
-	if t.Name == "typescript" {
+	switch t.Name {
+	case "typescript":
 		script = repairTypeScript(script)
-	} else if t.Name == "kotlin" {
+	case "kotlin":
 		script = repairKotlin(script)
 	}
 	flat, err := worker.Tree(ctx, t.Name, script)

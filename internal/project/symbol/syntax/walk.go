@@ -61,11 +61,12 @@ type scopedName struct {
 
 func (w *walk) run(root *node) {
 	f := w.file
-	if f.Language == unresolved {
+	switch {
+	case f.Language == unresolved:
 		w.findText(root)
-	} else if w.template != nil {
+	case w.template != nil:
 		w.readComponent(root, w.template)
-	} else {
+	default:
 		w.read(root)
 	}
 	if w.err != nil {
