@@ -49,7 +49,8 @@ func tarball(folder string, files []file) ([]byte, error) {
 	compressed := gzip.NewWriter(&out)
 	archive := tar.NewWriter(compressed)
 	for _, f := range files {
-		header := &tar.Header{Name: folder + "/" + f.name, Size: int64(len(f.data)), Mode: int64(f.mode), ModTime: stamp}
+		name := folder + "/" + f.name
+		header := &tar.Header{Name: name, Size: int64(len(f.data)), Mode: int64(f.mode), ModTime: stamp}
 		if err := archive.WriteHeader(header); err != nil {
 			return nil, err
 		}

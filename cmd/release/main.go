@@ -125,7 +125,7 @@ func (r *release) packTarget(t target, program, notices []byte) error {
 	if err != nil {
 		return err
 	}
-	files := append(licence, file{t.program(), program, executable}, file{"THIRD_PARTY_NOTICES.txt", notices, plain})
+	files := []file{licence[0], {t.program(), program, executable}, {"THIRD_PARTY_NOTICES.txt", notices, plain}}
 	folder := fmt.Sprintf("resident-%s-%s-%s", r.version, t.os, t.arch)
 	pack, extension := tarball, ".tar.gz"
 	if t.os == "windows" {

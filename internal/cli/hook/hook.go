@@ -107,7 +107,8 @@ func (h Hook) reply(text string) any {
 	case text == "":
 		return nil
 	case h.Event != setup.Stop:
-		return object{"hookSpecificOutput": object{"hookEventName": h.Client.EventName(h.Event), "additionalContext": text}}
+		output := object{"hookEventName": h.Client.EventName(h.Event), "additionalContext": text}
+		return object{"hookSpecificOutput": output}
 	case h.Client.Name == "cursor":
 		return object{"followup_message": text}
 	case h.Client.Name == "gemini":

@@ -73,8 +73,8 @@ func (p project) run(client string, event setup.Event, in Input) (r reply) {
 	return r
 }
 
-func (p project) prompt(client, text string) string {
-	return p.run(client, setup.Prompt, Input{Prompt: text}).HookSpecificOutput.AdditionalContext
+func (p project) prompt(text string) string {
+	return p.run("claude-code", setup.Prompt, Input{Prompt: text}).HookSpecificOutput.AdditionalContext
 }
 
 func TestARunningServerTakesAHooksIDAsSince(t *testing.T) {
@@ -90,7 +90,7 @@ func TestARunningServerTakesAHooksIDAsSince(t *testing.T) {
 	if text := ask("0123456789abcdef"); !strings.Contains(text, codeLine) {
 		t.Errorf("with an unknown id:\n%s", text)
 	}
-	added := p.prompt("claude-code", question)
+	added := p.prompt(question)
 	_, body, _, err := format.Unwrap(added)
 	if err != nil || !strings.Contains(body, codeLine) {
 		t.Fatalf("%v:\n%s", err, added)
@@ -126,7 +126,7 @@ func TestAClientThatAltersCodeGetsOnlyRefs(t *testing.T) {
 func TestSilenceWhereTheTreeHasNoAnswer(t *testing.T) {
 	p := newProject(t)
 	for _, prompt := range []string{"", "how are invoices rounded?", "why does the invoice header overlap the printed logo?", "/review strip_authorization"} {
-		if added := p.prompt("claude-code", prompt); added != "" {
+		if added := p.prompt(prompt); added != "" {
 			t.Errorf("%q got:\n%s", prompt, added)
 		}
 	}
@@ -140,11 +140,11 @@ func TestSilenceOnConversation(t *testing.T) {
 	p.dir = "../../source"
 	var answered []string
 	for prompt := range strings.Lines(string(data)) {
-		if p.prompt("claude-code", prompt) != "" {
+		if p.prompt(prompt) != "" {
 			answered = append(answered, prompt)
 		}
 	}
-	if len(answered) > 2 || p.prompt("claude-code", "how are secrets masked in a URL's password?") == "" {
+	if len(answered) > 2 || p.prompt("how are secrets masked in a URL's password?") == "" {
 		t.Errorf("a real question got nothing, or too many of these got something: %q", answered)
 	}
 }

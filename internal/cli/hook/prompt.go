@@ -23,8 +23,9 @@ func (h Hook) onPrompt(ctx context.Context, s Server, prompt string) (string, er
 		return "", nil
 	}
 	s.Request.Intent = prompt
-	preface := "Resident searched the project for this prompt, and this is the start of its answer. If you need more, call " +
-		tools.Build + " with `words`, and with the id below as `since`." + s.pathAdvice() + "\n"
+	preface := "Resident searched the project for this prompt, and this is the start of its answer. " +
+		"If you need more, call " + tools.Build + " with `words`, and with the id below as `since`." +
+		s.pathAdvice() + "\n"
 	r, err := s.buildWithin(ctx, maxBytes-len(preface))
 	if err != nil || !subject.isAnsweredBy(r) {
 		return "", err

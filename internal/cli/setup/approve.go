@@ -119,7 +119,7 @@ func (c Client) Faults(project string, e *Entry) (faults []string, err error) {
 			faults = append(faults, "the tools are approved, so the model judge is sent code without a question "+
 				"(setup takes back only its own approval)")
 		case !approved && !e.HasModelJudge():
-			faults = append(faults, "the tools are not approved, so a call needs permission, and a headless run can make none")
+			faults = append(faults, "the tools are not approved, so each call needs permission")
 		}
 	}
 	installed, err := c.installedHooks(project)

@@ -108,8 +108,9 @@ func (c Client) couldWrite(e *Entry, executable string) bool {
 			return false
 		}
 	}
+	flags := []string{"--root", "--part-bytes", "--budget", "--coverage"}
 	return e.Direct(executable) && !slices.ContainsFunc(e.Args, func(arg string) bool {
-		return strings.HasPrefix(arg, "-") && !slices.Contains([]string{"--root", "--part-bytes", "--budget", "--coverage"}, arg)
+		return strings.HasPrefix(arg, "-") && !slices.Contains(flags, arg)
 	})
 }
 

@@ -16,14 +16,16 @@ const mostWorktrees = 3
 func (t *Tools) worktreeWarning(a question) string {
 	others := t.engine.OtherWorktrees(a.Path)
 	named := strings.Join(slices.Concat(a.Refs, a.Include), "\n")
-	if len(others) == 0 || slices.ContainsFunc(others, func(dir string) bool { return strings.Contains(named, dir+"/") }) {
+	isNamed := func(dir string) bool { return strings.Contains(named, dir+"/") }
+	if len(others) == 0 || slices.ContainsFunc(others, isNamed) {
 		return ""
 	}
 	list := strings.Trim(fmt.Sprintf("%.200q", others[:min(len(others), mostWorktrees)]), "[]")
 	if len(others) > mostWorktrees {
 		list += " or another"
 	}
-	return "MAIN TREE ONLY. If you work in the worktree " + list + ", this lacks your edits: call again with it as `path`.\n"
+	return "MAIN TREE ONLY. If you work in the worktree " + list +
+		", this lacks your edits: call again with it as `path`.\n"
 }
 
 // withFirstLine returns a copy of a document that starts with a line.
