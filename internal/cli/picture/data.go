@@ -1,14 +1,13 @@
 package picture
 
 import (
-	"fmt"
-	"slices"
 	"strings"
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
 	"resident/internal/engine"
 	"resident/internal/format"
+	"resident/internal/parse/filetype"
 )
 
 // data is what the script reads; page/model.js describes the same fields. It
@@ -19,10 +18,11 @@ type data struct {
 	Intent   string      `json:"intent"`
 	Headline string      `json:"headline"`
 	Coverage claim.Level `json:"coverage"`
-	Budget   int         `json:"budget"`
-	Auto     bool        `json:"auto"`
-	Tokens   int         `json:"tokens"`
-	Spending spending    `json:"spending"`
+	// Budget is 0 for an automatic one, unless this kind of answer has a ceiling of its own and kept to it.
+	Budget   int      `json:"budget"`
+	Auto     bool     `json:"auto"`
+	Tokens   int      `json:"tokens"`
+	Spending spending `json:"spending"`
 	// Files with evidence come first, best first.
 	Files   []file    `json:"files"`
 	Skipped []skipped `json:"skipped"`
@@ -30,15 +30,9 @@ type data struct {
 	Filtered int       `json:"filtered"`
 	Include  []string  `json:"include,omitempty"`
 	Exclude  []string  `json:"exclude,omitempty"`
-	Mentions []mention `json:"mentions"`
-	First    []place   `json:"first"`
-	Leads    []place   `json:"leads"`
-	Absent   []string  `json:"absent,omitempty"`
 	Weak     bool      `json:"weak"`
-	// Signatures are an overview's, each with its text for a name.
-	Signatures []place `json:"signatures,omitempty"`
-	// Accounts are the sections that nothing above stands for, as the agent reads them.
-	Accounts []account `json:"accounts,omitempty"`
+	Sections []section `json:"sections"`
+	Changes  []changed `json:"changes,omitempty"`
 }
 
 type file struct {
@@ -52,9 +46,11 @@ type file struct {
 	Cost  int      `json:"cost,omitempty"`
 	Notes []string `json:"notes,omitempty"`
 	Spans []span   `json:"spans,omitempty"`
-	// Changed are the lines of a change, which need not be shown.
-	Changed []place `json:"changed,omitempty"`
+	// Role is "docs" or "test" for a file that a search puts after the source.
+	Role string `json:"role,omitempty"`
 }
+
+var roles = map[filetype.Role]string{filetype.Docs: "docs", filetype.History: "docs", filetype.Test: "test"}
 
 type span struct {
 	Start  int       `json:"start"`
@@ -76,42 +72,24 @@ type skipped struct {
 	Reason string `json:"reason"`
 }
 
-type mention struct {
-	Name   string `json:"name"`
-	Lines  int    `json:"lines"`
-	Hidden int    `json:"hidden"`
-}
-
-// A place is lines that the residency names.
-type place struct {
-	Path  string `json:"path"`
-	Start int    `json:"start"`
-	End   int    `json:"end"`
-	Name  string `json:"name"`
-	Ref   string `json:"ref"`
-	// Tokens is the size of those lines, and Above that of the lines before them.
-	Tokens int `json:"tokens"`
-	Above  int `json:"above"`
-}
-
 func describe(r *engine.Residency, req engine.BuildRequest) data {
 	spent, costs := measure(r)
-	sections := r.Plan.Sections()
 	d := data{
-		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: r.Intent.Title,
-		Coverage: r.Plan.Coverage, Budget: engine.Ceiling(req.Budget), Auto: r.Plan.Auto, Tokens: r.Tokens, Spending: spent,
-		Filtered: r.Snapshot.Filtered, Include: req.Include, Exclude: req.Exclude,
-		Absent: slices.Concat(claim.All[claim.Absent](sections)...), Weak: r.Plan.Weak,
-		Files: []file{}, Skipped: []skipped{}, Mentions: []mention{}, First: []place{}, Leads: []place{},
+		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: headline(r, req.Intent),
+		Coverage: r.Plan.Coverage, Auto: r.Plan.Auto, Tokens: r.Tokens, Spending: spent,
+		Filtered: r.Snapshot.Filtered, Include: req.Include, Exclude: req.Exclude, Weak: r.Plan.Weak,
+		Files: []file{}, Skipped: []skipped{}, Sections: sections(r), Changes: changes(r),
 	}
-	byPath := map[string]plan.File{}
-	if r.Change != nil && (d.Headline == "" || !strings.HasPrefix(strings.TrimSpace(req.Intent), d.Headline)) {
-		d.Headline = "What the change affects" // the title is then of the change's names
+	if !d.Auto {
+		d.Budget = r.Plan.Budget
+	} else if r.Tokens <= r.Plan.Ceiling {
+		d.Budget = r.Plan.Ceiling
 	}
-	changed := changedLines(r)
 	for _, f := range r.Plan.Files {
-		byPath[f.Path] = f
-		out := file{Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path], Notes: f.Altered, Spans: spans(f), Changed: changed[f.Path]}
+		out := file{
+			Path: f.Path, Tokens: f.Tokens(), Lines: f.Lines.Count(), Depth: f.Depth, Cost: costs[f.Path],
+			Notes: f.Altered, Spans: spans(f), Role: roles[f.Index.Role],
+		}
 		if ref := format.Path(f.Path); ref != f.Path {
 			out.Ref = ref
 		}
@@ -120,30 +98,18 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	for _, f := range r.Snapshot.Skipped {
 		d.Skipped = append(d.Skipped, skipped{f.Path, f.Skip})
 	}
-	for _, count := range claim.All[claim.Count](sections) {
-		for _, m := range count.Names {
-			d.Mentions = append(d.Mentions, mention{m.Text, m.Lines, m.Hidden})
-		}
-	}
-	at := func(path string, start, end int, name string) place {
-		f := byPath[path]
-		tokens := f.TokensOf(start, end)
-		return place{path, start, end, name, fmt.Sprintf("%s:%d-%d", format.Path(path), start, end), tokens, f.TokensOf(1, end) - tokens}
-	}
-	for _, p := range r.Plan.First {
-		d.First = append(d.First, at(p.Path, p.Start, p.End, p.Name))
-	}
-	for _, p := range r.Plan.Leads {
-		d.Leads = append(d.Leads, at(p.Path, p.Start, p.End, p.Name))
-	}
-	for _, s := range slices.Concat(claim.All[claim.Signatures](sections)...) {
-		d.Signatures = append(d.Signatures, at(s.Path, s.Start, s.End, s.Text))
-	}
-	if d.Auto && r.Tokens <= r.Plan.Ceiling {
-		d.Budget = r.Plan.Ceiling
-	}
-	d.Accounts = accounts(sections)
 	return d
+}
+
+func headline(r *engine.Residency, intent string) string {
+	switch title := r.Intent.Title; {
+	case r.OnlyReport:
+		return "What changed, and what to check"
+	case r.Change != nil && (title == "" || !strings.HasPrefix(strings.TrimSpace(intent), title)):
+		return "What the change affects" // the title is then of the change's names
+	default:
+		return title
+	}
 }
 
 func spans(f plan.File) []span {

@@ -12,10 +12,18 @@ import (
 // show opens the picture of a request.
 func (b *browser) show(t *testing.T, files map[string]string, req engine.BuildRequest) data {
 	d := dataOf(t, files, req)
+	b.showData(t, d)
+	return d
+}
+
+func (b *browser) showBuilt(t *testing.T, r *engine.Residency) {
+	b.showData(t, describe(r, engine.BuildRequest{Intent: r.Intent.Text}))
+}
+
+func (b *browser) showData(t *testing.T, d data) {
 	page, err := d.page()
 	must(t, err)
 	b.open(t, page)
-	return d
 }
 
 func (b *browser) search(text string) {
@@ -28,6 +36,20 @@ func (b *browser) search(text string) {
 func (b *browser) inView(element string) {
 	b.t.Helper()
 	b.expect(`[`+element+`].map((e) => { const r = e.getBoundingClientRect(); return e.contains(document.elementFromPoint(r.x + 8, r.y + 5)); })`, "true")
+}
+
+// jumpTo clicks a section's entry in the list of contents.
+func (b *browser) jumpTo(heading string) {
+	b.eval(`[...document.querySelectorAll(".contents button")].find((e) => e.textContent === "` + heading + `").click()`)
+}
+
+func placesOf(d data, kind string) []place {
+	for _, s := range d.Sections {
+		if s.Kind == kind {
+			return s.Places
+		}
+	}
+	return nil
 }
 
 func first(selector string) string { return "document.querySelector(" + strconv.Quote(selector) + ")" }
@@ -72,13 +94,54 @@ func TestSearchInChromium(t *testing.T) {
 	t.Run("exact matches come first and are marked", func(t *testing.T) {
 		b.show(t, files, req)
 		b.search("flush_queue")
-		b.expect(`[...document.querySelectorAll("#panel a")].map((a) => a.dataset.path)`, "z/two  spaces.py,a/settle.py,a/flush.py")
+		b.expect(listed, "z/two  spaces.py,a/flush.py,a/settle.py")
 		for range 2 { // the second time, the file is open already
-			b.follow(1)
+			b.follow(2)
 			b.inView(first("#file .code .exact"))
 			b.expect(focused, "file")
 			b.eval(first("#file") + ".scrollTop = 0")
 		}
+	})
+
+	t.Run("definitions come before docs, and whole words before parts", func(t *testing.T) {
+		b.show(t, map[string]string{
+			"README.md":          "# send\n\nCall `send` or `send_mail`.\n",
+			"docs/send.md":       "# send_mail\n",
+			"a/use.py":           "print(send)\n",
+			"b/inside.py":        "def godsend():\n    pass\n",
+			"c/word.js":          "function batchSend() {}\n",
+			"d/long.py":          "def send_mail_again():\n    pass\n",
+			"e/short.py":         "def send_mail():\n    pass\n",
+			"tests/test_post.py": "def send():\n    pass\n",
+			"z/post.py":          "def send():\n    pass\n",
+		}, engine.BuildRequest{Intent: "what does the README say", Coverage: "atoms"})
+		b.search("send")
+		b.expect(listed, "z/post.py,tests/test_post.py,e/short.py,d/long.py,c/word.js,b/inside.py,a/use.py,docs/send.md,README.md")
+		for _, part := range []string{"send_ma", "sendMail", "send mail"} {
+			b.search(part)
+			b.expect(listed+".slice(0, 2)", "e/short.py,d/long.py")
+			b.sees("#panel a", "Defines send_mail")
+		}
+		b.search("README.md")
+		b.expect(listed+"[0]", "README.md")
+	})
+
+	t.Run("Escape keeps the place in a list", func(t *testing.T) {
+		const at = "document.activeElement.dataset.path + location.hash"
+		b.show(t, files, req)
+		b.search("flush_queue")
+		b.press("Enter", "Escape")
+		b.expect(at, "z/two  spaces.py#/")
+		b.press("Tab", "Enter")
+		b.sees("#file h2", "flush.py")
+		b.press("Escape", "Tab")
+		b.expect(at, "a/settle.py#/")
+
+		b.press("/", "Escape")
+		b.sees("[aria-selected=true]", "Answer")
+		b.eval(first("#panel a") + ".focus()")
+		b.press("/", "x", "Escape")
+		b.expect("document.activeElement === "+first("#panel a"), "true")
 	})
 
 	t.Run("at 390 px the results are under the box", func(t *testing.T) {
@@ -119,7 +182,7 @@ func TestPointersInChromium(t *testing.T) {
 	for label, budget := range map[string]int{"Lead": engine.AutoBudget, "Lead in a given budget": 2500} {
 		t.Run(label, func(t *testing.T) {
 			d := b.show(t, crowdedTree(), engine.BuildRequest{Intent: "how is an order settled", Coverage: "graded", Budget: budget})
-			places := d.Leads
+			places := placesOf(d, "leads")
 			if budget == engine.AutoBudget {
 				b.sees("#spending", "Leads")
 				b.sees("#totals", "Budget auto")
@@ -129,6 +192,7 @@ func TestPointersInChromium(t *testing.T) {
 			}
 			b.expect(pixels(lightLeads)+" > 100", "true")
 			link := first(fmt.Sprintf(`#panel a[href="#/%s:%d"]`, places[0].Path, places[0].Start))
+			b.jumpTo("Leads")
 			b.inView(link)
 			b.eval(link + ".click()")
 			b.sees("#file .target", "Lead", places[0].Name, places[0].Ref, "pointed at")

@@ -24,6 +24,7 @@ const (
 	lightVerbatim = "0xec, 0x74, 0x10"
 	lightLeads    = "0xf8, 0xcb, 0x9c"
 	darkVerbatim  = "0xff, 0xb0, 0x4a"
+	listed        = `[...document.querySelectorAll("#panel a")].map((a) => a.dataset.path)`
 	focused       = "document.activeElement.id"
 )
 
@@ -41,7 +42,7 @@ func TestInChromium(t *testing.T) {
 
 	t.Run("keyboard", func(t *testing.T) {
 		b.open(t, small)
-		b.sees("header", "rename retry_delay", "Every atom of 4 files, verified. 2 lines verbatim.", "Budget 64,000")
+		b.sees("header", "rename retry_delay", "Every atom of 4 files, verified. 2 lines verbatim.", "Budget auto, as needed")
 		b.press("Tab", "Tab", "Tab", "Tab")
 		b.expect(focused, "map")
 		b.sees("#tip", "art/", "2 files", "Every atom 100%")
@@ -120,7 +121,7 @@ func TestInChromium(t *testing.T) {
 		b.open(t, pageOf(t, files, "retry_delay "+markup))
 		b.sees("h1", markup)
 		var shown []string
-		for i := range len(names) {
+		for i := range len(strings.Split(b.eval(listed), ",")) {
 			b.follow(i)
 			b.sees("#file", markup)
 			shown = append(shown, b.eval(`document.querySelector("#file h2").textContent`))
@@ -140,11 +141,9 @@ func TestInChromium(t *testing.T) {
 	t.Run("compressed text and a lead", func(t *testing.T) {
 		d := dataOf(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"})
 		d.Files[0].Spans = []span{{Start: 1, End: 2, Form: plan.Compressed, Tokens: 20, Text: "doubles each time", Atoms: []string{"MAX_DELAY"}}}
-		d.Leads = []place{{Path: "art/paint.py", Start: 6, End: 8, Name: "paint_1", Ref: "art/paint.py:6-8"}}
-		page, err := d.page()
-		must(t, err)
-		b.open(t, page)
-		b.sees("#panel", "retry_delay", "1 of 1 line shown")
+		lead := place{Path: "art/paint.py", Start: 6, End: 8, Name: "paint_1", Ref: "art/paint.py:6-8"}
+		d.Sections = []section{{Title: "Evidence", Kind: "evidence"}, {Title: "Leads", Kind: "leads", Places: []place{lead}}}
+		b.showData(t, d)
 		b.follow(0)
 		b.sees("#file", "Compressed", "doubles each time", "MAX_DELAY")
 		b.follow(1)
@@ -163,9 +162,7 @@ func TestInChromium(t *testing.T) {
 		for i := range 10_000 {
 			d.Files = append(d.Files, file{Path: fmt.Sprintf("bulk/f%d.py", i), Tokens: 20_000 - i, Lines: 9, Depth: plan.DepthName})
 		}
-		page, err := d.page()
-		must(t, err)
-		b.open(t, page)
+		b.showData(t, d)
 		b.expect(pixels(lightVerbatim)+" > 0", "true")
 		b.press("Tab", "Tab", "Tab", "Tab", "Enter", "End")
 		b.sees("#tip", "bulk/f9999.py", "10,001 tokens")

@@ -33,7 +33,9 @@ func (d data) page() ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("encode the picture: %w", err)
 	}
-	style, script := asset("style.css"), asset("model.js", "search.js", "treemap.js", "views.js", "file.js", "panels.js", "main.js")
+	style := asset("style.css")
+	script := asset("model.js", "search.js", "treemap.js", "paint.js", "views.js", "change.js", "file.js",
+		"sections.js", "panels.js", "main.js")
 	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'; trusted-types 'none'; " +
 		"style-src " + digest(style) + "; script-src " + digest(script)
 	// A replacer makes one pass, so a placeholder within the data stays as it is.

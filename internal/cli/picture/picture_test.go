@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -40,12 +39,20 @@ func smallTree() map[string]string {
 
 func build(t *testing.T, files map[string]string, req engine.BuildRequest) *engine.Residency {
 	t.Helper()
-	dir := t.TempDir()
+	return buildIn(t, write(t, t.TempDir(), files), req)
+}
+
+func write(t *testing.T, dir string, files map[string]string) string {
 	for name, text := range files {
 		path := filepath.Join(dir, name)
 		must(t, os.MkdirAll(filepath.Dir(path), 0o700))
 		must(t, os.WriteFile(path, []byte(text), 0o600))
 	}
+	return dir
+}
+
+func buildIn(t *testing.T, dir string, req engine.BuildRequest) *engine.Residency {
+	t.Helper()
 	e, err := engine.New(engine.Config{Roots: []string{dir}})
 	must(t, err)
 	t.Cleanup(func() { must(t, e.Close()) })
@@ -84,7 +91,7 @@ func TestSpendingAddsUpAtEveryCoverage(t *testing.T) {
 	for coverage, budget := range map[string]int{"atoms": 64000, "graded": 1800, "evidence": 1800} {
 		r := build(t, files, engine.BuildRequest{Intent: "rename retry_delay", Coverage: coverage, Budget: budget})
 		s, costs := measure(r)
-		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Leads + s.Overview + s.Paths + s.Skipped + s.Frame; sum != tokens.Count(r.Text) {
+		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Leads + s.Overview + s.Paths + s.Skipped + s.Diff + s.Other + s.Frame; sum != tokens.Count(r.Text) {
 			t.Errorf("%s: the parts %+v make %d, and the text has %d", coverage, s, sum, tokens.Count(r.Text))
 		}
 		if string(r.Plan.Coverage) != coverage || s.Verbatim == 0 || (s.Skipped == 0) != (coverage == "evidence") {
@@ -145,24 +152,6 @@ func TestPictureSavedInTheTreeIsSkipped(t *testing.T) {
 	for _, f := range build(t, files, engine.BuildRequest{Intent: "rename retry_delay"}).Snapshot.Resident {
 		if f.Path == "picture.html" {
 			t.Error("the picture is resident")
-		}
-	}
-}
-
-func TestChangedLinesAreThoseOfTheDiff(t *testing.T) {
-	diff := "--- a/net/retry.py\n+++ b/net/retry.py\n@@ -1,2 +1,2 @@\n def retry_delay(attempt):\n-    return 1\n+" + strings.SplitAfter(retrySource, "\n")[1]
-	d := dataOf(t, smallTree(), engine.BuildRequest{Intent: diff})
-	if d.Headline != "What the change affects" {
-		t.Errorf("the headline is %q", d.Headline)
-	}
-	for _, f := range d.Files {
-		var want []place
-		if f.Path == "net/retry.py" {
-			above := tokens.Count("def retry_delay(attempt):\n")
-			want = []place{{Start: 2, End: 2, Above: above, Tokens: f.Tokens - above}}
-		}
-		if !slices.Equal(f.Changed, want) {
-			t.Errorf("%s: got %v, want %v", f.Path, f.Changed, want)
 		}
 	}
 }

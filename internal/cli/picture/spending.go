@@ -16,7 +16,9 @@ type spending struct {
 	Overview int `json:"overview"`
 	Paths    int `json:"paths"`
 	Skipped  int `json:"skipped"`
-	// Frame is the header, the fence, and the other notes, such as those on mentions.
+	Diff     int `json:"diff"`
+	// Other is every other section, and Frame the header and the fence.
+	Other int `json:"other"`
 	Frame int `json:"frame"`
 }
 
@@ -54,8 +56,10 @@ func (s *spending) section(head string) *int {
 		return &s.Paths
 	case claim.SkippedHead, claim.SummariesHead:
 		return &s.Skipped
+	case claim.DiffHead:
+		return &s.Diff
 	}
-	return &s.Frame
+	return &s.Other
 }
 
 func (s *spending) item(form format.Form) *int {

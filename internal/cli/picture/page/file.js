@@ -57,21 +57,23 @@ function sectionOf(form, kind, { start, end, tokens, ref }) {
 }
 
 /**
+ * @param {Item} item
  * @param {ResidentFile} file
  * @param {Span} span
  * @param {Query | null} query
  */
-function spanView(file, span, query) {
-  const listed = file.depth === "atoms";
-  const form = span.form !== "tombstone" ? sightNames[span.form] : listed ? "Tombstone" : "Not shown";
+function spanView(item, file, span, query) {
+  const listed = file.depth === "atoms", unlisted = item.change?.diff ? "Not shown, beyond the diff" : "Not shown";
+  const form = span.form !== "tombstone" ? sightNames[span.form] : listed ? "Tombstone" : unlisted;
   const section = sectionOf(form, sightOf(file, span), span);
   section.append(whyLine(span.why ?? []) || "");
-  const changed = (file.changed ?? []).filter((place) => place.start <= span.end && place.end >= span.start)
+  const changed = (item.change?.lines ?? []).filter((place) => place.start <= span.end && place.end >= span.start)
     .map((place) => ({ start: Math.max(place.start, span.start), end: Math.min(place.end, span.end) }));
   if (changed.length) section.append(el("p.why", `Changed: ${changed.map(({ start, end }) => (start === end ? start : `${start}–${end}`)).join(", ")}.`));
   /** @type {(line: number) => string} */
   const number = (line) => (changed.some(({ start, end }) => start <= line && line <= end) ? `+ ${line}` : `${line}`);
-  section.classList.toggle("defines", [...(span.declares ?? []), ...(span.defined ?? [])].some((name) => name === query?.text));
+  const names = [...(span.declares ?? []), ...(span.defined ?? [])];
+  section.classList.toggle("defines", names.some((name) => query?.anywhere.test(name)));
   if (span.text) {
     const lines = span.text.replace(/\r?\n$/, "").split(/\r?\n/);
     const gutter = span.form === "verbatim" && el("pre.gutter", lines.map((_, i) => number(span.start + i)).join("\n"));
@@ -99,18 +101,41 @@ function pointerView(place, query) {
 }
 
 /**
+ * What each section says of a file.
+ * @param {Item} item
+ * @param {Query | null} query
+ */
+function remarkViews(item, query) {
+  return [...new Set(item.remarks.map(({ section }) => section))].map((section) => {
+    const rows = item.remarks.filter((remark) => remark.section === section).map(({ text, line }) => {
+      const row = el("p", el("code", ...marked(oneLine(text), query)));
+      row.dataset.line = String(line);
+      return row;
+    });
+    const view = el("div.span", el("h3", el("b", headingOf(section))), ...rows);
+    view.style.borderColor = section.kind === "check" ? "var(--check)" : "var(--other)";
+    return view;
+  });
+}
+
+/**
  * @param {Item} item
  * @param {ResidentFile} file
  * @param {Query | null} query
  */
 function fileView(item, file, query) {
   const bold = file.spans?.some((span) => span.defined) ? " Those that it defines are in bold." : "";
-  const sections = [...(file.spans ?? []).map((span) => spanView(file, span, query)), ...item.pointers.map((place) => pointerView(place, query))];
+  const sections = [
+    ...(file.spans ?? []).map((span) => spanView(item, file, span, query)),
+    ...item.pointers.map((place) => pointerView(place, query)),
+  ];
   return [
     el("div.heading", el("h2", oneLine(item.name)), refView(file.ref ?? file.path)),
     el("p.soft", `${sizeWords(item)}. ${depthWords[file.depth]}${bold}`),
     ...(file.notes ? [el("p.why", `Unsafe to edit from: ${file.notes.join(", ")}.`)] : []),
     mixBar(item),
+    ...(item.change ? [changeView(item.change, query)] : []),
+    ...remarkViews(item, query),
     ...sections.sort((a, b) => Number(a.dataset.start) - Number(b.dataset.start)),
   ];
 }
@@ -121,7 +146,8 @@ function fileView(item, file, query) {
  * @param {number} line
  */
 function targetIn(view, line) {
-  if (!line) return view.querySelector(".defines .exact") ?? view.querySelector(".exact") ?? view.querySelector(".found");
-  return view.querySelector(`.pointer[data-start="${line}"]`) ??
-    [...view.querySelectorAll("section")].find((section) => Number(section.dataset.end) >= line);
+  const first = (/** @type {string[]} */ ...selectors) => selectors.map((s) => view.querySelector(s)).find(Boolean);
+  if (!line) return first(".defines .exact", ".defines .found", ".exact", ".found");
+  const span = [...view.querySelectorAll("section")].find((section) => Number(section.dataset.end) >= line);
+  return first(`.pointer[data-start="${line}"]`) ?? (span?.querySelector(".source") ? span : first(`[data-line="${line}"]`) ?? span);
 }

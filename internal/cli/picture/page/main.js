@@ -17,13 +17,20 @@ const state = {
   /** @type {Found | null} */
   found: null,
   tab: 0,
+  /** @type {{link: HTMLElement, from: Item} | null} The list's link that opened the file, and what was open before. */
+  opener: null,
+  /** @type {{tab: number, focus: Element | null}} Where Escape leads from the search box. */
+  beforeSearch: { tab: 0, focus: null },
 };
 
 const filesTab = 1;
+// Made once, so that its links can have the focus again.
+const answer = answerPanel();
 /** @type {[string, () => HTMLElement[]][]} */
 const panels = [
-  ["Evidence", evidencePanel],
-  ["Files", () => (state.found ? foundPanel(state.found) : folderPanel(state.at.file ? (state.at.parent ?? root) : state.at))],
+  ["Answer", () => answer],
+  ["Files", () => (state.found ? foundPanel(state.found, state.query)
+    : folderPanel(state.at.file ? (state.at.parent ?? root) : state.at))],
   [`Skipped ${thousands(residency.skipped.length)}`, skippedPanel],
   ["Header", headerPanel],
 ];
@@ -52,7 +59,7 @@ function markLinks() {
 function drawMap() {
   if (map.hidden) return;
   state.tiles = layOut(state.at, { x: 0, y: 0, w: map.clientWidth, h: map.clientHeight });
-  paint(/** @type {HTMLCanvasElement} */ (byId("canvas")), state.tiles, state.found && new Set(state.found.files));
+  paint(/** @type {HTMLCanvasElement} */ (byId("canvas")), state.tiles, state.found && new Set(state.found.hits.map(({ item }) => item)));
   byId("nothing").hidden = state.tiles.length > 0;
   markChosen();
 }
@@ -127,8 +134,17 @@ function route() {
 /** @param {string} address */
 function visit(address) {
   if (address !== location.hash) history.pushState(null, "", address);
+  state.opener = null;
   route();
   focusStage();
+}
+
+/** Goes back to the link that opened a file, so that Tab goes on down its list, or else up a folder. */
+function leave() {
+  const { opener } = state;
+  if (!opener?.link.isConnected) return go(state.at.parent);
+  go(opener.from);
+  opener.link.focus();
 }
 
 /** @param {Item | null | undefined} item */
@@ -150,13 +166,29 @@ function isBrowserKey(event) {
   return event.altKey || event.ctrlKey || event.metaKey;
 }
 
+/** @param {Event} event */
+function linkOf(event) {
+  return event.target instanceof Element ? event.target.closest("a") : null;
+}
+
 // Left to the browser, a link to what is already open would do nothing.
 document.addEventListener("click", (event) => {
-  const address = event.target instanceof Element && event.target.closest("a")?.getAttribute("href");
-  if (!address || isBrowserKey(event) || event.shiftKey) return;
+  const link = linkOf(event), address = link?.getAttribute("href");
+  if (!link || !address || isBrowserKey(event) || event.shiftKey) return;
   event.preventDefault();
+  const from = state.opener?.from ?? (state.at.file ? (state.at.parent ?? root) : state.at);
   visit(address);
+  if (state.at.file && byId("panel").contains(link)) state.opener = { link, from };
 });
+
+// A row under the pointer or the keys shows where its file is.
+for (const type of ["pointerover", "focusin"]) {
+  byId("panel").addEventListener(type, (event) => {
+    const item = items.get(linkOf(event)?.dataset.path ?? "");
+    mark(item && tileOf(state.tiles, item));
+  });
+}
+for (const type of ["pointerleave", "focusout"]) byId("panel").addEventListener(type, markChosen);
 
 map.addEventListener("keydown", (event) => {
   const tile = chosenTile(), direction = arrows.get(event.key);
@@ -189,31 +221,36 @@ byId("tabs").addEventListener("keydown", (event) => {
 });
 
 function search() {
+  if (!state.query) state.beforeSearch.tab = state.tab;
   state.query = queryOf(searchBox.value);
   state.found = state.query && findFiles(state.query);
   if (state.found) byId("spoken").textContent = foundWords(state.found);
   document.body.classList.toggle("searching", state.found !== null);
-  showTab(filesTab);
+  showTab(state.query ? filesTab : state.beforeSearch.tab);
   drawFile();
   drawMap();
 }
 searchBox.addEventListener("input", search);
 searchBox.addEventListener("focus", () => state.query && search());
+searchBox.addEventListener("blur", () => (state.beforeSearch.focus = null));
 
 document.addEventListener("keydown", (event) => {
   if (isBrowserKey(event)) return;
   const typing = event.target === searchBox;
   if (typing && event.key === "Enter") {
-    go(state.found?.files[0]);
+    if (state.found) byId("panel").querySelector("a")?.click();
   } else if (typing && event.key === "Escape") {
     searchBox.value = "";
-    search();
-    focusStage();
+    const { focus } = state.beforeSearch;
+    if (state.query) search();
+    if (focus instanceof HTMLElement && focus !== document.body) focus.focus();
+    if (document.activeElement === searchBox) focusStage();
   } else if (!typing && event.key === "/") {
+    state.beforeSearch.focus = document.activeElement;
     searchBox.focus();
     searchBox.select();
   } else if (!typing && (event.key === "Escape" || event.key === "Backspace")) {
-    go(state.at.parent);
+    leave();
   } else if (event.target === document.body && arrows.has(event.key)) {
     focusStage(); // not on load, when the first tile's tip would cover the map
   } else {

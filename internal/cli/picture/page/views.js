@@ -19,7 +19,7 @@ function el(tag, ...children) {
  */
 function tinted(element, kind) {
   element.dataset.kind = kind;
-  element.style.background = `var(--${kind})`;
+  element.style.backgroundColor = `var(--${kind})`;
   return element;
 }
 
@@ -60,10 +60,13 @@ function linked(anchor, path, line) {
   return anchor;
 }
 
-/** @param {string} path */
+/**
+ * A path that breaks only after a slash, unless one name is wider than the line.
+ * @param {string} path
+ */
 function pathLabel(path) {
-  const cut = path.lastIndexOf("/") + 1;
-  return el("span", el("span.soft", oneLine(path.slice(0, cut))), el("b", oneLine(path.slice(cut))));
+  const steps = oneLine(path).split(/(?<=\/)/), name = steps.pop();
+  return el("span.path", ...steps.map((step) => el("span.soft", step)), el("b", name));
 }
 
 const pageRows = 150;
@@ -74,17 +77,17 @@ const pageRows = 150;
  * @param {T[]} all
  * @param {(entry: T) => HTMLElement} row
  */
-function paged(all, row, firstRows = pageRows) {
+function paged(all, row) {
   const list = el("ul"), more = el("button.more");
-  const extend = (count = pageRows) => {
-    const rows = all.slice(list.childElementCount, list.childElementCount + count).map((entry) => el("li", row(entry)));
+  const extend = () => {
+    const rows = all.slice(list.childElementCount, list.childElementCount + pageRows).map((entry) => el("li", row(entry)));
     list.append(...rows);
     more.textContent = `Show more (${thousands(all.length - list.childElementCount)} left)`;
     more.hidden = list.childElementCount === all.length;
     return rows[0];
   };
   more.addEventListener("click", () => extend().querySelector("a")?.focus());
-  extend(firstRows);
+  extend();
   return el("div", list, more);
 }
 
@@ -118,7 +121,7 @@ function reasonsOf(item) {
 /** @param {Item} item */
 function tipView(item) {
   return el("div", el("b", oneLine(item.path) + (item.file ? "" : "/")), el("p.soft", sizeWords(item)),
-    mixBar(item), el("p", sightWords(item)), whyLine(reasonsOf(item), 2));
+    mixBar(item), el("p", sightWords(item)), whyLine(reasonsOf(item), 2), item.change && changeLine(item.change));
 }
 
 /** What the globs left out, if anything. */
@@ -129,7 +132,7 @@ function filteredWords() {
 }
 
 function drawHeader() {
-  const { coverage, spending, tokens, budget, auto, headline, leads } = residency;
+  const { coverage, spending, tokens, budget, auto, headline } = residency;
   document.title = `${oneLine(headline).slice(0, 80)} · Resident`;
   byId("title").textContent = residency.title;
   byId("intent").textContent = oneLine(headline.slice(0, 400));
@@ -143,24 +146,30 @@ function drawHeader() {
   };
   const shown = residency.files.flatMap((file) => file.spans ?? []).filter((span) => span.form === "verbatim");
   const lines = shown.reduce((sum, span) => sum + span.end - span.start + 1, 0);
+  const leads = pointing?.kind === "leads" ? root.pointers.length : 0;
   byId("claim").textContent = [
-    claims[coverage], `${counted(lines, "line")} verbatim${leads.length ? `, and ${counted(leads.length, "lead")}` : ""}.`,
-    spending.overview ? `An overview, with ${counted(residency.signatures?.length ?? 0, "signature")}.` : "",
+    claims[coverage],
+    changes.length ? `A change to ${counted(changes.length, "file")}${spending.diff ? ", with a diff" : ""}.` : "",
+    lines || !changes.length ? `${counted(lines, "line")} verbatim${leads ? `, and ${counted(leads, "lead")}` : ""}.` : "",
+    spending.overview ? `An overview, with ${counted(root.pointers.length - leads, "signature")}.` : "",
     residency.weak ? "The evidence is weak." : "", filteredWords(),
   ].filter(Boolean).join(" ");
 
+  const autoWords = budget ? `auto, at most ${thousands(budget)}` : "auto, as needed";
   byId("totals").append(el("b", thousands(root.tokens)), " tokens of source in ", el("b", thousands(tokens)),
-    ` (${percent(tokens, root.tokens)}) `, el("span", `Budget ${auto ? "auto, at most " : ""}${thousands(budget)}`));
+    ` (${percent(tokens, root.tokens)}) `, el("span", `Budget ${auto ? autoWords : thousands(budget)}`));
   /** @type {[string, string, number][]} */
   const expenses = [
     ["verbatim", "Verbatim code", spending.verbatim],
     ["compressed", "Compressed code", spending.compressed],
     ["atoms", "Atoms", spending.atoms],
     ["leads", "Leads", spending.leads],
-    ["leads", "Overview", spending.overview],
+    ["overview", "Overview", spending.overview],
     ["paths", "Paths", spending.paths],
     ["skipped", "Skipped files", spending.skipped],
-    ["frame", "Header and notes", spending.frame],
+    ["changed", "Diff", spending.diff],
+    ["other", "Other sections", spending.other],
+    ["frame", "Header", spending.frame],
     ["unused", "Unused", auto ? 0 : budget - tokens],
   ];
   byId("bar").append(...barParts(expenses.map(([kind, , size]) => [kind, size])));
@@ -168,15 +177,20 @@ function drawHeader() {
     .map(([kind, label, size]) => el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", thousands(size)))));
 }
 
-const changedLines = residency.files.flatMap((file) => file.changed ?? []).reduce((sum, place) => sum + place.end - place.start + 1, 0);
-
 /** @param {Item} item */
 function legendView(item) {
   /** @type {(kind: string, label: string, size: string) => HTMLElement} */
   const entry = (kind, label, size) => el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", size));
   const entries = sights.filter((sight) => item.seen[sight] > 0).map((sight) => entry(sight, sightNames[sight], percent(item.seen[sight], item.tokens)));
-  if (changedLines) entries.push(entry("changed", "Changed lines, in all", thousands(changedLines)));
-  return item.pointers.length ? [...entries, entry("leads", pointers.title, thousands(item.pointers.length))] : entries;
+  const within = fileItems.filter(({ path }) => !item.parent || `${path}/`.startsWith(`${item.path}/`));
+  /** @type {[string, string, number][]} */
+  const marks = [
+    ["changed-file", "Changed files", within.filter((file) => file.change).length],
+    ["changed", "New lines in the diff", within.flatMap(linesInDiff).reduce((sum, p) => sum + p.end - p.start + 1, 0)],
+    ["check-file", "Files to check", within.filter(needsCheck).length],
+    ["leads", pointers.title, item.pointers.length],
+  ];
+  return [...entries, ...marks.filter(([, , n]) => n > 0).map(([kind, label, n]) => entry(kind, label, thousands(n)))];
 }
 
 /**
