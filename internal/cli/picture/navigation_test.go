@@ -75,7 +75,7 @@ func TestSearchInChromium(t *testing.T) {
 	files["a/settle.py"] = longFunction
 	files["a/flush.py"] = "flush_queue_count = 1\n"
 	files["z/two  spaces.py"] = "def flush_queue(key):\n    log(\"gave exit code 2\")\n    raise KeyError(key)\n"
-	req := engine.BuildRequest{Intent: "rename settle_all"}
+	req := engine.BuildRequest{Intent: "rename settle_all", Budget: 64000}
 
 	t.Run("atoms with spaces, and skipped files", func(t *testing.T) {
 		b.show(t, files, req)
@@ -107,7 +107,7 @@ func TestSearchInChromium(t *testing.T) {
 		b.show(t, map[string]string{
 			"README.md":          "# send\n\nCall `send` or `send_mail`.\n",
 			"docs/send.md":       "# send_mail\n",
-			"a/use.py":           "print(send)\n",
+			"a/use.py":           "resend_all(1)\n",
 			"b/inside.py":        "def godsend():\n    pass\n",
 			"c/word.js":          "function batchSend() {}\n",
 			"d/long.py":          "def send_mail_again():\n    pass\n",
@@ -116,7 +116,8 @@ func TestSearchInChromium(t *testing.T) {
 			"z/post.py":          "def send():\n    pass\n",
 		}, engine.BuildRequest{Intent: "what does the README say", Coverage: "atoms"})
 		b.search("send")
-		b.expect(listed, "z/post.py,tests/test_post.py,e/short.py,d/long.py,c/word.js,b/inside.py,a/use.py,docs/send.md,README.md")
+		b.expect(listed, "z/post.py,tests/test_post.py,e/short.py,d/long.py,c/word.js,b/inside.py,"+
+			"a/use.py,docs/send.md,README.md")
 		for _, part := range []string{"send_ma", "sendMail", "send mail"} {
 			b.search(part)
 			b.expect(listed+".slice(0, 2)", "e/short.py,d/long.py")
@@ -197,6 +198,8 @@ func TestPointersInChromium(t *testing.T) {
 			b.eval(link + ".click()")
 			b.sees("#file .target", "Lead", places[0].Name, places[0].Ref, "pointed at")
 			b.expect(first("#file .target pre"), "null")
+			b.search(places[0].Name)
+			b.sees("#panel a", "Defines "+places[0].Name)
 		})
 	}
 }

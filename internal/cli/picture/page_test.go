@@ -142,7 +142,7 @@ func TestInChromium(t *testing.T) {
 		d := dataOf(t, smallTree(), engine.BuildRequest{Intent: "rename retry_delay"})
 		d.Files[0].Spans = []span{{Start: 1, End: 2, Form: plan.Compressed, Tokens: 20, Text: "doubles each time", Atoms: []string{"MAX_DELAY"}}}
 		lead := place{Path: "art/paint.py", Start: 6, End: 8, Name: "paint_1", Ref: "art/paint.py:6-8"}
-		d.Sections = []section{{Title: "Evidence", Kind: "evidence"}, {Title: "Leads", Kind: "leads", Places: []place{lead}}}
+		d.Sections = []section{{Kind: "evidence"}, {Title: "Leads", Kind: "leads", Places: []place{lead}}}
 		b.showData(t, d)
 		b.follow(0)
 		b.sees("#file", "Compressed", "doubles each time", "MAX_DELAY")

@@ -91,7 +91,8 @@ func TestSpendingAddsUpAtEveryCoverage(t *testing.T) {
 	for coverage, budget := range map[string]int{"atoms": 64000, "graded": 1800, "evidence": 1800} {
 		r := build(t, files, engine.BuildRequest{Intent: "rename retry_delay", Coverage: coverage, Budget: budget})
 		s, costs := measure(r)
-		if sum := s.Verbatim + s.Compressed + s.Atoms + s.Leads + s.Overview + s.Paths + s.Skipped + s.Diff + s.Other + s.Frame; sum != tokens.Count(r.Text) {
+		sum := s.Verbatim + s.Compressed + s.Atoms + s.Leads + s.Overview + s.Paths + s.Skipped + s.Diff + s.Other + s.Frame
+		if sum != tokens.Count(r.Text) {
 			t.Errorf("%s: the parts %+v make %d, and the text has %d", coverage, s, sum, tokens.Count(r.Text))
 		}
 		if string(r.Plan.Coverage) != coverage || s.Verbatim == 0 || (s.Skipped == 0) != (coverage == "evidence") {

@@ -27,6 +27,7 @@ var sectionKinds = map[string]string{
 	claim.SignaturesHead: "signatures",
 	claim.ChangeHead:     "change",
 	claim.LeftBehindHead: "check",
+	claim.TestsHead:      "tests",
 	claim.DiffHead:       "diff",
 }
 
@@ -37,6 +38,8 @@ type place struct {
 	End   int    `json:"end"`
 	Name  string `json:"name"`
 	Ref   string `json:"ref"`
+	// Defines are the definitions on those lines that Name spells out.
+	Defines []string `json:"defines,omitempty"`
 	// Tokens is the size of those lines, and Above that of the lines before them.
 	Tokens int `json:"tokens"`
 	Above  int `json:"above"`
@@ -66,9 +69,18 @@ func sections(r *engine.Residency) (all []section) {
 func placeOf(r *engine.Residency, path string, at lines.Range, name string) place {
 	f := r.Snapshot.Find(path)
 	tokens := f.TokensOf(at.Start, at.End)
-	return place{
+	p := place{
 		Path: path, Start: at.Start, End: at.End, Name: name,
 		Ref:    fmt.Sprintf("%s:%d-%d", format.Path(path), at.Start, at.End),
 		Tokens: tokens, Above: f.TokensOf(1, at.End) - tokens,
 	}
+	if name == "" {
+		return p
+	}
+	for _, d := range f.Definitions() {
+		if d.Start <= at.End && d.End >= at.Start && strings.Contains(name, d.Name) {
+			p.Defines = append(p.Defines, d.Name)
+		}
+	}
+	return p
 }

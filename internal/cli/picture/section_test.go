@@ -14,7 +14,7 @@ func TestAnOverviewInChromium(t *testing.T) {
 	files["README.md"] = "# Post\n\nPost delivers mail.\n"
 	files["net/send.py"] = "from .retry import retry_delay\n\nretry_delay(1)\n"
 	b := startBrowser(t)
-	d := b.show(t, files, engine.BuildRequest{Intent: "give me an overview", Coverage: "evidence", Budget: engine.AutoBudget})
+	d := b.show(t, files, engine.BuildRequest{Intent: "give me an overview", Coverage: "evidence"})
 	b.sees("#claim", "An overview, with", "3 lines verbatim")
 	b.sees("#totals", "at most 6,000")
 	b.sees("#spending", "Overview")
@@ -27,19 +27,19 @@ func TestAnOverviewInChromium(t *testing.T) {
 
 func TestEverySectionOfTheTextIsOnThePageInChromium(t *testing.T) {
 	files := crowdedTree()
-	files["net/send.py"] = "from .retry import retry_delay\n\ndef send(x):\n    retry_delay(1)\n    x.retry_delay()\n"
+	files["net/send.py"] = "from .retry import retry_delay\n\ndef send(x):\n    retry_delay(1)\n"
+	files["net/line.py"] = "class Line:\n    def close(self):\n        pass\n\nLine().close()\nother.close()\n"
 	files["tests/test_send.py"] = "from net.send import send\n\ndef test_send():\n    send(1)\n"
-	files["package-lock.json"] = `{"lockfileVersion": 3, "packages": {"node_modules/left-pad": {"version": "1.3.0"}}}`
+	files["run.log"] = strings.Repeat("2020-01-01 10:00:00 INFO sent a message\n", 30_000)
 	b := startBrowser(t)
-	for intent, want := range map[string]string{
-		"who uses retry_delay":                      "definition(1 of 1)",
-		"which left-pad does package-lock.json pin": "Summary of package-lock.json",
-		"add a backoff like the retry one":          "Every line shown",
-		"how is an order settled on a zeppelin":     "zeppelin",
-		"give me an overview":                       "def retry_delay",
+	for want, req := range map[string]engine.BuildRequest{
+		"definition(1 of 1)": {Intent: "who uses Line.close"},
+		"Summary of run.log": {Intent: "rename send", Coverage: "atoms", Budget: 200_000},
+		"Every line shown":   {Intent: "add a backoff like the retry one"},
+		"pytest":             {Intent: "which tests cover retry_delay"},
 	} {
-		t.Run(intent, func(t *testing.T) {
-			r := build(t, files, engine.BuildRequest{Intent: intent})
+		t.Run(req.Intent, func(t *testing.T) {
+			r := build(t, files, req)
 			b.showBuilt(t, r)
 			b.sees("#panel", want)
 			var heads []string
@@ -48,8 +48,8 @@ func TestEverySectionOfTheTextIsOnThePageInChromium(t *testing.T) {
 					heads = append(heads, head)
 				}
 			}
-			b.expect(`[...document.querySelectorAll("#panel h2")].map((e) => e.innerText).filter((s) => s !== "Evidence")`,
-				strings.Join(heads, ","))
+			const titles = `[...document.querySelectorAll("#panel h2")].map((e) => e.innerText)`
+			b.expect(titles+`.filter((title) => title !== "Evidence")`, strings.Join(heads, ","))
 		})
 	}
 
@@ -68,7 +68,7 @@ func TestLongListsAndPathsInChromium(t *testing.T) {
 	const folder = "app/src/main/java/com/example/shop/components/account-list/"
 	files := map[string]string{}
 	for i := range 9 {
-		files[fmt.Sprintf("%ssettle-order-view-%d.py", folder, i)] = fmt.Sprintf("def view_%d():\n    settle_all(%d)\n", i, i)
+		files[fmt.Sprintf("%ssettle-order-view-%d.py", folder, i)] = fmt.Sprintf("settle_all(%d)\n", i)
 	}
 	b := startBrowser(t)
 	b.show(t, files, engine.BuildRequest{Intent: "rename settle_all"})
@@ -105,7 +105,8 @@ func TestTheBudgetIsOneThatApplied(t *testing.T) {
 		{"give me an overview", 9000, 9000},
 		{"rename retry_delay", engine.AutoBudget, 0},
 	} {
-		if got := dataOf(t, smallTree(), engine.BuildRequest{Intent: c.intent, Budget: c.given}).Budget; got != c.want {
+		req := engine.BuildRequest{Intent: c.intent, Budget: c.given}
+		if got := dataOf(t, crowdedTree(), req).Budget; got != c.want {
 			t.Errorf("%+v: got %d", c, got)
 		}
 	}

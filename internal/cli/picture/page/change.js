@@ -1,7 +1,12 @@
 
 // A change: its files, and their patches.
 
-/** @typedef {{text: string, kind: "hunk" | "old" | "new" | "same", line: number}} DiffLine Its line is 0 unless the tree has it. */
+/**
+ * @typedef {object} DiffLine
+ * @property {string} text
+ * @property {"hunk" | "old" | "new" | "same"} kind
+ * @property {number} line 0 unless the tree has it.
+ */
 
 /**
  * @param {Change} change

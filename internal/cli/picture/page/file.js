@@ -10,7 +10,7 @@ const depthWords = {
 };
 
 /**
- * A button that copies a ref. It selects it too, for a browser that keeps its clipboard from the page.
+ * A button that copies a ref or a command. It selects it too, for a browser that keeps its clipboard from the page.
  * @param {string} ref
  */
 function refView(ref) {

@@ -25,6 +25,7 @@
  * @property {number} start
  * @property {number} end
  * @property {string} name
+ * @property {string[]} [defines]
  * @property {string} ref
  * @property {number} tokens
  * @property {number} above
@@ -45,7 +46,7 @@
  * @typedef {object} Section
  * @property {string} title
  * @property {string[]} [lines]
- * @property {"evidence" | "leads" | "signatures" | "change" | "check" | "diff"} [kind]
+ * @property {"evidence" | "leads" | "signatures" | "change" | "check" | "tests" | "diff"} [kind]
  * @property {Place[]} [places]
  *
  * @typedef {object} Change

@@ -36,11 +36,7 @@ function haystackOf(item) {
   const spans = item.file?.spans ?? [];
   const defined = spans.flatMap((s) => [...(s.declares ?? []), ...(s.defined ?? [])]);
   const pointed = item.pointers.map((p) => p.name);
-  // A signature's name is the last word before its parameters or its body. A Go method's receiver comes before it.
-  const nameIn = (/** @type {string} */ signature) =>
-    /([\p{L}\p{N}_]+)\s*(?:[(<[{:=]|\b(?:struct|interface|extends|implements)\b|$)/u
-      .exec(signature.replace(/^func \(.*?\)/, ""))?.[1] ?? "";
-  const names = [...defined, ...(pointing?.kind === "signatures" ? pointed.map(nameIn) : pointed)];
+  const names = [...defined, ...item.pointers.flatMap((p) => p.defines ?? [])];
   const rest = [
     ...spans.flatMap((s) => [s.text ?? "", ...(s.atoms ?? [])]),
     ...item.remarks.map((r) => r.text), item.change?.details ?? "", item.change?.diff ?? "",

@@ -31,10 +31,6 @@ function lineRow(text) {
   const indent = text.search(/\S|$/), words = text.slice(indent), references = referencesIn(words);
   const listed = isList(words, references), row = el(listed ? "div.line.list" : "div.line");
   row.style.marginLeft = `${Math.min(indent, 12) * 6}px`;
-  if (words.startsWith("$ ")) {
-    row.append(refView(words.slice(2)));
-    return row;
-  }
   let done = 0;
   for (const { path, line, from, to } of references) {
     const between = words.slice(done, from);
@@ -48,12 +44,22 @@ function lineRow(text) {
 }
 
 /**
+ * A test, or the command that runs it.
+ * @param {string} text
+ */
+function testRow(text) {
+  const command = /^ +\$ (.*)/.exec(text)?.[1];
+  return command ? el("div.line", refView(command)) : lineRow(text);
+}
+
+/**
  * @param {Section} section
  * @returns {HTMLElement[]} Nothing for evidence that there is none of, where other sections are the answer.
  */
 function sectionBody({ kind, lines = [], places }) {
   if (kind === "change") return [lineRow(lines[0]), paged(changes, changeRow)];
   if (kind === "diff") return [paged(changes.filter(({ diff }) => diff), patchRow)];
+  if (kind === "tests") return [paged(lines, testRow)];
   if (kind !== "evidence") return [places && kind !== "signatures" ? paged(places, placeRow) : paged(lines, lineRow)];
   const evidence = fileItems.filter(hasEvidence);
   if (evidence.length) return [paged(evidence, evidenceRow)];
