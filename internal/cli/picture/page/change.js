@@ -1,4 +1,3 @@
-
 // A change: its files, and their patches.
 
 /**
@@ -39,15 +38,26 @@ function diffView(change, query) {
   const view = el("div.diff");
   for (const { text, kind, line } of diffLines(change)) {
     const [sign, rest] = kind === "hunk" ? ["", text] : [text[0], text.slice(1)];
-    view.append(el(`div.${kind}`, el("span.number", line > 0 && String(line)), el("span", sign),
-      el("span", ...marked(visible(rest), query))));
+    view.append(
+      el(
+        `div.${kind}`,
+        el("span.number", line > 0 && String(line)),
+        el("span", sign),
+        el("span", ...marked(visible(rest), query)),
+      ),
+    );
   }
   return view;
 }
 
 /** @param {Change} change */
 function changeLine({ status, details, named }) {
-  return el("p.why", el(`span.status.${status}`, status), ` ${oneLine(details)}`, !named && "; only counted for the agent");
+  return el(
+    "p.why",
+    el(`span.status.${status}`, status),
+    ` ${oneLine(details)}`,
+    !named && "; only counted for the agent",
+  );
 }
 
 /** @param {Change} change */
@@ -72,7 +82,13 @@ function patchRow(change) {
  * @param {Query | null} query
  */
 function changeView(change, query) {
-  const view = el("div.span", el("h3", el("b", "The change")), changeLine(change), hiddenLine(change), diffView(change, query));
+  const view = el(
+    "div.span",
+    el("h3", el("b", "The change")),
+    changeLine(change),
+    hiddenLine(change),
+    diffView(change, query),
+  );
   view.style.borderColor = "var(--changed)";
   return view;
 }

@@ -1,4 +1,3 @@
-
 // An open file: what the agent has of it, from top to bottom.
 
 /** @type {Record<Depth, string>} */
@@ -14,7 +13,9 @@ const depthWords = {
  * @param {string} ref
  */
 function refView(ref) {
-  const code = el("code", oneLine(ref)), action = el("span", "Copy"), button = el("button.ref", code, action);
+  const code = el("code", oneLine(ref)),
+    action = el("span", "Copy"),
+    button = el("button.ref", code, action);
   button.addEventListener("click", async () => {
     getSelection()?.selectAllChildren(code);
     try {
@@ -50,7 +51,10 @@ function marked(text, query) {
  */
 function sectionOf(form, kind, { start, end, tokens, ref }) {
   const range = start === end ? `line ${start}` : `lines ${start}–${end}`;
-  const section = el("section.span", el("h3", el("b", form), " ", el("span.soft", `${range}, ${counted(tokens, "token")} of source `), refView(ref)));
+  const section = el(
+    "section.span",
+    el("h3", el("b", form), " ", el("span.soft", `${range}, ${counted(tokens, "token")} of source `), refView(ref)),
+  );
   section.style.borderColor = `var(--${kind})`;
   Object.assign(section.dataset, { start, end });
   return section;
@@ -63,17 +67,28 @@ function sectionOf(form, kind, { start, end, tokens, ref }) {
  * @param {Query | null} query
  */
 function spanView(item, file, span, query) {
-  const listed = file.depth === "atoms", unlisted = item.change?.diff ? "Not shown, beyond the diff" : "Not shown";
+  const listed = file.depth === "atoms",
+    unlisted = item.change?.diff ? "Not shown, beyond the diff" : "Not shown";
   const form = span.form !== "tombstone" ? sightNames[span.form] : listed ? "Tombstone" : unlisted;
   const section = sectionOf(form, sightOf(file, span), span);
   section.append(whyLine(span.why ?? []) || "");
-  const changed = (item.change?.lines ?? []).filter((place) => place.start <= span.end && place.end >= span.start)
+  const changed = (item.change?.lines ?? [])
+    .filter((place) => place.start <= span.end && place.end >= span.start)
     .map((place) => ({ start: Math.max(place.start, span.start), end: Math.min(place.end, span.end) }));
-  if (changed.length) section.append(el("p.why", `Changed: ${changed.map(({ start, end }) => (start === end ? start : `${start}–${end}`)).join(", ")}.`));
+  if (changed.length)
+    section.append(
+      el(
+        "p.why",
+        `Changed: ${changed.map(({ start, end }) => (start === end ? start : `${start}–${end}`)).join(", ")}.`,
+      ),
+    );
   /** @type {(line: number) => string} */
   const number = (line) => (changed.some(({ start, end }) => start <= line && line <= end) ? `+ ${line}` : `${line}`);
   const names = [...(span.declares ?? []), ...(span.defined ?? [])];
-  section.classList.toggle("defines", names.some((name) => query?.anywhere.test(name)));
+  section.classList.toggle(
+    "defines",
+    names.some((name) => query?.anywhere.test(name)),
+  );
   if (span.text) {
     const lines = span.text.replace(/\r?\n$/, "").split(/\r?\n/);
     const gutter = span.form === "verbatim" && el("pre.gutter", lines.map((_, i) => number(span.start + i)).join("\n"));
@@ -81,7 +96,10 @@ function spanView(item, file, span, query) {
     section.append(el("div.source", gutter, el("pre.code", ...marked(visible(lines.join("\n")), query))));
   }
   const atoms = el("ul.atoms");
-  for (const [tag, list] of /** @type {const} */ ([["li.defined", span.defined], ["li", span.atoms]])) {
+  for (const [tag, list] of /** @type {const} */ ([
+    ["li.defined", span.defined],
+    ["li", span.atoms],
+  ])) {
     for (const atom of list ?? []) atoms.append(el(tag, ...marked(oneLine(atom), query)));
   }
   if (atoms.childElementCount) section.append(atoms);
@@ -95,8 +113,14 @@ function spanView(item, file, span, query) {
 function pointerView(place, query) {
   const section = sectionOf(pointers.label, "leads", place);
   section.classList.add("pointer");
-  section.append(el("p", place.name && el("code", ...marked(oneLine(place.name), query)), " ",
-    el("span.soft", "The agent is pointed at these lines, and can page them.")));
+  section.append(
+    el(
+      "p",
+      place.name && el("code", ...marked(oneLine(place.name), query)),
+      " ",
+      el("span.soft", "The agent is pointed at these lines, and can page them."),
+    ),
+  );
   return section;
 }
 
@@ -107,11 +131,13 @@ function pointerView(place, query) {
  */
 function remarkViews(item, query) {
   return [...new Set(item.remarks.map(({ section }) => section))].map((section) => {
-    const rows = item.remarks.filter((remark) => remark.section === section).map(({ text, line }) => {
-      const row = el("p", el("code", ...marked(oneLine(text), query)));
-      row.dataset.line = String(line);
-      return row;
-    });
+    const rows = item.remarks
+      .filter((remark) => remark.section === section)
+      .map(({ text, line }) => {
+        const row = el("p", el("code", ...marked(oneLine(text), query)));
+        row.dataset.line = String(line);
+        return row;
+      });
     const view = el("div.span", el("h3", el("b", headingOf(section))), ...rows);
     view.style.borderColor = section.kind === "check" ? "var(--check)" : "var(--other)";
     return view;
@@ -149,5 +175,8 @@ function targetIn(view, line) {
   const first = (/** @type {string[]} */ ...selectors) => selectors.map((s) => view.querySelector(s)).find(Boolean);
   if (!line) return first(".defines .exact", ".defines .found", ".exact", ".found");
   const span = [...view.querySelectorAll("section")].find((section) => Number(section.dataset.end) >= line);
-  return first(`.pointer[data-start="${line}"]`) ?? (span?.querySelector(".source") ? span : first(`[data-line="${line}"]`) ?? span);
+  return (
+    first(`.pointer[data-start="${line}"]`) ??
+    (span?.querySelector(".source") ? span : (first(`[data-line="${line}"]`) ?? span))
+  );
 }

@@ -1,4 +1,3 @@
-
 // What is open, and the keys, clicks and addresses that change it.
 
 const map = byId("map");
@@ -29,8 +28,13 @@ const answer = answerPanel();
 /** @type {[string, () => HTMLElement[]][]} */
 const panels = [
   ["Answer", () => answer],
-  ["Files", () => (state.found ? foundPanel(state.found, state.query)
-    : folderPanel(state.at.file ? (state.at.parent ?? root) : state.at))],
+  [
+    "Files",
+    () =>
+      state.found
+        ? foundPanel(state.found, state.query)
+        : folderPanel(state.at.file ? (state.at.parent ?? root) : state.at),
+  ],
   [`Skipped ${thousands(residency.skipped.length)}`, skippedPanel],
   ["Header", headerPanel],
 ];
@@ -53,13 +57,18 @@ function showTab(index) {
 }
 
 function markLinks() {
-  for (const link of document.querySelectorAll("a")) link.ariaCurrent = link.dataset.path === state.at.path ? "true" : null;
+  for (const link of document.querySelectorAll("a"))
+    link.ariaCurrent = link.dataset.path === state.at.path ? "true" : null;
 }
 
 function drawMap() {
   if (map.hidden) return;
   state.tiles = layOut(state.at, { x: 0, y: 0, w: map.clientWidth, h: map.clientHeight });
-  paint(/** @type {HTMLCanvasElement} */ (byId("canvas")), state.tiles, state.found && new Set(state.found.hits.map(({ item }) => item)));
+  paint(
+    /** @type {HTMLCanvasElement} */ (byId("canvas")),
+    state.tiles,
+    state.found && new Set(state.found.hits.map(({ item }) => item)),
+  );
   byId("nothing").hidden = state.tiles.length > 0;
   markChosen();
 }
@@ -78,15 +87,25 @@ function focusStage() {
  * @param {{x: number, y: number}} [point]
  */
 function mark(tile, point) {
-  const marker = byId("marker"), tip = byId("tip");
+  const marker = byId("marker"),
+    tip = byId("tip");
   marker.hidden = tip.hidden = !tile;
   if (!tile) return;
-  Object.assign(marker.style, { left: `${tile.x}px`, top: `${tile.y}px`, width: `${Math.max(tile.w, 5)}px`, height: `${Math.max(tile.h, 5)}px` });
+  Object.assign(marker.style, {
+    left: `${tile.x}px`,
+    top: `${tile.y}px`,
+    width: `${Math.max(tile.w, 5)}px`,
+    height: `${Math.max(tile.h, 5)}px`,
+  });
   tip.replaceChildren(tipView(tile.item));
-  const { x, y } = point ?? { x: tile.x + tile.w / 2, y: tile.y + tile.h / 2 }, away = 14;
+  const { x, y } = point ?? { x: tile.x + tile.w / 2, y: tile.y + tile.h / 2 },
+    away = 14;
   /** @type {(at: number, size: number, room: number) => string} */
   const beside = (at, size, room) => `${Math.max(0, at + away + size <= room ? at + away : at - away - size)}px`;
-  Object.assign(tip.style, { left: beside(x, tip.offsetWidth, map.clientWidth), top: beside(y, tip.offsetHeight, map.clientHeight) });
+  Object.assign(tip.style, {
+    left: beside(x, tip.offsetWidth, map.clientWidth),
+    top: beside(y, tip.offsetHeight, map.clientHeight),
+  });
 }
 
 function chosenTile() {
@@ -96,7 +115,8 @@ function chosenTile() {
 function markChosen() {
   const tile = map.matches(":focus-visible") ? chosenTile() : undefined;
   mark(tile);
-  if (tile) byId("spoken").textContent = `${oneLine(tile.item.name)}: ${sizeWords(tile.item)}. ${sightWords(tile.item)}.`;
+  if (tile)
+    byId("spoken").textContent = `${oneLine(tile.item.name)}: ${sizeWords(tile.item)}. ${sightWords(tile.item)}.`;
 }
 
 /** Shows what the address names, so that links and the browser's Back button work. */
@@ -159,7 +179,12 @@ function pointOf(event) {
 }
 
 /** @type {Map<string, [number, number]>} */
-const arrows = new Map([["ArrowLeft", [-1, 0]], ["ArrowRight", [1, 0]], ["ArrowUp", [0, -1]], ["ArrowDown", [0, 1]]]);
+const arrows = new Map([
+  ["ArrowLeft", [-1, 0]],
+  ["ArrowRight", [1, 0]],
+  ["ArrowUp", [0, -1]],
+  ["ArrowDown", [0, 1]],
+]);
 
 /** @param {KeyboardEvent | MouseEvent} event */
 function isBrowserKey(event) {
@@ -173,7 +198,8 @@ function linkOf(event) {
 
 // Left to the browser, a link to what is already open would do nothing.
 document.addEventListener("click", (event) => {
-  const link = linkOf(event), address = link?.getAttribute("href");
+  const link = linkOf(event),
+    address = link?.getAttribute("href");
   if (!link || !address || isBrowserKey(event) || event.shiftKey) return;
   event.preventDefault();
   const from = state.opener?.from ?? (state.at.file ? (state.at.parent ?? root) : state.at);
@@ -191,14 +217,16 @@ for (const type of ["pointerover", "focusin"]) {
 for (const type of ["pointerleave", "focusout"]) byId("panel").addEventListener(type, markChosen);
 
 map.addEventListener("keydown", (event) => {
-  const tile = chosenTile(), direction = arrows.get(event.key);
+  const tile = chosenTile(),
+    direction = arrows.get(event.key);
   if (!tile || isBrowserKey(event)) return;
   const index = state.tiles.indexOf(tile);
   if (event.key === "Enter" || event.key === " ") go(tile.item);
   // Left and right go by size, which reaches every tile. Up and down go by place.
   else if (direction?.[0]) state.chosen = (state.tiles[index + direction[0]] ?? tile).item;
   else if (direction) state.chosen = (neighbourOf(state.tiles, tile, direction) ?? tile).item;
-  else if (event.key === "Home" || event.key === "End") state.chosen = state.tiles.at(event.key === "Home" ? 0 : -1)?.item;
+  else if (event.key === "Home" || event.key === "End")
+    state.chosen = state.tiles.at(event.key === "Home" ? 0 : -1)?.item;
   else return;
   event.preventDefault();
   markChosen();

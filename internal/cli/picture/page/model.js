@@ -159,8 +159,17 @@ function itemAt(path) {
     const parent = path === "" ? null : itemAt(path.slice(0, Math.max(0, slash)));
     const seen = { verbatim: 0, compressed: 0, atoms: 0, name: 0, folder: 0, none: 0 };
     item = {
-      name: path.slice(slash + 1), path, parent, children: [], file: null,
-      files: 0, tokens: 0, cost: 0, seen, pointers: [], remarks: [],
+      name: path.slice(slash + 1),
+      path,
+      parent,
+      children: [],
+      file: null,
+      files: 0,
+      tokens: 0,
+      cost: 0,
+      seen,
+      pointers: [],
+      remarks: [],
     };
     parent?.children.push(item);
     items.set(path, item);
@@ -181,10 +190,12 @@ const fileItems = residency.files.map((file) => Object.assign(itemAt(file.path),
  */
 function referencesIn(text) {
   return [...text.matchAll(/"((?:[^"\\]|\\.)*)"(:\d+(?:-\d+)?)?|\S+/g)].flatMap((match) => {
-    const [word, quoted, lines = ""] = match, from = match.index;
+    const [word, quoted, lines = ""] = match,
+      from = match.index;
     const bare = quoted === undefined ? word.replace(/[:,]$/, "") : quoted.replace(/\\(["\\])/g, "$1") + lines;
     const [, name = "", number] = /^(.+?)(?::(\d+)(?:-\d+)?)?$/.exec(bare) ?? [];
-    const item = items.get(name.replace(/\/$/, "")), to = from + (quoted === undefined ? bare : word).length;
+    const item = items.get(name.replace(/\/$/, "")),
+      to = from + (quoted === undefined ? bare : word).length;
     // Within a sentence, a plain word such as "test" is a file's name only by chance.
     if (!item?.parent || name.endsWith("/") === (item.file !== null) || (from > 0 && !/[./:]/.test(bare))) return [];
     const after = from === 0 && item.file ? /^ (\d+)/.exec(text.slice(to))?.[1] : undefined;
@@ -209,8 +220,10 @@ for (const change of changes) {
 
 /** What the agent is pointed at and not shown. A residency has leads or signatures, and not both. */
 const pointing = residency.sections.find(({ kind }) => kind === "leads" || kind === "signatures");
-const pointers = pointing?.kind === "signatures" ? { title: "Signatures", label: "Signature only" }
-  : { title: "Leads", label: "Lead" };
+const pointers =
+  pointing?.kind === "signatures"
+    ? { title: "Signatures", label: "Signature only" }
+    : { title: "Leads", label: "Lead" };
 for (const place of pointing?.places ?? []) {
   for (let /** @type {Item | null} */ item = itemAt(place.path); item; item = item.parent) item.pointers.push(place);
 }
@@ -219,7 +232,8 @@ for (const section of residency.sections) {
   // An open file has views of its own for these.
   if (section === pointing || section.kind === "change" || section.kind === "diff") continue;
   for (const text of section.lines ?? []) {
-    const references = referencesIn(text), listed = isList(text, references);
+    const references = referencesIn(text),
+      listed = isList(text, references);
     for (const { path, line, from, to } of references) {
       // Of a list of files, each gets the label and its own entry.
       const own = listed ? text.slice(0, references[0].from) + text.slice(from, to) : text;
@@ -231,7 +245,8 @@ for (const section of residency.sections) {
 for (const leaf of fileItems) {
   const { file } = leaf;
   // The coverage counts some files by folder though a section names them, and then the agent has their names.
-  if (file.depth !== "atoms" && (leaf.remarks.length > 0 || leaf.change?.named || leaf.change?.diff)) file.depth = "name";
+  if (file.depth !== "atoms" && (leaf.remarks.length > 0 || leaf.change?.named || leaf.change?.diff))
+    file.depth = "name";
   const bands = bandsOf(file);
   for (let /** @type {Item | null} */ item = leaf; item; item = item.parent) {
     item.files++;
@@ -293,8 +308,10 @@ function percent(part, whole) {
  * @param {string} text
  */
 function visible(text) {
-  return text.replace(/[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
-    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return text.replace(
+    /[\0-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]/g,
+    (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
 }
 
 /**

@@ -1,13 +1,14 @@
-
 // Painting the tiles. A canvas keeps ten thousand files quick.
 
 /** The theme's colours, as a canvas needs them. */
 function palette() {
   const probe = byId("canvas");
-  return Object.fromEntries([...sights, "leads", "changed", "check", "card", "ink", "soft"].map((name) => {
-    probe.style.color = `var(--${name})`;
-    return [name, getComputedStyle(probe).color];
-  }));
+  return Object.fromEntries(
+    [...sights, "leads", "changed", "check", "card", "ink", "soft"].map((name) => {
+      probe.style.color = `var(--${name})`;
+      return [name, getComputedStyle(probe).color];
+    }),
+  );
 }
 
 /**
@@ -20,11 +21,18 @@ function palette() {
  */
 function flow({ x, y, w, h }, from, to) {
   const rowHeight = 2;
-  const rows = Math.max(1, Math.round(h / rowHeight)), start = from * rows, end = to * rows;
-  const first = Math.floor(start), last = Math.floor(end);
+  const rows = Math.max(1, Math.round(h / rowHeight)),
+    start = from * rows,
+    end = to * rows;
+  const first = Math.floor(start),
+    last = Math.floor(end);
   /** @type {(top: number, bottom: number, left: number, right: number) => Box} */
-  const box = (top, bottom, left, right) =>
-    ({ x: x + left * w, y: y + (top * h) / rows, w: (right - left) * w, h: ((bottom - top) * h) / rows });
+  const box = (top, bottom, left, right) => ({
+    x: x + left * w,
+    y: y + (top * h) / rows,
+    w: (right - left) * w,
+    h: ((bottom - top) * h) / rows,
+  });
   if (first === last) return [box(first, first + 1, start - first, end - first)];
   return [box(first, first + 1, start - first, 1), box(first + 1, last, 0, 1), box(last, last + 1, 0, end - last)];
 }
@@ -34,7 +42,8 @@ function flow({ x, y, w, h }, from, to) {
  * @param {string} colour
  */
 function stripes(pen, colour) {
-  const size = 5, swatch = new OffscreenCanvas(size, size);
+  const size = 5,
+    swatch = new OffscreenCanvas(size, size);
   const brush = /** @type {OffscreenCanvasRenderingContext2D} */ (swatch.getContext("2d"));
   brush.fillStyle = colour;
   for (let y = 0; y < size; y++) for (let i = 0; i < 3; i++) brush.fillRect((size - y + i) % size, y, 1, 1);
@@ -51,7 +60,9 @@ function paint(canvas, tiles, found) {
   canvas.width = Math.round(canvas.clientWidth * ratio);
   canvas.height = Math.round(canvas.clientHeight * ratio);
   const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-  const colours = palette(), family = getComputedStyle(canvas).fontFamily, pointed = stripes(pen, colours.leads);
+  const colours = palette(),
+    family = getComputedStyle(canvas).fontFamily,
+    pointed = stripes(pen, colours.leads);
   /** @param {number} n */
   const snap = (n) => Math.round(n * ratio) / ratio;
   pen.scale(ratio, ratio);
@@ -84,9 +95,12 @@ function paint(canvas, tiles, found) {
   function paintFile(tile, file) {
     const { item } = tile;
     const gap = Math.min(tile.w, tile.h) > 7 ? 1 : Math.min(tile.w, tile.h) * ratio > 3 ? 1 / ratio : 0;
-    const x = snap(tile.x), y = snap(tile.y);
-    const w = snap(tile.x + tile.w) - x - gap, h = snap(tile.y + tile.h) - y - gap;
-    const dimmed = found !== null && !found.has(item), evidence = hasEvidence(item);
+    const x = snap(tile.x),
+      y = snap(tile.y);
+    const w = snap(tile.x + tile.w) - x - gap,
+      h = snap(tile.y + tile.h) - y - gap;
+    const dimmed = found !== null && !found.has(item),
+      evidence = hasEvidence(item);
     pen.globalAlpha = dimmed ? 0.25 : 1;
     pen.fillStyle = colours[file.depth];
     pen.fillRect(x, y, w, h);
@@ -101,7 +115,8 @@ function paint(canvas, tiles, found) {
       return boxes[0];
     };
     for (const place of item.pointers) band(pointed, place.above, place.tokens);
-    let above = 0, shown;
+    let above = 0,
+      shown;
     for (const [sight, tokens] of evidence ? bandsOf(file) : []) {
       if (sight !== file.depth) shown = band(colours[sight], above, tokens);
       above += tokens;
@@ -118,7 +133,9 @@ function paint(canvas, tiles, found) {
     }
     const nameHeight = 18;
     // A name must not cover the bands that it names.
-    const top = [y, y + h - nameHeight].find((at) => !painted.some((box) => box.y < at + nameHeight && box.y + box.h > at));
+    const top = [y, y + h - nameHeight].find(
+      (at) => !painted.some((box) => box.y < at + nameHeight && box.y + box.h > at),
+    );
     if (w < 40 || h < nameHeight || top === undefined) return;
     pen.font = `${evidence ? 600 : 400} 11px ${family}`;
     pen.fillStyle = colours.ink;
@@ -139,34 +156,48 @@ function paint(canvas, tiles, found) {
 
   /** Frames the files that changed or need a check, and names each where that hides no other. */
   function paintFlags() {
-    const leastSide = 10, labelHeight = 15, mostLabels = 60;
+    const leastSide = 10,
+      labelHeight = 15,
+      mostLabels = 60;
     flagged.sort((a, b) => Number(!a.item.change) - Number(!b.item.change));
     /** @type {(at: number, size: number, room: number) => number} */
     const within = (at, size, room) => snap(Math.max(1, Math.min(at, room - size - 1)));
     const frames = flagged.map(({ x, y, w, h }) => {
-      const wide = Math.max(w, leastSide), high = Math.max(h, leastSide);
+      const wide = Math.max(w, leastSide),
+        high = Math.max(h, leastSide);
       return {
-        x: within(x + (w - wide) / 2, wide, canvas.clientWidth), w: snap(wide),
-        y: within(y + (h - high) / 2, high, canvas.clientHeight), h: snap(high),
+        x: within(x + (w - wide) / 2, wide, canvas.clientWidth),
+        w: snap(wide),
+        y: within(y + (h - high) / 2, high, canvas.clientHeight),
+        h: snap(high),
       };
     });
     const taken = [...frames];
     /** @type {(a: Box) => boolean} */
-    const isFree = (a) => a.x >= 0 && a.y >= 0 && a.x + a.w <= canvas.clientWidth && a.y + a.h <= canvas.clientHeight &&
+    const isFree = (a) =>
+      a.x >= 0 &&
+      a.y >= 0 &&
+      a.x + a.w <= canvas.clientWidth &&
+      a.y + a.h <= canvas.clientHeight &&
       !taken.some((b) => a.x < b.x + b.w && b.x < a.x + a.w && a.y < b.y + b.h && b.y < a.y + a.h);
     pen.lineWidth = 2;
     pen.font = `600 11px ${family}`;
     frames.forEach(({ x, y, w, h }, i) => {
-      const { item } = flagged[i], colour = item.change ? colours.changed : colours.check;
+      const { item } = flagged[i],
+        colour = item.change ? colours.changed : colours.check;
       pen.strokeStyle = colour;
       pen.strokeRect(x, y, w, h);
       if (i >= mostLabels) return;
       // The word tells the two apart for those who cannot tell red from green.
       const name = (needsCheck(item) ? "check " : "") + fitted(oneLine(item.name), 170);
       const width = pen.measureText(name).width + 8;
-      const corners = [y - labelHeight - 1, y + h + 1].flatMap((top) => [[x - 1, top], [x + w + 1 - width, top]]);
+      const corners = [y - labelHeight - 1, y + h + 1].flatMap((top) => [
+        [x - 1, top],
+        [x + w + 1 - width, top],
+      ]);
       const label = [...corners, [x + w + 1, y - 1], [x - width - 1, y - 1]]
-        .map(([left, top]) => ({ x: left, y: top, w: width, h: labelHeight })).find(isFree);
+        .map(([left, top]) => ({ x: left, y: top, w: width, h: labelHeight }))
+        .find(isFree);
       if (!label) return;
       taken.push(label);
       pen.fillStyle = colour;

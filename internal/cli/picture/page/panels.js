@@ -1,4 +1,3 @@
-
 // The lists beside the map.
 
 /**
@@ -14,14 +13,17 @@ function itemRow(item, name, note = item.change && changeLine(item.change)) {
 function folderPanel(folder) {
   return [
     el("p.soft", `${sizeWords(folder)}.`),
-    paged(folder.children, (item) => itemRow(item, item.file ? el("span", oneLine(item.name)) : el("b", `${oneLine(item.name)}/`))),
+    paged(folder.children, (item) =>
+      itemRow(item, item.file ? el("span", oneLine(item.name)) : el("b", `${oneLine(item.name)}/`)),
+    ),
   ];
 }
 
 /** @param {Found} found */
 function foundWords({ hits: files, skipped }) {
   const places = [];
-  if (files.length || !skipped.length) places.push(`the path, shown lines or atoms of ${counted(files.length, "file")}`);
+  if (files.length || !skipped.length)
+    places.push(`the path, shown lines or atoms of ${counted(files.length, "file")}`);
   if (skipped.length) places.push(`the path of ${counted(skipped.length, "skipped file")}`);
   return `Found in ${places.join(", and in ")}.`;
 }
@@ -35,9 +37,19 @@ function foundPanel(found, query) {
   return [
     el("p.soft", foundWords(found)),
     paged(hits, ({ item, name }) =>
-      itemRow(item, pathLabel(item.path), name ? el("p.why", "Defines ", el("code", ...marked(oneLine(name), query))) : undefined)),
-    paged(skipped, ({ path, reason }) => el("div.row", el("div", pathLabel(path)), el("p.why", `Skipped: ${oneLine(reason)}`))),
-    el("p.soft", `Code that the residency does not hold was not searched: resident atoms searches the tree. ${filteredWords()}`),
+      itemRow(
+        item,
+        pathLabel(item.path),
+        name ? el("p.why", "Defines ", el("code", ...marked(oneLine(name), query))) : undefined,
+      ),
+    ),
+    paged(skipped, ({ path, reason }) =>
+      el("div.row", el("div", pathLabel(path)), el("p.why", `Skipped: ${oneLine(reason)}`)),
+    ),
+    el(
+      "p.soft",
+      `Code that the residency does not hold was not searched: resident atoms searches the tree. ${filteredWords()}`,
+    ),
   ];
 }
 
@@ -49,19 +61,28 @@ function skippedPanel() {
     byReason.get(reason)?.push(path);
   }
   const others = residency.filtered ? "other " : "";
-  const summary = byReason.size ? `These ${others}files are outside the coverage, and are not on the map.` : `No ${others}file was skipped.`;
-  const groups = [...byReason].sort((a, b) => b[1].length - a[1].length).map(([reason, paths]) => {
-    const group = el("details", el("summary", el("b", oneLine(reason)), " ", el("span.soft", counted(paths.length, "file"))),
-      paged(paths, (path) => el("div.row", el("div", pathLabel(path)))));
-    group.toggleAttribute("open", residency.skipped.length <= 30);
-    return group;
-  });
+  const summary = byReason.size
+    ? `These ${others}files are outside the coverage, and are not on the map.`
+    : `No ${others}file was skipped.`;
+  const groups = [...byReason]
+    .sort((a, b) => b[1].length - a[1].length)
+    .map(([reason, paths]) => {
+      const group = el(
+        "details",
+        el("summary", el("b", oneLine(reason)), " ", el("span.soft", counted(paths.length, "file"))),
+        paged(paths, (path) => el("div.row", el("div", pathLabel(path)))),
+      );
+      group.toggleAttribute("open", residency.skipped.length <= 30);
+      return group;
+    });
   return [el("p.soft", `${filteredWords()} ${summary}`.trim()), ...groups];
 }
 
 function headerPanel() {
   return [
-    el("h2", "The intent"), el("pre", visible(residency.intent.replaceAll("\r\n", "\n").trim())),
-    el("h2", "What the agent reads first"), el("pre", visible(residency.header)),
+    el("h2", "The intent"),
+    el("pre", visible(residency.intent.replaceAll("\r\n", "\n").trim())),
+    el("h2", "What the agent reads first"),
+    el("pre", visible(residency.header)),
   ];
 }

@@ -1,4 +1,3 @@
-
 // The residency's sections, all of them, in the order in which the agent reads them.
 
 /**
@@ -14,7 +13,10 @@ function evidenceRow(item) {
   const shown = (item.file?.spans ?? []).filter((span) => span.form !== "tombstone");
   const lines = shown.reduce((sum, span) => sum + span.end - span.start + 1, 0);
   const size = el("span.number", `${thousands(lines)} of ${counted(item.file?.lines ?? 0, "line")}`);
-  return linked(el("a.row", el("div", pathLabel(item.path), size), mixBar(item), whyLine(reasonsOf(item), 2)), item.path);
+  return linked(
+    el("a.row", el("div", pathLabel(item.path), size), mixBar(item), whyLine(reasonsOf(item), 2)),
+    item.path,
+  );
 }
 
 /** @param {Place} place */
@@ -28,17 +30,24 @@ function placeRow({ path, start, end, name }) {
  * @param {string} text
  */
 function lineRow(text) {
-  const indent = text.search(/\S|$/), words = text.slice(indent), references = referencesIn(words);
-  const listed = isList(words, references), row = el(listed ? "div.line.list" : "div.line");
+  const indent = text.search(/\S|$/),
+    words = text.slice(indent),
+    references = referencesIn(words);
+  const listed = isList(words, references),
+    row = el(listed ? "div.line.list" : "div.line");
   row.style.marginLeft = `${Math.min(indent, 12) * 6}px`;
   let done = 0;
   for (const { path, line, from, to } of references) {
     const between = words.slice(done, from);
-    row.append(visible(listed ? between.trim() : between), linked(el("a", pathLabel(words.slice(from, to))), path, line));
+    row.append(
+      visible(listed ? between.trim() : between),
+      linked(el("a", pathLabel(words.slice(from, to))), path, line),
+    );
     done = to;
   }
   // What follows the only place in a line is its name or its text.
-  const rest = visible(words.slice(done)), quotes = references.length === 1 && references[0].line > 0;
+  const rest = visible(words.slice(done)),
+    quotes = references.length === 1 && references[0].line > 0;
   row.append(quotes ? el("code", rest.replace(/^:? /, "")) : rest);
   return row;
 }
@@ -58,7 +67,13 @@ function testRow(text) {
  */
 function sectionBody({ kind, lines = [], places }) {
   if (kind === "change") return [lineRow(lines[0]), paged(changes, changeRow)];
-  if (kind === "diff") return [paged(changes.filter(({ diff }) => diff), patchRow)];
+  if (kind === "diff")
+    return [
+      paged(
+        changes.filter(({ diff }) => diff),
+        patchRow,
+      ),
+    ];
   if (kind === "tests") return [paged(lines, testRow)];
   if (kind !== "evidence") return [places && kind !== "signatures" ? paged(places, placeRow) : paged(lines, lineRow)];
   const evidence = fileItems.filter(hasEvidence);
@@ -70,7 +85,8 @@ function answerPanel() {
   const contents = el("nav.contents");
   contents.ariaLabel = "Sections";
   const views = residency.sections.flatMap((section) => {
-    const heading = headingOf(section), body = sectionBody(section);
+    const heading = headingOf(section),
+      body = sectionBody(section);
     if (!body.length) return [];
     const title = el("h2", el("b", oneLine(heading)), oneLine(section.title.slice(heading.length)));
     const button = el("button", oneLine(heading));

@@ -1,4 +1,3 @@
-
 // Laying a folder out as tiles.
 
 /**
@@ -19,9 +18,10 @@ function squarify(list, { x, y, w, h }) {
   const scale = (w * h) / list.reduce((sum, item) => sum + item.tokens, 0);
   /** @type {Box[]} */
   const boxes = [];
-  for (let first = 0; first < list.length; ) {
+  for (let first = 0; first < list.length;) {
     const side = Math.max(Math.min(w, h), 1e-9);
-    let end = first, area = 0;
+    let end = first,
+      area = 0;
     for (let best = Infinity; end < list.length; end++) {
       const next = list[end].tokens * scale;
       const squared = ((area + next) / side) ** 2;
@@ -30,7 +30,8 @@ function squarify(list, { x, y, w, h }) {
       best = worst;
       area += next;
     }
-    const thickness = area / side, upright = w >= h;
+    const thickness = area / side,
+      upright = w >= h;
     for (let along = 0; first < end; first++) {
       const length = (list[first].tokens * scale) / thickness;
       boxes.push(upright ? { x, y: y + along, w: thickness, h: length } : { x: x + along, y, w: length, h: thickness });
@@ -56,7 +57,9 @@ function layOut(folder, box, level = 0) {
     const titled = !item.file && level < 2 && w > 64 && h > 3 * titleHeight;
     const margin = titled ? 2 : Math.min(w, h) > 24 ? 0.75 : 0;
     const top = titled ? titleHeight : margin;
-    const inner = item.file ? [] : layOut(item, { x: x + margin, y: y + top, w: w - 2 * margin, h: h - top - margin }, level + 1);
+    const inner = item.file
+      ? []
+      : layOut(item, { x: x + margin, y: y + top, w: w - 2 * margin, h: h - top - margin }, level + 1);
     return { x, y, w, h, item, level, titled, inner };
   });
 }

@@ -1,4 +1,3 @@
-
 // The page's header, and the elements that its views share. Strings only ever become text nodes.
 
 /**
@@ -26,11 +25,13 @@ function tinted(element, kind) {
 /** @param {[string, number][]} parts */
 function barParts(parts) {
   const whole = parts.reduce((sum, [, size]) => sum + size, 0);
-  return parts.filter(([, size]) => size > 0).map(([kind, size]) => {
-    const part = tinted(el("span"), kind);
-    part.style.flex = `${(1000 * size) / whole} 1 0`;
-    return part;
-  });
+  return parts
+    .filter(([, size]) => size > 0)
+    .map(([kind, size]) => {
+      const part = tinted(el("span"), kind);
+      part.style.flex = `${(1000 * size) / whole} 1 0`;
+      return part;
+    });
 }
 
 /**
@@ -65,7 +66,8 @@ function linked(anchor, path, line) {
  * @param {string} path
  */
 function pathLabel(path) {
-  const steps = oneLine(path).split(/(?<=\/)/), name = steps.pop();
+  const steps = oneLine(path).split(/(?<=\/)/),
+    name = steps.pop();
   return el("span.path", ...steps.map((step) => el("span.soft", step)), el("b", name));
 }
 
@@ -78,9 +80,12 @@ const pageRows = 150;
  * @param {(entry: T) => HTMLElement} row
  */
 function paged(all, row) {
-  const list = el("ul"), more = el("button.more");
+  const list = el("ul"),
+    more = el("button.more");
   const extend = () => {
-    const rows = all.slice(list.childElementCount, list.childElementCount + pageRows).map((entry) => el("li", row(entry)));
+    const rows = all
+      .slice(list.childElementCount, list.childElementCount + pageRows)
+      .map((entry) => el("li", row(entry)));
     list.append(...rows);
     more.textContent = `Show more (${thousands(all.length - list.childElementCount)} left)`;
     more.hidden = list.childElementCount === all.length;
@@ -99,7 +104,9 @@ function sizeWords(item) {
 
 /** @param {Item} item */
 function sightWords(item) {
-  const seen = sights.filter((sight) => item.seen[sight] > 0).map((sight) => `${sightNames[sight]} ${percent(item.seen[sight], item.tokens)}`);
+  const seen = sights
+    .filter((sight) => item.seen[sight] > 0)
+    .map((sight) => `${sightNames[sight]} ${percent(item.seen[sight], item.tokens)}`);
   return seen.join(", ") + (item.pointers.length ? `. ${pointers.title}: ${thousands(item.pointers.length)}` : "");
 }
 
@@ -120,8 +127,15 @@ function reasonsOf(item) {
 
 /** @param {Item} item */
 function tipView(item) {
-  return el("div", el("b", oneLine(item.path) + (item.file ? "" : "/")), el("p.soft", sizeWords(item)),
-    mixBar(item), el("p", sightWords(item)), whyLine(reasonsOf(item), 2), item.change && changeLine(item.change));
+  return el(
+    "div",
+    el("b", oneLine(item.path) + (item.file ? "" : "/")),
+    el("p.soft", sizeWords(item)),
+    mixBar(item),
+    el("p", sightWords(item)),
+    whyLine(reasonsOf(item), 2),
+    item.change && changeLine(item.change),
+  );
 }
 
 /** What the globs left out, if anything. */
@@ -150,14 +164,24 @@ function drawHeader() {
   byId("claim").textContent = [
     claims[coverage],
     changes.length ? `A change to ${counted(changes.length, "file")}${spending.diff ? ", with a diff" : ""}.` : "",
-    lines || !changes.length ? `${counted(lines, "line")} verbatim${leads ? `, and ${counted(leads, "lead")}` : ""}.` : "",
+    lines || !changes.length
+      ? `${counted(lines, "line")} verbatim${leads ? `, and ${counted(leads, "lead")}` : ""}.`
+      : "",
     spending.overview ? `An overview, with ${counted(root.pointers.length - leads, "signature")}.` : "",
-    residency.weak ? "The evidence is weak." : "", filteredWords(),
-  ].filter(Boolean).join(" ");
+    residency.weak ? "The evidence is weak." : "",
+    filteredWords(),
+  ]
+    .filter(Boolean)
+    .join(" ");
 
   const autoWords = budget ? `auto, at most ${thousands(budget)}` : "auto, as needed";
-  byId("totals").append(el("b", thousands(root.tokens)), " tokens of source in ", el("b", thousands(tokens)),
-    ` (${percent(tokens, root.tokens)}) `, el("span", `Budget ${auto ? autoWords : thousands(budget)}`));
+  byId("totals").append(
+    el("b", thousands(root.tokens)),
+    " tokens of source in ",
+    el("b", thousands(tokens)),
+    ` (${percent(tokens, root.tokens)}) `,
+    el("span", `Budget ${auto ? autoWords : thousands(budget)}`),
+  );
   /** @type {[string, string, number][]} */
   const expenses = [
     ["verbatim", "Verbatim code", spending.verbatim],
@@ -173,15 +197,22 @@ function drawHeader() {
     ["unused", "Unused", auto ? 0 : budget - tokens],
   ];
   byId("bar").append(...barParts(expenses.map(([kind, , size]) => [kind, size])));
-  byId("spending").append(...expenses.filter(([, , size]) => size > 0)
-    .map(([kind, label, size]) => el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", thousands(size)))));
+  byId("spending").append(
+    ...expenses
+      .filter(([, , size]) => size > 0)
+      .map(([kind, label, size]) =>
+        el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", thousands(size))),
+      ),
+  );
 }
 
 /** @param {Item} item */
 function legendView(item) {
   /** @type {(kind: string, label: string, size: string) => HTMLElement} */
   const entry = (kind, label, size) => el("li", tinted(el("span.swatch"), kind), label, el("span.number.soft", size));
-  const entries = sights.filter((sight) => item.seen[sight] > 0).map((sight) => entry(sight, sightNames[sight], percent(item.seen[sight], item.tokens)));
+  const entries = sights
+    .filter((sight) => item.seen[sight] > 0)
+    .map((sight) => entry(sight, sightNames[sight], percent(item.seen[sight], item.tokens)));
   const within = fileItems.filter(({ path }) => !item.parent || `${path}/`.startsWith(`${item.path}/`));
   /** @type {[string, string, number][]} */
   const marks = [
