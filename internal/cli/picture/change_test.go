@@ -53,7 +53,7 @@ func TestAChangeInChromium(t *testing.T) {
 	b.sees("header", "What changed", "A change to 4 files", "at most 2,500", "Diff")
 	b.sees("#panel", "renamed from art/old/glaze.py", "art/paint.py", "deleted +0 -200", "added +1 -0",
 		"removed: retry_delay", "sure to be broken", "test_doubles", "pytest")
-	b.sees("#legend", "Changed files\n3", "New lines in the diff\n2", "Files to check\n2")
+	b.sees("#legend", "Changed files\n3", "New lines in the diff\n2", "left behind\n2")
 	// Their tiles are a few pixels each.
 	b.expect(pixels(lightChanged)+" > 500", "true")
 	b.expect(pixels(lightCheck)+" > 100", "true")

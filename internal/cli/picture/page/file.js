@@ -4,7 +4,7 @@
 const depthWords = {
   atoms: "The agent has every atom of this file.",
   name: "Beyond any lines shown or named below, the agent has only this file's name.",
-  folder: "Beyond any lines shown or named below, the agent knows of this file only as one of a count for its folder.",
+  folder: "Beyond any lines shown or named below, the agent knows of this file only as one of a count.",
   none: "Beyond any lines shown or named below, the agent has nothing of this file.",
 };
 

@@ -106,7 +106,7 @@ const sightNames = {
   compressed: "Compressed",
   atoms: "Every atom",
   name: "Named",
-  folder: "Counted by folder",
+  folder: "Only counted",
   none: "Not shown",
 };
 const sights = /** @type {Sight[]} */ (Object.keys(sightNames));

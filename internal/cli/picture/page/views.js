@@ -218,7 +218,7 @@ function legendView(item) {
   const marks = [
     ["changed-file", "Changed files", within.filter((file) => file.change).length],
     ["changed", "New lines in the diff", within.flatMap(linesInDiff).reduce((sum, p) => sum + p.end - p.start + 1, 0)],
-    ["check-file", "Files to check", within.filter(needsCheck).length],
+    ["check-file", "Files quoted as left behind", within.filter(needsCheck).length],
     ["leads", pointers.title, item.pointers.length],
   ];
   return [...entries, ...marks.filter(([, , n]) => n > 0).map(([kind, label, n]) => entry(kind, label, thousands(n)))];
