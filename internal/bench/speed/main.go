@@ -9,10 +9,12 @@
 package main
 
 import (
+	"bytes"
 	"errors"
 	"flag"
 	"fmt"
 	"log"
+	"maps"
 	"math"
 	"os"
 	"path/filepath"
@@ -22,7 +24,7 @@ import (
 
 type comparison struct {
 	resident, repomix, baseline string
-	intent, word                string
+	intent, feature, word       string
 	runs                        int
 	scale                       bool
 	large                       string
@@ -38,6 +40,7 @@ func main() {
 	flag.StringVar(&c.repomix, "repomix", "", "the repomix command; without it, the rows that need it are left out")
 	flag.StringVar(&c.baseline, "baseline", "", "another resident binary, to compare cold scans with")
 	flag.StringVar(&c.intent, "intent", "why does a failed request return the wrong error", "the intent of each build")
+	flag.StringVar(&c.feature, "feature", "add an option to set the default timeout", "the intent of each feature")
 	flag.StringVar(&c.word, "word", "default", "a word to search for, which every folder must hold")
 	flag.IntVar(&c.runs, "runs", 5, "runs of each cold command, of which the median counts; warm calls on a FOLDER get five times as many")
 	flag.BoolVar(&c.scale, "scale", false, "also scan ten copies of each folder at once")
@@ -97,7 +100,7 @@ func (c *comparison) emptyCache() error {
 }
 
 func (c *comparison) scan(binary, dir string) []string {
-	return []string{binary, "scan", dir, "--coverage", "graded", "-i", c.intent}
+	return []string{binary, "scan", dir, "-i", c.intent}
 }
 
 // cold is a trial of a scan with an empty cache.
@@ -121,7 +124,7 @@ func (c *comparison) coldPeak(dir string) (int, error) {
 func (c *comparison) measure(folder string) (ratio float64, err error) {
 	tree := filepath.Join(c.scratch, "tree")
 	defer os.RemoveAll(tree) //nolint:errcheck // only a copy
-	if err := copyTree(folder, tree, 1); err != nil {
+	if err := cloneOrCopy(folder, tree); err != nil {
 		return 0, err
 	}
 	report, err := c.report(tree)
@@ -178,48 +181,69 @@ func (c *comparison) compareCold(tree string) (ratio float64, err error) {
 	return times[1] / times[0], err
 }
 
-// warm times calls to servers that have read the tree, and returns their peak
-// memory. Each build has a new intent, and follows an edit to a source file.
+// warm times calls to a server that has read the tree, and a new process that finds the cache filled.
+// Each has a new intent, and follows an edit in the middle of a source file. It returns the server's peak memory.
 func (c *comparison) warm(tree, edited, peer string, grep trial, runs int) (peak int, err error) {
 	original, err := os.ReadFile(filepath.Join(tree, edited))
 	if err != nil {
 		return 0, err
 	}
-	edits := 0
-	serve := func(row, budget string, search bool) error {
-		s, err := start(tree, c.resident, "serve", "--coverage", "graded", "--budget", budget)
-		if err != nil {
-			return err
-		}
-		defer s.stop()
-		build := func() (time.Duration, error) {
-			edits++
-			if err := os.WriteFile(filepath.Join(tree, edited), slices.Concat(original, slices.Repeat([]byte("\n"), edits)), 0o600); err != nil {
-				return 0, err
-			}
-			return s.tool("residency_build", map[string]any{"intent": fmt.Sprintf("%s on try %d", c.intent, edits)})()
-		}
-		if _, err := build(); err != nil {
-			return err
-		}
-		// Memory is sampled between the trials, since ps would slow them.
-		sampled := func() (time.Duration, error) {
-			now, err := residentBytes(s.cmd.Process.Pid)
-			if peak = max(peak, now); err != nil {
-				return 0, err
-			}
-			return grep()
-		}
-		if _, err = c.compare(row, peer, runs, build, sampled); err == nil && search {
-			_, err = c.compare("warm list_atoms", peer, runs, s.tool("list_atoms", map[string]any{"query": c.word}), sampled)
-		}
-		return err
-	}
-	if err := serve("warm build", "64000", false); err != nil {
+	s, err := start(tree, c.resident, "serve")
+	if err != nil {
 		return 0, err
 	}
-	err = serve("warm build, auto", "auto", true)
-	return peak, err
+	defer s.stop()
+	type arguments = map[string]any
+	edits, middle := 0, bytes.LastIndexByte(original[:len(original)/2], '\n')+1
+	afterEdit := func(call func() trial) trial {
+		return func() (time.Duration, error) {
+			edits++
+			text := slices.Concat(original[:middle], bytes.Repeat([]byte("\n"), edits), original[middle:])
+			if err := os.WriteFile(filepath.Join(tree, edited), text, 0o600); err != nil {
+				return 0, err
+			}
+			return call()()
+		}
+	}
+	build := func(args arguments) trial {
+		return afterEdit(func() trial {
+			args := maps.Clone(args)
+			if args["intent"] != nil {
+				args["intent"] = fmt.Sprint(args["intent"], " on try ", edits)
+			}
+			return s.tool("residency_build", args)
+		})
+	}
+	// Memory is sampled between the trials, since ps would slow them.
+	sampled := func() (time.Duration, error) {
+		now, err := residentBytes(s.cmd.Process.Pid)
+		if peak = max(peak, now); err != nil {
+			return 0, err
+		}
+		return grep()
+	}
+	for _, row := range []struct {
+		name string
+		call trial
+	}{
+		{"warm question", build(arguments{"intent": c.intent})},
+		{"warm, 64,000 tokens", build(arguments{"intent": c.intent, "budget": 64000})},
+		{"warm feature", build(arguments{"intent": c.feature, "kind": "feature"})},
+		{"warm report", build(arguments{"base": "HEAD"})},
+		{"warm list_atoms", s.tool("list_atoms", arguments{"query": c.word})},
+		{"new process", afterEdit(func() trial { return command(tree, c.scan(c.resident, tree)...) })},
+	} {
+		if row.name == "warm report" && !hasCommit(tree) {
+			continue
+		}
+		if _, err := row.call(); err != nil {
+			return 0, err
+		}
+		if _, err := c.compare(row.name, peer, runs, row.call, sampled); err != nil {
+			return 0, err
+		}
+	}
+	return peak, nil
 }
 
 func (c *comparison) compare(name, peer string, runs int, ours, theirs trial) ([]float64, error) {

@@ -14,6 +14,15 @@ import (
 	"resident/internal/source/walk"
 )
 
+// cloneOrCopy keeps the history of a folder that has one, since reading it takes time.
+func cloneOrCopy(from, to string) error {
+	if _, err := os.Stat(filepath.Join(from, ".git")); err != nil {
+		return copyTree(from, to, 1)
+	}
+	_, err := command(".", "git", "clone", "--quiet", "--", from, to)()
+	return err
+}
+
 // copyTree makes a git work tree at to that holds the files of from, or several copies of them.
 func copyTree(from, to string, copies int, addFlags ...string) error {
 	root, err := walk.Open(from)
@@ -77,4 +86,10 @@ func typical(r engine.Report) string {
 		}
 	}
 	return r.Files[0].Path
+}
+
+// hasCommit is false of a copy, which then has no base to report against.
+func hasCommit(tree string) bool {
+	_, err := command(tree, "git", "rev-parse", "--verify", "--quiet", "HEAD")()
+	return err == nil
 }

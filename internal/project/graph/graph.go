@@ -37,6 +37,7 @@ type Graph struct {
 
 	holders  map[string][]holder
 	imported map[*snapshot.File][]imports.Import
+	declared map[*snapshot.File][]declaration
 	defined  map[string][]Node
 	routes   []*Route // nil until they are needed
 }
@@ -47,6 +48,7 @@ func New(files []*snapshot.File, symbols *symbol.Resolver, h *history.History) *
 		byPath: map[string]*snapshot.File{}, folders: runner.NewTree(files),
 		symbols: symbols, imports: imports.NewResolver(files), history: cmp.Or(h, &history.History{}),
 		holders: map[string][]holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
+		declared: map[*snapshot.File][]declaration{},
 	}
 	files = slices.Clone(files)
 	slices.SortFunc(files, func(a, b *snapshot.File) int { return cmp.Compare(a.Path, b.Path) })
@@ -180,7 +182,10 @@ func (g *Graph) at(f *snapshot.File, line int) Node {
 	if d := symbol.Within(outlineOf(f), line); d != nil {
 		n.Definition = *d
 	}
-	if !slices.ContainsFunc(g.declarations(f), func(d declaration) bool { return d.holds(line) }) {
+	if _, known := g.declared[f]; !known {
+		g.declared[f] = g.declarations(f)
+	}
+	if !slices.ContainsFunc(g.declared[f], func(d declaration) bool { return d.holds(line) }) {
 		return n
 	}
 	for _, r := range g.allRoutes() {

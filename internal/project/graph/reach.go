@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
+	"resident/internal/project/runner"
 	"resident/internal/snapshot"
 	"resident/segment"
 )
@@ -103,15 +104,23 @@ func (g *Graph) reach(subjects []Subject) map[*snapshot.File][]hit {
 		}
 		// What many files use says less of each of them.
 		share := s.weight / math.Sqrt(float64(max(1, len(users))))
+		var f *snapshot.File
+		var inTest bool
+		var cases []runner.Case
 		for _, l := range links {
-			f, weight := l.From.File, share*l.chance
-			inCase := holdsTests(f) && caseAt(g.cases(f), l.Line) >= 0
-			if weight > 0 && (inCase || isTest(f)) {
+			if l.From.File != f { // a file's links mostly come together
+				f, inTest, cases = l.From.File, isTest(l.From.File), nil
+				if holdsTests(f) {
+					cases = g.cases(f)
+				}
+			}
+			weight, inCase := share*l.chance, caseAt(cases, l.Line) >= 0
+			if weight > 0 && (inCase || inTest) {
 				d := l.From.Definition
 				shared := d.Kind != segment.Function || strings.HasPrefix(strings.ToLower(d.Name), "set")
 				hits[f] = append(hits[f], hit{l.Line, weight, s, shared})
 			}
-			if !inCase && (!isTest(f) || l.From.Definition.Name != "") {
+			if !inCase && (!inTest || l.From.Definition.Name != "") {
 				push(&step{l.From, weight * stepFactor, s, false, s.loose})
 			}
 		}

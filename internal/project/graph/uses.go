@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
 	"resident/internal/project/imports"
@@ -22,9 +23,9 @@ type holder struct {
 }
 
 var (
-	commentLine = regexp.MustCompile(`^\s*(//|/\*|\*\s|#\s)`)
+	commentOpeners = []string{"//", "/*", "* ", "*\t", "# ", "#\t"}
 	// exportLine matches a line that only passes names on.
-	exportLine = regexp.MustCompile(`^\s*((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)` +
+	exportLine = regexp.MustCompile(`^((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)` +
 		`[\w\s,{}\[\]'";]*$`)
 )
 
@@ -35,10 +36,11 @@ func (g *Graph) holding(word string) []holder {
 	if ok || word == "" {
 		return holders
 	}
-	q := search.Word(word)
-	for _, f := range g.files {
-		if lines := f.Matches(q); lines != nil && (filetype.ByPath(f.Path).Kind == filetype.Code || isTemplate(f)) {
-			holders = append(holders, holder{f, lines})
+	q, found := search.Word(word), make([][]int, len(g.files))
+	parallel.Batches(len(found), func(i int) { found[i] = g.files[i].Matches(q) })
+	for i, f := range g.files {
+		if found[i] != nil && (filetype.ByPath(f.Path).Kind == filetype.Code || isTemplate(f)) {
+			holders = append(holders, holder{f, found[i]})
 		}
 	}
 	g.holders[word] = holders
@@ -47,9 +49,11 @@ func (g *Graph) holding(word string) []holder {
 
 // isUse reports whether a line that holds a name does more than import, export or speak of it.
 func isUse(f *snapshot.File, line int) bool {
-	text := f.Lines.Line(line)
-	return !imports.Read(f).Holds(line) && !commentLine.MatchString(text) &&
-		(!exportLine.MatchString(text) || strings.Contains(text, "function") || strings.Contains(text, "class"))
+	text := strings.TrimSpace(f.Lines.Line(line))
+	isComment := slices.ContainsFunc(commentOpeners, func(opener string) bool { return strings.HasPrefix(text, opener) })
+	onlyExports := (strings.Contains(text, "export") || strings.HasPrefix(text, "__all__")) &&
+		exportLine.MatchString(text) && !strings.Contains(text, "function") && !strings.Contains(text, "class")
+	return !isComment && !onlyExports && !imports.Read(f).Holds(line)
 }
 
 // uses returns the links from the code that uses a definition.
@@ -160,13 +164,17 @@ func (g *Graph) sees(f, other *snapshot.File) bool {
 	if path.Dir(f.Path) == folder && slices.Contains([]string{"go", "java", "csharp", "php"}, familyOf(f)) {
 		return true
 	}
-	if _, known := g.imported[f]; !known {
-		g.imported[f] = g.imports.Of(f)
-	}
-	return slices.ContainsFunc(g.imported[f], func(i imports.Import) bool {
+	return slices.ContainsFunc(g.importsOf(f), func(i imports.Import) bool {
 		isFront := path.Dir(i.Path) == folder && stemOf(i.Path) == path.Base(folder) // as index.js is
 		return i.Path == other.Path || i.Path == folder+"/" || isFront
 	})
+}
+
+func (g *Graph) importsOf(f *snapshot.File) []imports.Import {
+	if _, known := g.imported[f]; !known {
+		g.imported[f] = g.imports.Of(f)
+	}
+	return g.imported[f]
 }
 
 // named returns the definitions of a name, by the files' outlines.
@@ -217,11 +225,14 @@ func (g *Graph) fileUses(n Node) (links []Link) {
 	folder := path.Base(path.Dir(n.File.Path))
 	for _, h := range g.holding(stem) {
 		imported := familyOf(h.File) != "go" && path.Dir(h.Path) != path.Dir(n.File.Path) && g.sees(h.File, n.File) ||
-			slices.ContainsFunc(g.imports.Of(h.File), func(i imports.Import) bool { return i.Path == n.File.Path })
+			slices.ContainsFunc(g.importsOf(h.File), func(i imports.Import) bool { return i.Path == n.File.Path })
+		if h.File == n.File || !imported && !isTemplate(n.File) {
+			continue
+		}
 		for _, line := range h.lines {
 			spelt := slices.ContainsFunc([]string{folder + "/" + stem, folder + "." + stem, path.Base(n.File.Path)},
 				func(name string) bool { return strings.Contains(h.Lines.Line(line), name) })
-			if h.File != n.File && (imported || spelt && isTemplate(n.File)) {
+			if imported || spelt {
 				links = append(links, Link{Type: Uses, From: g.at(h.File, line), To: n, Line: line, chance: nearChance})
 			}
 		}

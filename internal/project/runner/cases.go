@@ -89,7 +89,11 @@ func titledCases(text lines.Text) (cases []Case) {
 	indent := func(n int) int { return len(text.Line(n)) - len(strings.TrimLeft(text.Line(n), " \t")) }
 	for n := 1; n <= text.Count(); n++ {
 		// The title may stand on the next line.
-		m := titledCall.FindStringSubmatch(text.Slice(n, min(n+1, text.Count())))
+		two := text.Slice(n, min(n+1, text.Count()))
+		if !strings.ContainsAny(two, "\"'`") { // which spares most lines the pattern
+			continue
+		}
+		m := titledCall.FindStringSubmatch(two)
 		if m == nil || text.IsBlank(n) {
 			continue
 		}

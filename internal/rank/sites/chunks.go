@@ -45,11 +45,20 @@ func flattenTie(x float32) float32 { return log1p(20 * max(0, x)) }
 func heatOf(r *chunkRow) float32 { return r.heat }
 func tieOf(r *chunkRow) float32  { return r.tiedLocal.hot }
 
-// bestAround returns the best value among the other chunks within reach, the less the further away.
-func bestAround(rows []chunkRow, i, reach int, value func(*chunkRow) float32) (best float32) {
-	for j := max(0, i-reach); j <= min(len(rows)-1, i+reach); j++ {
-		if distance := max(i-j, j-i); distance > 0 {
-			raise(&best, value(&rows[j])*float32(reach+1-distance)/float32(reach))
+// column returns one value of each of the file's chunks.
+func (f *file) column(value func(*chunkRow) float32) []float32 {
+	values := make([]float32, len(f.rows))
+	for i := range f.rows {
+		values[i] = value(&f.rows[i])
+	}
+	return values
+}
+
+// bestAround returns the best of the other values within reach, the less the further away.
+func bestAround(values []float32, i, reach int) (best float32) {
+	for j := max(0, i-reach); j <= min(len(values)-1, i+reach); j++ {
+		if values[j] > best && j != i {
+			best = max(best, values[j]*float32(reach+1-max(i-j, j-i))/float32(reach))
 		}
 	}
 	return best
@@ -57,18 +66,19 @@ func bestAround(rows []chunkRow, i, reach int, value func(*chunkRow) float32) (b
 
 func (f *file) describeNeighbours() {
 	const near, far = 4, 14 // chunks: a short function, and a screenful
-	around := func(i int, value func(*chunkRow) float32) neighbours {
-		n := neighbours{near: bestAround(f.rows, i, near, value), far: bestAround(f.rows, i, far, value)}
+	around := func(values []float32, i int) neighbours {
+		n := neighbours{near: bestAround(values, i, near), far: bestAround(values, i, far)}
 		if i > 0 {
-			n.before = value(&f.rows[i-1])
+			n.before = values[i-1]
 		}
-		if i+1 < len(f.rows) {
-			n.after = value(&f.rows[i+1])
+		if i+1 < len(values) {
+			n.after = values[i+1]
 		}
 		return n
 	}
+	heats, ties := f.column(heatOf), f.column(tieOf)
 	for i := range f.rows {
-		f.rows[i].heatAround, f.rows[i].tiedAround = around(i, heatOf), around(i, tieOf)
+		f.rows[i].heatAround, f.rows[i].tiedAround = around(heats, i), around(ties, i)
 	}
 }
 

@@ -52,11 +52,11 @@ func (s *search) traceSeeds() {
 }
 
 func (t *trace) addSeed(f *file) {
-	hot := make([]float32, len(f.uses))
+	hot, heats := make([]float32, len(f.uses)), f.column(heatOf)
 	for i, c := range f.contents {
 		// A sibling stands next to a match as often as it is one. The cube leaves only the best few chunks.
 		const besideMatch = 0.7
-		heat := max(f.rows[i].heat, besideMatch*bestAround(f.rows, i, 2, heatOf))
+		heat := max(heats[i], besideMatch*bestAround(heats, i, 2))
 		for _, n := range c.names {
 			raise(&hot[n], heat*heat*heat)
 		}
