@@ -50,7 +50,7 @@ func (t *target) isAlias(d *syntax.Decl) bool {
 	case len(d.Values) != 1, d.Kind != syntax.Import && d.Kind != syntax.Variable && !d.Is(syntax.Destructured):
 		return false
 	case value != nil && value.Op == syntax.Call && isScripted(d):
-		return d.Name == syntax.DefaultExport || t.isCallable() && t.wraps(d, value)
+		return d.Name == syntax.DefaultExport || t.isCallable() && (t.wraps(d, value) || t.isResultOf(value))
 	case d.Kind == syntax.Import, d.Is(syntax.Exported):
 		return true
 	case value == nil, d.Type != nil && (!isScripted(d) || !t.isCallable()):
@@ -64,6 +64,8 @@ func (t *target) isAlias(d *syntax.Decl) bool {
 		return false
 	case value.Op == syntax.Ident && d.Scope.HoldsMembers() && (value.Name == d.Name || isHandedOut(d.Scope.Owner)):
 		return true
+	case d.Scope.HoldsMembers() && familyOf(d) == syntax.JavaScript:
+		return t.isCallable()
 	}
 	// A variable that is given another's value is no alias of it, nor a local one of a method.
 	return d.Scope.Function() == nil && t.isCallable()
@@ -96,6 +98,13 @@ func (t *target) wraps(d *syntax.Decl, call *syntax.Expr) bool {
 	isComponent := familyOf(d) == syntax.JavaScript && isCapitalized(d.Name) && d.Name != strings.ToUpper(d.Name)
 	return isComponent || isWith && isCapitalized(name) || wrappers.Has(name) || slices.ContainsFunc(call.Args, isName) &&
 		slices.ContainsFunc(t.valueOf(call), func(v value) bool { return v.form == declared && v.decl.Kind == syntax.Function })
+}
+
+// isResultOf reports whether a call may return the target, which is a function.
+func (t *target) isResultOf(call *syntax.Expr) bool {
+	return slices.ContainsFunc(t.valueOf(call), func(v value) bool {
+		return v.form == declared && v.decl.Kind == syntax.Function && (t.declares(v.decl) || t.declares(t.holderOf(v.decl)))
+	})
 }
 
 // ofAlias returns how a reference to what an alias names bears on the target.
@@ -139,6 +148,9 @@ func (t *target) ofValue(e *syntax.Expr) Relation {
 			}
 		}
 	case e.Op == syntax.Call:
+		if t.isResultOf(e) {
+			relation = Possible
+		}
 		for _, arg := range e.Args {
 			relation = max(relation, t.ofValue(arg), t.ofLoaded(arg))
 		}

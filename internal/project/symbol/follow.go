@@ -55,10 +55,14 @@ func (c *collector) addAlias(s *source, d *syntax.Decl) {
 		}
 		return
 	}
-	a := alias{name: d.Name, doubtful: c.ofAlias(d) == Possible}
+	// A key such as "onClick" in a function's own object says nothing of other objects' keys.
+	isOption := d.Scope.HoldsMembers() && d.Scope.Function() != nil && !isHandedOut(d.Scope.Owner)
+	a := alias{name: d.Name, doubtful: isOption || c.ofAlias(d) == Possible}
 	isUnexported := c.family == syntax.JavaScript && d.Kind == syntax.Import && !d.Is(syntax.Exported|syntax.Public)
 	if d.Is(syntax.Private) || d.Scope.Function() != nil && !isMember(d) || isUnexported || a.doubtful && !isScripted(d) {
 		a.only = s
+	} else if !a.doubtful {
+		c.public[a.name] = true
 	}
 	c.queue(a)
 }
@@ -75,7 +79,7 @@ func (c *collector) queue(a alias) {
 }
 
 // A carrier is a name in a file by which other files get the target without spelling any of its names:
-// a default export, or a function that returns it in a tuple.
+// a default export, or a function that returns it.
 type carrier struct {
 	file *source
 	name string
@@ -87,14 +91,15 @@ func (c *collector) isNew(key carrier) bool {
 	return isNew
 }
 
-// addCarrier looks into the callers of a function, if it returns the target in a tuple.
+// addCarrier looks into the callers of a function, if it returns the target, alone or in a tuple.
 func (c *collector) addCarrier(s *source, f *syntax.Decl) {
 	name := f.Name
 	if holder := c.holderOf(f); holder != nil {
 		name = holder.Name
 	}
 	carries := func(a syntax.Assignment) bool {
-		return slices.ContainsFunc(slices.Concat(c.tuples(a.Value)...), func(e *syntax.Expr) bool { return isName(e) && c.ofRef(e) == Use })
+		parts := append(slices.Concat(c.tuples(a.Value)...), a.Value)
+		return slices.ContainsFunc(parts, func(e *syntax.Expr) bool { return isName(e) && c.ofRef(e) == Use })
 	}
 	if c.isField() || c.Kind == segment.Type || !slices.ContainsFunc(f.Values, carries) || !c.isNew(carrier{s, name}) {
 		return
@@ -117,6 +122,11 @@ func (c *collector) findReceivers(s *source) {
 	if f == nil {
 		return
 	}
+	for _, n := range f.Implied {
+		if n.Ref.Name == syntax.DefaultExport && c.isExporter(n.Ref) {
+			c.add(place{s, s.Lines.At(int(n.Start))}, c.ofRef(n.Ref), c.Name)
+		}
+	}
 	for _, d := range f.Decls {
 		switch v := firstValue(d); {
 		case v == nil:
@@ -131,7 +141,7 @@ func (c *collector) findReceivers(s *source) {
 			if c.isExporter(v) {
 				c.addAlias(s, d)
 			}
-		case v.Op == syntax.Nth, v.Op == syntax.Call && c.loads(v):
+		case v.Op == syntax.Nth, v.Op == syntax.Call && (c.loads(v) || c.isResultOf(v)):
 			c.addAlias(s, d)
 		}
 	}

@@ -32,7 +32,7 @@ func (t *target) gather(seen map[*syntax.Decl]bool) *collector {
 		target: t, found: map[place]Relation{}, result: &Result{Unresolved: map[string]bool{}},
 		queued: map[alias]bool{}, counts: map[*source]int{}, carriers: map[carrier]bool{}, aliases: map[string]bool{},
 	}
-	t.targets = append(t.targets, t)
+	t.targets, t.public = append(t.targets, t), map[string]bool{}
 	c.queue(alias{name: t.Name})
 	for _, p := range t.outlined {
 		c.found[p] = Definition
@@ -200,12 +200,6 @@ func (c *collector) ofWord(s *source, at int32, a alias, isOwn bool) Relation {
 	for _, n := range names {
 		if int(n.End-n.Start) != len(a.name) { // a part of a longer name, such as $word
 			continue
-		}
-		// What is not known may have a member that is an alias, unless that is one file's own.
-		if e := n.Ref; e != nil && e.Op == syntax.Member && a.name != c.Name && !a.doubtful && a.only == nil && f.Language.Dynamic {
-			if f := c.resolve(e)[0]; f.decl == nil && !f.outside {
-				relation = max(relation, Possible)
-			}
 		}
 		if n.Decl != nil && n.Decl.Is(syntax.Implicit) && len(names) > 1 && c.ofDecl(n.Decl) == Definition && !c.declares(n.Decl) {
 			continue // it assigns to its base's field

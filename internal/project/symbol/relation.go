@@ -24,6 +24,8 @@ type target struct {
 	onlyCalls bool
 
 	declared map[*syntax.Decl]bool
+	// public holds the aliases that are surely the target's in every file, so that what is not known may have them.
+	public map[string]bool
 	// reach is for [target.isBeyondReach].
 	reach      map[string]bool
 	facts      memo[string, bool]
@@ -220,6 +222,8 @@ func (t *target) ofRef(e *syntax.Expr) Relation {
 			} else {
 				relation = max(relation, found)
 			}
+		} else if t.public[e.Name] && e.Op == syntax.Member && !f.outside && e.Scope.File.Language.Dynamic {
+			relation = max(relation, Possible)
 		} else if (e.Name == t.Name || e.Name == syntax.DefaultExport && f.on.form == unknown) && t.mayBe(f, e) {
 			relation = max(relation, Possible)
 		}

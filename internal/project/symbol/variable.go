@@ -26,7 +26,9 @@ func (r *Resolver) variable(d *syntax.Decl, in *env, e *syntax.Expr) (all values
 	}
 	switch {
 	case d.Type != nil && (initial || !known): // Python checks no annotation, so what is assigned counts beside it
-		all = r.typeOf(d.Type, in).with(all)
+		if all = r.typeOf(d.Type, in).with(all); isMember(d) && !d.Is(syntax.Implicit) && d.Values != nil {
+			all = r.unlessReplaced(d, all)
+		}
 	case len(given) == 0:
 		all = notKnown
 	case d.Type != nil, !isScripted(d), d.Kind == syntax.Import:

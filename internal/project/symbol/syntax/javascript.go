@@ -211,7 +211,11 @@ func (w *walk) jsPrototypeOwner(n *node) *Expr {
 
 func jsCall(w *walk, n *node) *Expr {
 	if name, from := w.spelling(n.first("function")), n.first("arguments/@string"); from != nil && (name == "require" || name == "import") {
-		return w.jsModule(from)
+		module := w.jsModule(from)
+		if name == "require" && (n.field == "function" || n.parent.is("arguments")) { // it is used whole, under no name
+			w.imply(Member, module, DefaultExport, from.Span)
+		}
+		return module
 	}
 	callee := w.read(n.first("function"))
 	if types := n.all("type_arguments/*"); types != nil {
