@@ -122,7 +122,12 @@ func (w *walk) svelteNames(c *Decl) {
 
 // declares reports whether a scope or one around it has a name. That of the file counts only if top is set.
 func declares(s *Scope, name string, top bool) bool {
-	return s != nil && (s.Names[name] != nil && (top || s.Parent != nil) || declares(s.Parent, name, top))
+	for ; s != nil; s = s.Parent {
+		if s.Names[name] != nil && !s.HoldsMembers() && (top || s.Parent != nil) {
+			return true
+		}
+	}
+	return false
 }
 
 // nuxtNames generates the names by which Nuxt imports a component for every template:
