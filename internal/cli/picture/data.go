@@ -77,7 +77,7 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 	d := data{
 		Title: r.Document.Title, Header: r.Document.Opening(), Intent: req.Intent, Headline: headline(r, req.Intent),
 		Coverage: r.Plan.Coverage, Auto: r.Plan.Auto, Tokens: r.Tokens, Spending: spent,
-		Filtered: r.Snapshot.Filtered, Include: req.Include, Exclude: req.Exclude, Weak: r.Plan.Weak,
+		Filtered: r.Filtered, Include: req.Include, Exclude: req.Exclude, Weak: r.Plan.Weak,
 		Files: []file{}, Skipped: []skipped{}, Sections: sections(r), Changes: changes(r),
 	}
 	if !d.Auto {
@@ -95,7 +95,7 @@ func describe(r *engine.Residency, req engine.BuildRequest) data {
 		}
 		d.Files = append(d.Files, out)
 	}
-	for _, f := range r.Snapshot.Skipped {
+	for _, f := range r.Skipped {
 		d.Skipped = append(d.Skipped, skipped{f.Path, f.Skip})
 	}
 	return d

@@ -150,7 +150,7 @@ func TestPageHoldsNoMoreThanTheResidency(t *testing.T) {
 func TestPictureSavedInTheTreeIsSkipped(t *testing.T) {
 	files := smallTree()
 	files["picture.html"] = string(pageOf(t, files, "rename retry_delay"))
-	for _, f := range build(t, files, engine.BuildRequest{Intent: "rename retry_delay"}).Snapshot.Resident {
+	for _, f := range build(t, files, engine.BuildRequest{Intent: "rename retry_delay"}).Resident {
 		if f.Path == "picture.html" {
 			t.Error("the picture is resident")
 		}

@@ -67,7 +67,7 @@ func sections(r *engine.Residency) (all []section) {
 
 // placeOf measures some lines of a resident file.
 func placeOf(r *engine.Residency, path string, at lines.Range, name string) place {
-	f := r.Snapshot.Find(path)
+	f := r.Find(path)
 	tokens := f.TokensOf(at.Start, at.End)
 	p := place{
 		Path: path, Start: at.Start, End: at.End, Name: name,
