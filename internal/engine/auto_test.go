@@ -52,7 +52,7 @@ func TestAnAutomaticBudgetFollowsTheQuestion(t *testing.T) {
 	lookup := build(t, e, auto("where is `RateLimiter` defined?"))
 	says(t, lookup.Text, "class RateLimiter:\n    def allow", "Coverage: graded", "binary: logo.png", "!def create_")
 	question := build(t, e, auto("how is a refund cancelled"))
-	says(t, question.Text, "def cancel_refund", claim.LeadsHead)
+	says(t, question.Text, "def cancel_refund")
 	if lookup.Tokens > 600 || question.Tokens < 2*lookup.Tokens || question.Tokens > plan.FollowUpTokens {
 		t.Errorf("a lookup costs %d and a question %d", lookup.Tokens, question.Tokens)
 	}
@@ -60,7 +60,9 @@ func TestAnAutomaticBudgetFollowsTheQuestion(t *testing.T) {
 		req := auto("how is a refund cancelled")
 		req.Coverage = coverage
 		r := build(t, e, req)
-		says(t, r.Text, want, "def cancel_refund", claim.LeadsHead)
+		says(t, r.Text, want, "def cancel_refund")
+		req.Intent = "what happens to a record of an invoice or a parcel"
+		says(t, build(t, e, req).Text, claim.LeadsHead)
 		if r.Plan.Evidence > 2*question.Plan.Evidence {
 			t.Errorf("%s has %d tokens of evidence, against %d", coverage, r.Plan.Evidence, question.Plan.Evidence)
 		}

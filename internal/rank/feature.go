@@ -70,6 +70,7 @@ type segmentRow struct {
 	nameInTitle     float32
 	nameGuessed     float32
 	nameTopical     float32 // the share of its name that is of any topic
+	nameSpelt       float32 // its name is several of the title's own words, and little else
 	nameNamed       float32
 	nameMentioned   float32
 	nameQualified   float32

@@ -35,7 +35,8 @@ func (e *Features) Probabilities(m *network.Model) [][]float64 {
 				layer := ofSegment
 				m.Feed(&layer, firstOfPassage, network.Values(&f.passageRows[p]))
 				const largestLogit = 200 // keeps the sum finite
-				probabilities[i][p] = math.Exp(min(largestLogit, float64(m.Logit(&layer))))
+				logit := m.Logit(&layer) + f.namedBonus(j, p)
+				probabilities[i][p] = math.Exp(min(largestLogit, float64(logit)))
 			}
 		}
 	})
@@ -51,4 +52,10 @@ func (e *Features) Probabilities(m *network.Model) [][]float64 {
 		}
 	}
 	return probabilities
+}
+
+// namedBonus doubles the odds of a passage that is named in a question's own words, and holds the rest of them.
+// Most training questions avoid the code's words on purpose, so the model trusts such a name too little.
+func (f *file) namedBonus(segment int, passage int32) float32 {
+	return math.Ln2 * f.row.briefIntent * min(1, f.segmentRows[segment].nameSpelt) * f.passageRows[passage].contextTopics
 }

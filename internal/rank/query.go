@@ -2,6 +2,7 @@ package rank
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"sync"
 
@@ -33,6 +34,8 @@ type queryTerm struct {
 	guess float32
 	// key is set for a whole name, and named if the intent writes it as code.
 	key, named bool
+	// speltOut is set for a long form, which the intent has only as a short one.
+	speltOut bool
 }
 
 // weight is the term's share in the intent as a whole.
@@ -55,6 +58,7 @@ func newQuery(in *intent.Intent, files []File) *query {
 			t.key, t.named, t.prose = true, true, max(t.prose, 1)
 		}
 	}
+	q.spellOut()
 	saturate := func(count float32) float32 { return 2 * count / (count + 1) }
 	for i := range q.terms {
 		t := &q.terms[i]
@@ -63,6 +67,18 @@ func newQuery(in *intent.Intent, files []File) *query {
 	scanPhrases(q.Prose+"\n"+q.Code, func(phrase terms.Term, _ [3]terms.Term) { q.phrases.Add(phrase) })
 	q.wanted = wantedRoles(q.Intent)
 	return q
+}
+
+// spellOut adds the long forms of the query's words, as strong as those are.
+func (q *query) spellOut() {
+	for n, short := range slices.Clone(q.table.Terms()) {
+		for _, long := range longForms()[short] {
+			if t := q.terms[n]; q.table.Find(long) < 0 {
+				t.speltOut = true
+				*q.term(long) = t
+			}
+		}
+	}
 }
 
 func (q *query) term(term terms.Term) *queryTerm {

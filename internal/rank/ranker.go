@@ -36,10 +36,11 @@ type Passage struct {
 }
 
 // The least worth that bears on an intent. A question wants a short answer.
-// A report is worth more reading, since missing its cause costs the agent turns.
+// A report is worth more reading, since missing its cause costs the agent turns:
+// its floor leaves out under one site in a hundred, so that a large budget can be filled.
 const (
 	briefWorth  = 1
-	reportWorth = 0.1
+	reportWorth = 0.02
 	// The floor rises towards this as the tree lacks more of a question's words.
 	strangeWorth = 16
 )

@@ -37,6 +37,19 @@ var synonyms = sync.OnceValue(func() map[terms.Term][]terms.Term {
 	return table
 })
 
+// longForms maps what people shorten to how code may spell it out. That is the same word, and no synonym.
+var longForms = sync.OnceValue(func() map[terms.Term][]terms.Term {
+	table := map[terms.Term][]terms.Term{}
+	for _, forms := range strings.Fields(`admin_administrator app_application arg_argument attr_attribute
+		auth_authorization_authentication cert_certificate config_configuration db_database dep_dependency
+		dir_directory env_environment init_initialize max_maximum min_minimum msg_message param_parameter
+		repo_repository var_variable`) {
+		parts := nameOf(forms).Parts
+		table[parts[0]] = parts[1:]
+	}
+	return table
+})
+
 // shortForms returns what code may shorten a word to, as "directory" to "dir".
 func shortForms(word string) []terms.Term {
 	const shortest, longest, saved = 3, 6, 3 // letters

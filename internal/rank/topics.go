@@ -25,10 +25,9 @@ type topics struct {
 	sets  []topicSet // by number in table
 	// weights are the topics' shares of the whole.
 	weights []float32
+	// relatedShare is what another word for a topic counts, against the word itself.
+	relatedShare float32
 }
-
-// relatedShare is what another word for a topic counts, against the word itself.
-const relatedShare = 0.6
 
 func (t *topics) add(term terms.Term, s topicSet) {
 	n := t.table.Add(term)
@@ -52,7 +51,9 @@ func (t *topics) bitOf(word terms.Term) uint64 {
 			return 0
 		}
 		t.words = append(t.words, word)
-		t.add(word, topicSet{same: 1 << n})
+		for _, form := range append([]terms.Term{word}, longForms()[word]...) {
+			t.add(form, topicSet{same: 1 << n})
+		}
 	}
 	return 1 << n
 }
@@ -136,13 +137,29 @@ func (t *topics) weigh(e *Features, hits [][]hit) {
 	}
 }
 
+// trustRelated settles what other words count for. They help an intent that does not speak the code's language.
+// The more of its own words one definition's name holds, the less they count, lest they outrank that definition.
+func (t *topics) trustRelated(e *Features) {
+	const most, least = 0.75, 0.1
+	const fluent = 0.55 // the share of the intent in one name that leaves other words nothing to add
+	best := make([]float32, len(e.files)+1)
+	e.eachFile(func(i int, f *file) {
+		for _, u := range f.Segments {
+			if inName, _ := t.in(f.partsOf(u.Title)); e.isWanted(f) {
+				raise(&best[i], t.share(topicSet{same: inName.same}))
+			}
+		}
+	})
+	t.relatedShare = max(least, most*(1-slices.Max(best)/fluent))
+}
+
 // share returns how much of the intent a set holds.
 func (t *topics) share(s topicSet) (sum float32) {
 	for b := s.same; b != 0; b &= b - 1 {
 		sum += t.weights[bits.TrailingZeros64(b)]
 	}
 	for b := s.related &^ s.same; b != 0; b &= b - 1 {
-		sum += relatedShare * t.weights[bits.TrailingZeros64(b)]
+		sum += t.relatedShare * t.weights[bits.TrailingZeros64(b)]
 	}
 	return sum
 }
@@ -157,9 +174,8 @@ func (t *topics) of(term terms.Term) topicSet {
 // in returns the topics in a name, and the share of its sub-words that are of any.
 func (t *topics) in(parts []terms.Term) (s topicSet, share float32) {
 	for _, part := range parts {
-		if set := t.of(part); set != (topicSet{}) {
-			s, share = s.with(set), share+1/float32(len(parts))
-		}
+		set := t.of(part)
+		s, share = s.with(set), share+max(flag(set.same != 0), t.relatedShare*flag(set.related != 0))/float32(len(parts))
 	}
 	return s, share
 }
@@ -169,6 +185,7 @@ func (e *Features) matchTopics() {
 	t := e.readTopics()
 	hits := e.hits(&t.table)
 	t.weigh(e, hits)
+	t.trustRelated(e)
 	e.topics = t
 	e.eachFile(func(i int, f *file) { t.match(f, hits[i]) })
 	normaliseSegments(e, func(row *segmentRow) *segmentTopics { return &row.segmentTopics })
@@ -201,6 +218,7 @@ func (t *topics) match(f *file, hits []hit) {
 			inParent, _ := t.in(f.partsOf(u.Parent))
 			address := inPath.with(inName).with(inParent)
 			row.nameTopical, row.nameTopics, row.addressTopics = share, t.share(inName), t.share(address)
+			row.nameSpelt = share * share * float32(min(max(0, bits.OnesCount64(inName.same)-1), 2))
 			var inSegment topicSet
 			for p := u.First; p < u.Limit; p++ {
 				inSegment = inSegment.with(inPassages[p])

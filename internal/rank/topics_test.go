@@ -10,13 +10,18 @@ import (
 	"resident/segment"
 )
 
+func oneFunction(name, rest string) File {
+	text := "def " + name + rest + "\n"
+	end := strings.Count(text, "\n")
+	definitions := []segment.Definition{{Name: name, Kind: segment.Function, Line: 1, Start: 1, End: end}}
+	return File{NewIndex("a.py", []segment.Segment{{Start: 1, End: end, Text: text, Definitions: definitions}}), text}
+}
+
 func TestATopicIsFoundByOtherWords(t *testing.T) {
-	names := []string{"draw_circle", "throttle", "abort", "mk_dir", "gcd", "filename", "head"}
+	names := []string{"draw_circle", "throttle", "abort", "mk_dir", "gcd", "filename", "head", "environment"}
 	var files []File
 	for _, name := range names {
-		text := "def " + name + "(): pass\n"
-		definitions := []segment.Definition{{Name: name, Kind: segment.Function, Line: 1, Start: 1, End: 1}}
-		files = append(files, File{NewIndex("a.py", []segment.Segment{{Start: 1, End: 1, Text: text, Definitions: definitions}}), text})
+		files = append(files, oneFunction(name, "(): pass"))
 	}
 	for question, want := range map[string][]string{
 		"what stops a flood":          {"throttle"},
@@ -24,6 +29,7 @@ func TestATopicIsFoundByOtherWords(t *testing.T) {
 		"which directory":             {"mk_dir"},
 		"the greatest common divisor": {"gcd"},
 		"the file name":               {"filename"},
+		"which env":                   {"environment"},
 		"which headers":               nil,
 	} {
 		var got []string
@@ -34,6 +40,31 @@ func TestATopicIsFoundByOtherWords(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%q finds %v, want %v", question, got, want)
+		}
+	}
+}
+
+// The first function has the question's own words for a name. The second has them in passing, under a synonym.
+func TestASynonymDoesNotOutrankTheIntentsOwnWords(t *testing.T) {
+	for question, files := range map[string][]File{
+		"why does a redirect drop the auth header": {
+			oneFunction("redirect_headers", "(url):\n    if url.moved:\n        self.headers.pop('Authorization')"),
+			oneFunction("delete", "(url, auth, headers, redirects):\n    return send(url, auth, headers, redirects)"),
+		},
+		"when do we abort a session timer": {
+			oneFunction("session_timer", "(at):\n    if at < now():\n        self.timer.stop()"),
+			oneFunction("cancel", "(order, session, timer):\n    return send(order, session, timer)"),
+		},
+	} {
+		for _, name := range strings.Fields("draw paint sort print count wait") {
+			files = append(files, oneFunction(name, "(x):\n    return x"))
+		}
+		e := Extract(intent.Parse(question), files)
+		if own, other := e.files[0].segmentRows[0], e.files[1].segmentRows[0]; other.nameTopics > own.nameTopics/2 {
+			t.Errorf("%q: the synonym counts %.2f against the own words' %.2f", question, other.nameTopics, own.nameTopics)
+		}
+		if p := e.Probabilities(Trained()); p[1][0] >= p[0][0] {
+			t.Errorf("%q: the synonym has the probability %.2f, and the own words %.2f", question, p[1][0], p[0][0])
 		}
 	}
 }

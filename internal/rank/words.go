@@ -68,7 +68,7 @@ func (e *Features) matchWords() {
 	held, asked := 1e-6, 1e-6
 	for n, t := range q.terms {
 		e.rarity[n], fileRarity[n] = idf(inSegments[n], e.segments), idf(inFiles[n], len(e.files))
-		if t.key {
+		if t.key || t.speltOut {
 			continue
 		}
 		asked += float64(t.title)

@@ -18,11 +18,11 @@ type Allowance struct{ Evidence, Leads int }
 // Each allowance was chosen by site recall against mean tokens.
 var (
 	// With its header, a question stays under [plan.FollowUpTokens].
-	questionAllowance = Allowance{4400, 800}
+	questionAllowance = Allowance{4700, 800}
 	// Good guesses put the answer near the top, or nowhere.
 	guessedAllowance = Allowance{3700, 700}
 	// ReportAllowance is larger, since a report's cause is often in several places and missing one costs turns.
-	ReportAllowance = Allowance{6200, 1150}
+	ReportAllowance = Allowance{7000, 1300}
 )
 
 // Evidence is what the tree has on an intent, before any budget.
@@ -97,7 +97,8 @@ func (e *Evidence) allowance() Allowance {
 // isWeak reports whether the evidence deserves a warning: the tree lacks a third of the
 // question's words, or no few passages stand out.
 func (e *Evidence) isWeak(absent, asked int) bool {
-	const few, standingOut = 10, 0.22 // below this, fewer than half of the answers were in the evidence
+	// In cross-validation this warns of a tenth of the good answers, and of four in ten that have no site.
+	const few, standingOut = 20, 0.33
 	if len(e.named) > 0 {
 		return false
 	}
