@@ -11,6 +11,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"resident/internal/project/history"
@@ -37,9 +38,11 @@ type Graph struct {
 
 	holders  map[string][]holder
 	imported map[*snapshot.File][]imports.Import
-	declared map[*snapshot.File][]declaration
+	layouts  map[*snapshot.File]*layout
 	defined  map[string][]Node
 	routes   []*Route // nil until they are needed
+	// routesOn has the routes whose declarations hold each line; see [declaration.holds].
+	routesOn map[place][]*Route
 }
 
 // New returns the graph of some files, given their resolver. The history may be nil.
@@ -48,7 +51,7 @@ func New(files []*snapshot.File, symbols *symbol.Resolver, h *history.History) *
 		byPath: map[string]*snapshot.File{}, folders: runner.NewTree(files),
 		symbols: symbols, imports: imports.NewResolver(files), history: cmp.Or(h, &history.History{}),
 		holders: map[string][]holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
-		declared: map[*snapshot.File][]declaration{},
+		layouts: map[*snapshot.File]*layout{}, routesOn: map[place][]*Route{},
 	}
 	files = slices.Clone(files)
 	slices.SortFunc(files, func(a, b *snapshot.File) int { return cmp.Compare(a.Path, b.Path) })
@@ -168,28 +171,49 @@ func (g *Graph) nodeOf(s symbol.Symbol) Node {
 	n := Node{File: g.byPath[s.Path]}
 	n.Definition = segment.Definition{Name: s.Name, Parent: s.Parent, Kind: s.Kind, Line: s.Line}
 	n.Definition.Start, n.Definition.End = s.Line, s.Line // unless the outline has it
-	for _, d := range outlineOf(n.File) {
-		if d.Line == s.Line && d.Name == s.Name {
-			n.Definition = d
+	all := outlineOf(n.File)
+	first := sort.Search(len(all), func(i int) bool { return all[i].Line >= s.Line })
+	for i := first; i < len(all) && all[i].Line == s.Line; i++ {
+		if all[i].Name == s.Name {
+			n.Definition = all[i]
 		}
 	}
 	return n
 }
 
+// A layout says what stands on each line of a file, since a file may be asked about each of them.
+type layout struct {
+	within       []*segment.Definition
+	declarations []declaration
+	// inRoute has the lines that a declaration holds, which is known without reading the tree's other routes.
+	inRoute map[int]bool
+}
+
+func (g *Graph) layoutOf(f *snapshot.File) *layout {
+	if g.layouts[f] == nil {
+		l := &layout{symbol.WithinEach(outlineOf(f), f.Lines.Count()), declarationsIn(f), map[int]bool{}}
+		for _, d := range l.declarations {
+			for line := d.Start; d.holds(line); line++ {
+				l.inRoute[line] = true
+			}
+		}
+		g.layouts[f] = l
+	}
+	return g.layouts[f]
+}
+
 // at returns the innermost node around a line: a definition, a route whose handler is written in place, or the file.
 func (g *Graph) at(f *snapshot.File, line int) Node {
-	n := Node{File: f}
-	if d := symbol.Within(outlineOf(f), line); d != nil {
+	n, l := Node{File: f}, g.layoutOf(f)
+	if d := l.within[line]; d != nil {
 		n.Definition = *d
 	}
-	if _, known := g.declared[f]; !known {
-		g.declared[f] = g.declarations(f)
-	}
-	if !slices.ContainsFunc(g.declared[f], func(d declaration) bool { return d.holds(line) }) {
+	if !l.inRoute[line] {
 		return n
 	}
-	for _, r := range g.allRoutes() {
-		if r.file == f && r.holds(line) && n.Definition.Start <= r.Start {
+	g.allRoutes()
+	for _, r := range g.routesOn[place{f, line}] {
+		if n.Definition.Start <= r.Start {
 			return r.node()
 		}
 	}

@@ -141,10 +141,14 @@ func (g *Graph) callers(n Node) []Link {
 		}
 	}
 	var all []Link
-	seen := map[Node][]int{}
+	type evidence struct {
+		from Node
+		line int
+	}
+	seen := map[evidence]bool{}
 	add := func(l Link) {
-		if !slices.Contains(seen[l.From], l.Line) {
-			all, seen[l.From] = append(all, l), append(seen[l.From], l.Line)
+		if e := (evidence{l.From, l.Line}); !seen[e] {
+			all, seen[e] = append(all, l), true
 		}
 	}
 	slices.SortStableFunc(links, func(a, b Link) int { return cmp.Compare(b.chance, a.chance) })
@@ -153,7 +157,8 @@ func (g *Graph) callers(n Node) []Link {
 			add(l)
 			continue
 		}
-		for _, r := range g.routes { // one for each place where it is mounted, and on its own line too
+		// One for each place where it is mounted, and on its own line too.
+		for _, r := range g.routesOn[place{l.From.File, l.From.Route.Start}] {
 			if r.Declaration == l.From.Route.Declaration {
 				l.From = r.node()
 				add(l)
@@ -180,12 +185,17 @@ func (g *Graph) callees(n Node) (links []Link) {
 	}
 	seen := map[Node]bool{n: true}
 	for line := start; line <= end; line++ {
-		text := n.File.Lines.Line(line)
+		if !isUse(n.File, line) {
+			continue
+		}
+		text, asked := n.File.Lines.Line(line), map[string]bool{}
 		for from, to := range word.All(text) {
 			// A route names its handler, and Ruby calls without brackets.
-			if !isUse(n.File, line) || !strings.HasPrefix(text[to:], "(") && n.Route == nil && familyOf(n.File) != "ruby" {
+			isCall := strings.HasPrefix(text[to:], "(") || n.Route != nil || familyOf(n.File) == "ruby"
+			if !isCall || asked[text[from:to]] || g.failed(nil) {
 				continue
 			}
+			asked[text[from:to]] = true
 			nodes, sure := g.meant(n.File, line, text[from:to])
 			for _, to := range g.implementations(nodes) {
 				isLocal := to.File == n.File && start <= to.Definition.Line && to.Definition.Line <= end

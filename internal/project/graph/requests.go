@@ -36,16 +36,19 @@ func (g *Graph) requests(n Node) (links []Link) {
 	}
 	seen := map[*snapshot.File]bool{}
 	for _, h := range holders {
-		if seen[h.File] || g.failed(nil) {
+		if seen[h.File] {
 			continue
 		}
 		seen[h.File] = true
 		for _, request := range requestsIn(h.File).Requests {
+			if g.failed(nil) {
+				return nil
+			}
 			fits, sure := g.fits(r, h.File, request)
 			declares := func(d declaration) bool {
 				return d.Line == request.Line || d.Line+1 == request.Line && request.Method == ""
 			}
-			if !fits || !isUse(h.File, request.Line) || slices.ContainsFunc(g.declarations(h.File), declares) {
+			if !fits || !isUse(h.File, request.Line) || slices.ContainsFunc(g.layoutOf(h.File).declarations, declares) {
 				continue
 			}
 			l := Link{Type: Requests, From: g.at(h.File, request.Line), To: n, Line: request.Line, Sure: sure, chance: 1}

@@ -64,7 +64,7 @@ func (d declaration) holds(line int) bool {
 	return d.Role == route.Endpoint && d.Handler == 0 && d.Start <= line && line <= d.End
 }
 
-func (g *Graph) declarations(f *snapshot.File) (all []declaration) {
+func declarationsIn(f *snapshot.File) (all []declaration) {
 	if !route.MayDeclare(f.Path) || isTest(f) {
 		return nil
 	}
@@ -84,7 +84,7 @@ func (g *Graph) allRoutes() []*Route {
 	}
 	g.routes = []*Route{}
 	byFile := make([][]declaration, len(g.files))
-	read := func(i int) error { byFile[i] = g.declarations(g.files[i]); return nil }
+	read := func(i int) error { byFile[i] = declarationsIn(g.files[i]); return nil }
 	if g.failed(parallel.Each(g.ctx, len(byFile), nil, read)) {
 		return nil
 	}
@@ -94,7 +94,7 @@ func (g *Graph) allRoutes() []*Route {
 		m.add(d)
 	}
 	for _, d := range all {
-		if d.Role != route.Endpoint {
+		if d.Role != route.Endpoint || g.failed(nil) {
 			continue
 		}
 		for _, p := range m.prefixes(d) {
@@ -103,6 +103,9 @@ func (g *Graph) allRoutes() []*Route {
 				r.name = p.name
 			}
 			g.routes = append(g.routes, r)
+			for at := (place{d.file, d.Start}); d.holds(at.line); at.line++ {
+				g.routesOn[at] = append(g.routesOn[at], r)
+			}
 		}
 	}
 	return g.routes
@@ -165,7 +168,7 @@ func (d declaration) lineOf(name string) int {
 // groupsOf returns the groups that a declaration stands directly under.
 func (m mounts) groupsOf(d declaration) []declaration {
 	if d.Parent >= 0 {
-		return m.declarations(d.file)[d.Parent:][:1]
+		return m.layoutOf(d.file).declarations[d.Parent:][:1]
 	}
 	for _, line := range append(slices.Clone(d.Holders), 0) {
 		if groups := m.by[place{d.file, line}]; groups != nil && !slices.Contains(groups, d) {
@@ -175,7 +178,7 @@ func (m mounts) groupsOf(d declaration) []declaration {
 	if d.Receiver != "" { // which another file may have made
 		nodes, _ := m.meant(d.file, d.lineOf(d.Receiver), d.Receiver)
 		for _, n := range nodes {
-			for _, group := range m.declarations(n.File) {
+			for _, group := range m.layoutOf(n.File).declarations {
 				if group.Line == n.Definition.Line && group.Role != route.Endpoint {
 					return []declaration{group}
 				}

@@ -30,6 +30,9 @@ type candidate struct {
 	rarest string
 	// near is the share of its path's words that a subject's path has too.
 	near float64
+	// about and parts are what [subjectOf] and [partsOf] make of its path.
+	about terms.Term
+	parts []terms.Term
 }
 
 // The weights are those of a softmax regression on real commits, rounded. See docs/benchmarks.md.
@@ -103,12 +106,16 @@ func (g *Graph) weigh(subjects []Subject) (all []*candidate) {
 	for _, f := range g.files {
 		switch c := (&candidate{File: f, hits: hits[f]}); {
 		case isTest(f) && runner.Knows(f.Path):
+			c.about, c.parts = subjectOf(f.Path), partsOf(f.Path)
 			all = append(all, c)
 		case c.hits != nil && !isTest(f):
 			beside = append(beside, c)
 		}
 	}
 	for _, s := range subjects {
+		if g.failed(nil) {
+			return nil
+		}
 		g.weighHistory(all, s.Path)
 		weighPaths(all, s.Path)
 	}
@@ -126,21 +133,25 @@ func subjectOf(file string) terms.Term {
 	return key
 }
 
+func partsOf(file string) []terms.Term {
+	_, parts := terms.Name(strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", "_"))
+	return parts
+}
+
 func weighPaths(all []*candidate, subject string) {
-	partsOf := func(file string) []terms.Term {
-		_, parts := terms.Name(strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", "_"))
-		return parts
-	}
 	name, parts := subjectOf(subject), partsOf(subject)
 	for _, c := range all {
 		c.changed = c.changed || c.Path == subject
-		if name != 0 && subjectOf(c.Path) == name && c.Path != subject && runner.IsNamedAsTest(c.Path) {
+		if name != 0 && c.about == name && c.Path != subject && runner.IsNamedAsTest(c.Path) {
 			c.namedAfter = subject
 		}
-		own := partsOf(c.Path)
-		size := len(own)
-		shared := len(slices.DeleteFunc(own, func(p terms.Term) bool { return !slices.Contains(parts, p) }))
-		c.near = max(c.near, float64(shared)/float64(max(1, size, len(parts))))
+		shared := 0
+		for _, p := range c.parts {
+			if slices.Contains(parts, p) {
+				shared++
+			}
+		}
+		c.near = max(c.near, float64(shared)/float64(max(1, len(c.parts), len(parts))))
 	}
 }
 

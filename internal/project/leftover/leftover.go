@@ -193,7 +193,7 @@ func (k *check) maySearch() bool {
 
 // mayCheck reports whether the tree holds a name, and the limits leave room to resolve it.
 func (k *check) mayCheck(name string) bool {
-	if !k.maySearch() || holding(k.now.files, name) == nil {
+	if !k.maySearch() || k.holding(k.now.files, name) == nil {
 		return false
 	}
 	if k.names++; k.names > mostNames {

@@ -48,7 +48,7 @@ func (k *check) findUndefined() {
 // adds it at run time.
 func (k *check) isNowhere(name string, lines []Line) bool {
 	assigned := regexp.MustCompile(regexp.QuoteMeta(name) + `\s*(?:[|?]*=[^=]|:)|["':]` + regexp.QuoteMeta(name))
-	return !slices.ContainsFunc(holding(k.now.files, name), func(l symbol.Line) bool {
+	return !slices.ContainsFunc(k.holding(k.now.files, name), func(l symbol.Line) bool {
 		return !slices.Contains(lines, Line{l.File, l.Number}) || assigned.MatchString(l.File.Lines.Line(l.Number))
 	})
 }
@@ -68,7 +68,7 @@ func (k *check) findUnused() {
 					continue
 				}
 				seen[word] = true
-				if all := holding(k.now.files, word); len(all) <= fewLines {
+				if all := k.holding(k.now.files, word); len(all) <= fewLines {
 					k.findUnusedAmong(word, all)
 				}
 			}

@@ -28,9 +28,12 @@ var (
 )
 
 // holding returns the lines of some files that hold a word, as text.
-func holding(files []*snapshot.File, word string) (all []symbol.Line) {
+func (k *check) holding(files []*snapshot.File, word string) (all []symbol.Line) {
 	q := search.Word(word)
 	for _, f := range files {
+		if k.ctx.Err() != nil {
+			return nil
+		}
 		for _, n := range f.Matches(q) {
 			all = append(all, symbol.Line{File: f, Number: n})
 		}
@@ -65,7 +68,7 @@ func (k *check) checkPath(f *change.File) {
 	isNamesake := func(other *snapshot.File) bool { return strings.HasSuffix("/"+other.Path, "/"+name) }
 	hasNamesake := slices.ContainsFunc(k.now.files, isNamesake)
 	before, after := imports.NewResolver(k.was.files), imports.NewResolver(k.now.files)
-	k.report(Finding{Symbol: symbol.Symbol{Name: name, Path: gone}, Cause: FileGone}, holding(k.was.files, stem),
+	k.report(Finding{Symbol: symbol.Symbol{Name: name, Path: gone}, Cause: FileGone}, k.holding(k.was.files, stem),
 		func(was symbol.Line, now Line) verdict {
 			for _, s := range imports.Read(was.File).Statements {
 				if s.Start > was.Number || s.End < was.Number {
@@ -216,7 +219,7 @@ func (k *check) checkImport(f *change.File, s symbol.Symbol) {
 	if reexporting.MatchString(f.Path) {
 		files = k.was.files
 	}
-	k.report(Finding{Symbol: s, Cause: Unimported}, holding(files, s.Name), func(was symbol.Line, now Line) verdict {
+	k.report(Finding{Symbol: s, Cause: Unimported}, k.holding(files, s.Name), func(was symbol.Line, now Line) verdict {
 		after := k.binding(k.now, now, s.Name)
 		if after != symbol.Missing && (after != symbol.Undeclared || now.File != f.Now.File) {
 			return fine
@@ -250,7 +253,7 @@ func (k *check) checkKeys(f *change.File) {
 			if seen[key] = true; !k.maySearch() {
 				continue
 			}
-			all := slices.DeleteFunc(holding(k.was.files, key), func(l symbol.Line) bool {
+			all := slices.DeleteFunc(k.holding(k.was.files, key), func(l symbol.Line) bool {
 				_, isKept := k.kept(Line{l.File, l.Number})
 				return !isKept || keys == configKey && isConfig(l.File.Path) // where it is another key
 			})

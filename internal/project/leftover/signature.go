@@ -65,8 +65,9 @@ func (k *check) checkSignatures(f *change.File) {
 // signatureOf reads a definition's signature, if it has another's name and takes arguments.
 func signatureOf(f *snapshot.File, d, like segment.Definition) (signature, bool) {
 	// Elsewhere the parentheses after a type's name hold its bases.
-	hasParameters := slices.Contains([]string{"kotlin", "java", "csharp", "scala"}, filetype.ByPath(f.Path).Name)
-	if d.Name != like.Name || d.Parent != like.Parent || d.Kind == segment.Type && !hasParameters {
+	withParameters := []string{"kotlin", "java", "csharp", "scala"}
+	if d.Name != like.Name || d.Parent != like.Parent ||
+		d.Kind == segment.Type && !slices.Contains(withParameters, filetype.ByPath(f.Path).Name) {
 		return signature{}, false
 	}
 	return readSignature(f, d.Line, d.Name)

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
-	"resident/internal/project/symbol"
 )
 
 var (
@@ -34,7 +33,7 @@ func (s *source) nextRoutes() (routes []Declaration) {
 		case file[2] == "":
 			d.Methods = []string{"GET"} // a page
 		}
-		if within := symbol.Within(s.definitions, line); within != nil {
+		if within := s.within[line]; within != nil {
 			d.Handler, d.End = within.Line, within.End
 		} else if m[2] < 0 {
 			d.End = s.lines.Count() // a function without a name

@@ -85,6 +85,7 @@ func Read(path string, text lines.Text, definitions func() []segment.Definition)
 	}
 	r := reader{source: newSource(path, text), bound: map[string]int{}}
 	r.definitions = definitions()
+	r.within = symbol.WithinEach(r.definitions, text.Count())
 	resume := 0 // nothing is declared within a handler
 	for start, end := range word.All(r.code) {
 		if start == 0 || r.code[start-1] == '\n' {
@@ -153,7 +154,7 @@ func (r *reader) apply(c *call, rules []rule) int {
 
 // sees reports whether a variable that is given a value on one line is the one that another line names.
 func (r *reader) sees(line, given int) bool {
-	d := symbol.Within(r.definitions, given)
+	d := r.within[given]
 	return d == nil || d.Kind != segment.Function || line <= d.End
 }
 
@@ -165,7 +166,7 @@ func (r *reader) add(c *call, d Declaration) {
 	}
 	if d.Parent < 0 {
 		d.Holders = []int{d.Line, r.statement}
-		if within := symbol.Within(r.definitions, d.Line); within != nil {
+		if within := r.within[d.Line]; within != nil {
 			d.Holders = append(d.Holders, within.Line)
 		}
 	}

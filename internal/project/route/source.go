@@ -18,6 +18,7 @@ type source struct {
 	path, language string
 	lines          lines.Text
 	definitions    []segment.Definition
+	within         []*segment.Definition // by line
 	// code is text with spaces for its comments, and quote marks for all of each string.
 	text, code string
 	// partner gives the offset of each bracket's other half.

@@ -104,3 +104,16 @@ func Within(definitions []segment.Definition, line int) (found *segment.Definiti
 	}
 	return found
 }
+
+// WithinEach returns [Within] for every line of a file, by its number.
+func WithinEach(definitions []segment.Definition, lineCount int) []*segment.Definition {
+	found := make([]*segment.Definition, lineCount+1)
+	for i, d := range definitions {
+		for line := d.Start; line <= min(d.End, lineCount); line++ {
+			if outer := found[line]; outer == nil || d.End-d.Start < outer.End-outer.Start {
+				found[line] = &definitions[i]
+			}
+		}
+	}
+	return found
+}
