@@ -59,6 +59,7 @@ var python = &Language{
 			return nil
 		},
 		"assignment":                          pyAssign("left", "right"),
+		"augmented_assignment":                pyAugment,
 		"named_expression":                    pyAssign("name", "value"),
 		"for_statement for_in_clause":         pyFor,
 		"while_statement":                     repeats,
@@ -308,6 +309,17 @@ func pyAssign(left, right string) rule {
 		w.bind(n.first(left), b)
 		return b.value
 	}
+}
+
+// pyAugment reads "x += y", after which x is whatever its operator returned.
+func pyAugment(w *walk, n *node) *Expr {
+	w.read(n.first("right"))
+	if left := n.first("left"); left.is("identifier") {
+		w.bind(left, binding{whole: n})
+	} else {
+		w.read(left)
+	}
+	return nil
 }
 
 func pyFor(w *walk, n *node) *Expr {
