@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"maps"
 	"strings"
 	"testing"
 )
@@ -78,7 +79,15 @@ func TestAnIntentCanAskForTests(t *testing.T) {
 		}
 	}
 	says(t, build(t, e, BuildRequest{Intent: "which tests cover how a pot is saved in the store?"}).Text,
-		"names no definition", "::test_saves")
+		"singles out no definition", "::test_saves")
+}
+
+func TestTestsAreFoundForANameThatManyLayersDefine(t *testing.T) {
+	files := maps.Clone(potShop)
+	for _, driver := range strings.Fields("mysql postgres sqlite redis memory") {
+		files["drivers/"+driver+".py"] = "def save_pot(pot):\n    return pot\n"
+	}
+	says(t, build(t, files.ranked(t), BuildRequest{Intent: "which tests cover save_pot?"}).Text, "::test_saves", "!singles out")
 }
 
 func TestAnIntentCanAskWhatARequestDoes(t *testing.T) {

@@ -61,12 +61,13 @@ func requestIn(text string) string {
 	return ""
 }
 
-// mostNodes is how many things one question may be about. A name with more definitions says too little.
-const mostNodes = 4
+// One question is about a few names, and a name with more definitions than these says too little. Tests can be
+// ranked for all the layers that share a name, as an interface and its drivers do, but paths are listed one by one.
+const mostNames, mostTested, mostTraced = 4, 32, 4
 
 // named returns what an intent names: a route, or its names that look like code, or else the verb's object.
-func named(ctx context.Context, g *graph.Graph, text string) (nodes []graph.Node, _ error) {
-	queries := codeName.FindAllString(text, mostNodes)
+func named(ctx context.Context, g *graph.Graph, text string, most int) (nodes []graph.Node, _ error) {
+	queries := codeName.FindAllString(text, mostNames)
 	if url := requestIn(text); url != "" {
 		queries = []string{url}
 	} else if m := loneName.FindStringSubmatch(text); queries == nil && m != nil {
@@ -78,7 +79,7 @@ func named(ctx context.Context, g *graph.Graph, text string) (nodes []graph.Node
 			return nil, err
 		}
 		found = slices.DeleteFunc(found, func(n graph.Node) bool { return filetype.RoleOf(n.File.Path) == filetype.Test })
-		if len(found) <= mostNodes {
+		if len(found) <= most {
 			nodes = append(nodes, found...)
 		}
 	}
@@ -116,7 +117,7 @@ func GatherTests(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 		return nil, nil
 	}
 	g := graph.New(in.Snapshot.Files(), in.Resolver(), history.Of(ctx, in.Snapshot))
-	nodes, err := named(ctx, g, in.Intent.Text)
+	nodes, err := named(ctx, g, in.Intent.Text, mostTested)
 	if err != nil {
 		return nil, err
 	}
@@ -135,7 +136,7 @@ func GatherTests(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 		const allowance = 1200 // tokens, for a few tests to copy from
 		s.Remark(tests.Summary())
 		if nodes == nil {
-			s.Remark("The intent names no definition or file, so they are for the code that is nearest to it.")
+			s.Remark("The intent singles out no definition or file, so they are for the code that is nearest to it.")
 		}
 		say(s, claim.Tests(tests.List))
 		room := s.Room().Allow(allowance)
@@ -156,7 +157,7 @@ func GatherPaths(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 		return nil, nil
 	}
 	g := graph.New(in.Snapshot.Files(), in.Resolver(), nil)
-	nodes, err := named(ctx, g, in.Intent.Text)
+	nodes, err := named(ctx, g, in.Intent.Text, mostTraced)
 	var callers, callees []graph.Step
 	for _, n := range nodes {
 		var steps []graph.Step
