@@ -35,7 +35,7 @@ func TestAHookReadsWhatTheEntryServesAndNoMore(t *testing.T) {
 		t.Fatal(err)
 	}
 	var resident []string
-	for _, f := range r.Snapshot.Resident {
+	for _, f := range r.Resident {
 		resident = append(resident, f.Path)
 	}
 	if !slices.Equal(resident, []string{"a.py"}) {

@@ -116,7 +116,7 @@ func summarise(w io.Writer, r *engine.Residency, took time.Duration) {
 	source := r.Snapshot.Tokens()
 	fmt.Fprintf(w,
 		"%s resident, %s skipped. Coverage: %s. %s tokens of source in %s (%.0f%%).\n%s verbatim, from %s. %.2f s.\n",
-		prose.Count(len(r.Snapshot.Resident), "file"), prose.Number(len(r.Snapshot.Skipped)), r.Plan.Coverage,
+		prose.Count(len(r.Resident), "file"), prose.Number(len(r.Skipped)), r.Plan.Coverage,
 		prose.Number(source), prose.Number(r.Tokens), 100*float64(r.Tokens)/float64(max(1, source)),
 		prose.Count(lines, "line"), prose.Count(len(r.Shown), "file"), took.Seconds())
 }

@@ -44,12 +44,12 @@ func BenchmarkStages(b *testing.B) {
 		b.Fatal(err)
 	}
 	bytes := 0
-	for _, f := range r.Snapshot.Resident {
+	for _, f := range r.Resident {
 		bytes += len(f.Text)
 	}
 	eachFile := func(work func(*snapshot.Analysed)) func() error {
 		return func() error {
-			for _, f := range r.Snapshot.Resident {
+			for _, f := range r.Resident {
 				work(f)
 			}
 			return nil

@@ -14,7 +14,7 @@ var hugeTokens = 16_000_000
 // refuseHopeless refuses every atom of a huge tree without extracting them all,
 // if some of them alone take twice the budget. It returns nil for any other.
 func (j *Judged) refuseHopeless(ctx context.Context, req BuildRequest) error {
-	source := j.Snapshot.Tokens()
+	source := j.Tokens()
 	if source < hugeTokens {
 		return nil
 	}
@@ -27,7 +27,7 @@ func (j *Judged) refuseHopeless(ctx context.Context, req BuildRequest) error {
 	}
 	r := &Refusal{
 		Coverage: claim.CoverAtoms, Needed: prose.Round(max(total, 2*req.Budget)), Estimated: true,
-		Budget: req.Budget, Files: len(j.Snapshot.Resident), SourceTokens: source,
+		Budget: req.Budget, Files: len(j.Resident), SourceTokens: source,
 	}
 	j.offerNarrowing(ctx, r, req, folders, total, 0)
 	return r

@@ -63,7 +63,7 @@ func TestAnIntentInAnotherLanguageIsToldHowToAsk(t *testing.T) {
 		req.Kind = "question"
 		says(t, build(t, e, req).Text, "!"+advice)
 	}
-	for _, intent := range []string{"paint wall length", "why is the café's wall not painted", "paintWall", "wall lenght"} {
+	for _, intent := range []string{"paint wall length", "why is the café's wall not painted", "paintWall", "wall lenxth"} {
 		says(t, build(t, e, auto(intent)).Text, "!"+advice)
 	}
 }

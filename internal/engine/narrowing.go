@@ -49,7 +49,7 @@ func (j *Judged) fits(ctx context.Context, budget int, folder string, include, e
 		return false
 	}
 	narrow := *j
-	if narrow.Snapshot = j.Snapshot.Narrow(folder, filter); len(narrow.Resident) == 0 {
+	if narrow.Snapshot = j.Narrow(folder, filter); len(narrow.Resident) == 0 {
 		return false
 	}
 	verdicts, err := j.verdictsOn(ctx, narrow.Request)
@@ -96,7 +96,7 @@ type folderCost struct {
 
 func (j *Judged) folderCosts(ledgerTokens func(file int) int) (folders []folderCost, total int) {
 	byPath := map[string]folderCost{}
-	for i, f := range j.Snapshot.Resident {
+	for i, f := range j.Resident {
 		cost := ledgerTokens(i)
 		total += cost
 		for dir := path.Dir(f.Path); dir != "."; dir = path.Dir(dir) {

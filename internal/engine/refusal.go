@@ -50,8 +50,8 @@ type Argument struct {
 // refuse works out what budget would do, where the tokens go, and which calls would fit.
 func (j *Judged) refuse(ctx context.Context, req BuildRequest, needed int) *Refusal {
 	r := &Refusal{
-		Coverage: claim.Level(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Snapshot.Resident),
-		SourceTokens: j.Snapshot.Tokens(),
+		Coverage: claim.Level(req.Coverage), Needed: needed, Budget: req.Budget, Files: len(j.Resident),
+		SourceTokens: j.Tokens(),
 	}
 	r.offer("the least that would do", Argument{"budget", (needed/100 + 1) * 100})
 	if r.Coverage != claim.CoverAtoms {

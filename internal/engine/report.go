@@ -89,7 +89,7 @@ func (r *Residency) Report() *Report {
 		}
 		report.Files = append(report.Files, file)
 	}
-	for _, f := range r.Snapshot.Skipped {
+	for _, f := range r.Skipped {
 		report.Files = append(report.Files,
 			FileReport{Path: f.Path, Status: "skipped", Reason: f.Skip, Depth: plan.DepthNone, Spans: []SpanReport{}})
 	}

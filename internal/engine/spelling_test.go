@@ -16,7 +16,7 @@ func link(t *testing.T, target, name string) {
 
 func residents(r *Residency) string {
 	var paths []string
-	for _, f := range r.Snapshot.Resident {
+	for _, f := range r.Resident {
 		paths = append(paths, f.Path)
 	}
 	return strings.Join(paths, " ")
@@ -48,8 +48,8 @@ func TestGlobsAsAgentsTypeThem(t *testing.T) {
 		{"docs,nope|app/[id]/*.css", "Lib", "docs/a.md", `nope app/[id]/*.css Lib`},
 	} {
 		r := build(t, e, BuildRequest{Include: strings.Split(c.include, "|"), Exclude: []string{c.exclude}})
-		if got := residents(r); got != c.want || strings.Join(r.Snapshot.Unmatched(), " ") != c.unmatched {
-			t.Errorf("%+v: got %s, and unmatched %q", c, got, r.Snapshot.Unmatched())
+		if got := residents(r); got != c.want || strings.Join(r.Unmatched(), " ") != c.unmatched {
+			t.Errorf("%+v: got %s, and unmatched %q", c, got, r.Unmatched())
 		}
 		if c.unmatched != "" {
 			says(t, r.Text, "glob that matches nothing (3)", "): "+c.unmatched+"\n</resident-data")

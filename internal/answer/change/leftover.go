@@ -29,15 +29,14 @@ func (r *report) leftBehind(room plan.Room, auto bool) claim.LeftBehind {
 		spent += cost
 		return true
 	}
-	quote := func(name *claim.LeftName, mark string, all []leftover.Line) bool {
+	quote := func(name *claim.LeftName, mark string, all []leftover.Line) {
 		for _, l := range all {
 			q := claim.QuoteOf(mark, l.File, l.Number)
 			if !fits(q.String(), 0) {
-				return false
+				return
 			}
 			name.Quotes = append(name.Quotes, q)
 		}
-		return true
 	}
 	// Each name gets its first line before any gets its second.
 	for _, f := range findings {

@@ -1,8 +1,6 @@
 package impact
 
 import (
-	"context"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -10,20 +8,11 @@ import (
 	"resident/internal/project/history"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
+	"resident/internal/snapshot/snapshottest"
 	"resident/internal/source/view"
-	"resident/internal/source/walk"
 )
 
 type tree map[string]string
-
-func (files tree) List(context.Context, string) (entries []walk.Entry, _ error) {
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		entries = append(entries, walk.Entry{Path: path})
-	}
-	return entries, nil
-}
-
-func (files tree) Read(e walk.Entry) ([]byte, error) { return []byte(files[e.Path]), nil }
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -55,7 +44,7 @@ func TestWhatMakesALineLikelier(t *testing.T) {
 	} {
 		files := tree{"kiln/fire.py": now, c.less: c.lessText + "\n", c.more: c.moreText + "\n", "many.py": strings.Repeat("common_name()\n", 50)}
 		cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-		s := must(must(cache.Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: "."})).Analyse(t.Context(), nil))
+		s := must(must(cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(files)}, snapshot.Options{Folder: "."})).Analyse(t.Context(), nil))
 		edit := change.Edit{Path: "kiln/fire.py", Status: change.Modified, Was: snapshot.Detached("kiln/fire.py", view.View{Text: was})}
 		sites := must(Rank(t.Context(), must(change.Of(t.Context(), s, []change.Edit{edit}, false)), s.Resident, new(history.History)))
 		first := slices.IndexFunc(sites, func(x Site) bool { return s.Resident[x.File].Path == c.less || s.Resident[x.File].Path == c.more })

@@ -1,25 +1,14 @@
 package overview
 
 import (
-	"context"
 	"maps"
-	"slices"
 	"testing"
 
 	"resident/internal/snapshot"
-	"resident/internal/source/walk"
+	"resident/internal/snapshot/snapshottest"
 )
 
 type files map[string]string
-
-func (all files) List(context.Context, string) (entries []walk.Entry, _ error) {
-	for _, path := range slices.Sorted(maps.Keys(all)) {
-		entries = append(entries, walk.Entry{Path: path})
-	}
-	return entries, nil
-}
-
-func (all files) Read(e walk.Entry) ([]byte, error) { return []byte(all[e.Path]), nil }
 
 func TestTestsDoNotCountAsImporters(t *testing.T) {
 	source := files{
@@ -29,7 +18,7 @@ func TestTestsDoNotCountAsImporters(t *testing.T) {
 		"tested.js":    "start()\n",
 	}
 	cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-	listing, err := cache.Read(t.Context(), snapshot.Tree{Source: source}, snapshot.Options{Folder: "."})
+	listing, err := cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(source)}, snapshot.Options{Folder: "."})
 	if err != nil {
 		t.Fatal(err)
 	}

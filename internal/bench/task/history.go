@@ -62,7 +62,7 @@ func fromCommits(
 	if err != nil {
 		return nil, err
 	}
-	defer history.Close() //nolint:errcheck // only scratch files
+	defer history.Close()
 	changes, err := history.Changes(ctx, max(n, 20)*commitsPerTask)
 	if err != nil {
 		return nil, err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,7 +14,7 @@ import (
 
 	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
-	"resident/internal/source/walk"
+	"resident/internal/snapshot/snapshottest"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected part of each sample")
@@ -23,19 +22,10 @@ var update = flag.Bool("update", false, "rewrite the expected part of each sampl
 // A tree is files by path.
 type tree map[string]string
 
-func (files tree) List(context.Context, string) (entries []walk.Entry, _ error) {
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		entries = append(entries, walk.Entry{Path: path})
-	}
-	return entries, nil
-}
-
-func (files tree) Read(e walk.Entry) ([]byte, error) { return []byte(files[e.Path]), nil }
-
 func (files tree) graph(t testing.TB) *Graph {
 	t.Helper()
 	cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-	l, err := cache.Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", ReadSkipped: true})
+	l, err := cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(files)}, snapshot.Options{Folder: ".", ReadSkipped: true})
 	if err != nil {
 		t.Fatal(err)
 	}

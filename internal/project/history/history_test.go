@@ -97,7 +97,7 @@ func TestEveryLayoutHasItsHistory(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer commit.Close()
+	defer commit.Close() //nolint:errcheck // only read
 	expect(t, readTree(t, cache, snapshot.Tree{Source: commit, Head: commit.Head}, "."), whole[1])
 }
 

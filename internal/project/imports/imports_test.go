@@ -1,33 +1,22 @@
 package imports
 
 import (
-	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"testing"
 
 	"resident/internal/snapshot"
-	"resident/internal/source/walk"
+	"resident/internal/snapshot/snapshottest"
 )
 
 // A tree is files by path. A key with several paths makes an empty file of each.
 type tree map[string]string
 
-func (files tree) List(context.Context, string) (entries []walk.Entry, _ error) {
-	for _, path := range slices.Sorted(strings.FieldsSeq(strings.Join(slices.Collect(maps.Keys(files)), " "))) {
-		entries = append(entries, walk.Entry{Path: path})
-	}
-	return entries, nil
-}
-
-func (files tree) Read(e walk.Entry) ([]byte, error) { return []byte(files[e.Path]), nil }
-
 func (files tree) resolver(t testing.TB) *Resolver {
 	t.Helper()
 	cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-	l, err := cache.Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", ReadSkipped: true})
+	l, err := cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(files)}, snapshot.Options{Folder: ".", ReadSkipped: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,7 +1,6 @@
 package leftover
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -15,20 +14,11 @@ import (
 	"resident/internal/project/symbol"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
+	"resident/internal/snapshot/snapshottest"
 	"resident/internal/source/view"
-	"resident/internal/source/walk"
 )
 
 type tree map[string]string
-
-func (files tree) List(context.Context, string) (entries []walk.Entry, _ error) {
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		entries = append(entries, walk.Entry{Path: path})
-	}
-	return entries, nil
-}
-
-func (files tree) Read(e walk.Entry) ([]byte, error) { return []byte(files[e.Path]), nil }
 
 func must[T any](v T, err error) T {
 	if err != nil {
@@ -39,7 +29,7 @@ func must[T any](v T, err error) T {
 
 func find(t testing.TB, was, now tree) *Report {
 	cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-	s := must(must(cache.Read(t.Context(), snapshot.Tree{Source: now}, snapshot.Options{Folder: "."})).Analyse(t.Context(), nil))
+	s := must(must(cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(now)}, snapshot.Options{Folder: "."})).Analyse(t.Context(), nil))
 	both := maps.Clone(was)
 	maps.Copy(both, now)
 	var edits []change.Edit

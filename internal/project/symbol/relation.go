@@ -216,15 +216,13 @@ func (t *target) dispatchesFrom(declared *syntax.Decl) bool {
 func (t *target) ofRef(e *syntax.Expr) Relation {
 	relation := Other
 	for _, f := range t.resolve(e) {
-		if f.decl != nil {
-			if found := t.ofReferent(f); f.on.isGuess {
-				relation = max(relation, min(found, Possible))
-			} else {
-				relation = max(relation, found)
-			}
-		} else if t.public[e.Name] && e.Op == syntax.Member && !f.outside && e.Scope.File.Language.Dynamic {
-			relation = max(relation, Possible)
-		} else if (e.Name == t.Name || e.Name == syntax.DefaultExport && f.on.form == unknown) && t.mayBe(f, e) {
+		switch {
+		case f.decl != nil && f.on.isGuess:
+			relation = max(relation, min(t.ofReferent(f), Possible))
+		case f.decl != nil:
+			relation = max(relation, t.ofReferent(f))
+		case t.public[e.Name] && e.Op == syntax.Member && !f.outside && e.Scope.File.Language.Dynamic,
+			(e.Name == t.Name || e.Name == syntax.DefaultExport && f.on.form == unknown) && t.mayBe(f, e):
 			relation = max(relation, Possible)
 		}
 	}

@@ -1,9 +1,7 @@
 package symbol
 
 import (
-	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -13,25 +11,16 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"resident/internal/snapshot"
-	"resident/internal/source/walk"
+	"resident/internal/snapshot/snapshottest"
 )
 
 // A tree is files by path.
 type tree map[string]string
 
-func (files tree) List(context.Context, string) (entries []walk.Entry, _ error) {
-	for _, path := range slices.Sorted(maps.Keys(files)) {
-		entries = append(entries, walk.Entry{Path: path})
-	}
-	return entries, nil
-}
-
-func (files tree) Read(e walk.Entry) ([]byte, error) { return []byte(files[e.Path]), nil }
-
 func (files tree) read(t testing.TB) []*snapshot.File {
 	t.Helper()
 	cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-	l, err := cache.Read(t.Context(), snapshot.Tree{Source: files}, snapshot.Options{Folder: ".", ReadSkipped: true})
+	l, err := cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(files)}, snapshot.Options{Folder: ".", ReadSkipped: true})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -222,11 +222,12 @@ func jsCall(w *walk, n *node) *Expr {
 		callee = &Expr{Op: Index, X: callee, Args: w.readTypes(types)}
 	}
 	e := w.call(callee, n.all("arguments/*"))
-	if n.first("function").is("super") {
+	switch {
+	case n.first("function").is("super"):
 		w.imply(Member, callee, "constructor", n.first("function").Span)
-	} else if callee.Head() == "component" {
+	case callee.Head() == "component":
 		w.vueRegister(n, e)
-	} else if len(e.Args) > 0 && guard.MatchString(callee.Head()) {
+	case len(e.Args) > 0 && guard.MatchString(callee.Head()):
 		w.narrow(e.Args[0], nil, n)
 	}
 	return e
