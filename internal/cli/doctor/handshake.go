@@ -53,7 +53,7 @@ const startupLimit = 30 * time.Second
 func handshake(ctx context.Context, executable string) Result {
 	dir, err := os.MkdirTemp("", "resident-doctor-")
 	if err == nil {
-		// One by one, since RemoveAll deletes in a way that not every Windows file system supports.
+		// One by one, since under Wine RemoveAll leaves them.
 		file := filepath.Join(dir, sampleFile)
 		defer func() { _, _ = os.Remove(file), os.Remove(dir) }() // at worst one small file stays
 		err = os.WriteFile(file, []byte(sample), 0o600)
