@@ -18,7 +18,7 @@ import (
 // A passage is a candidate with the judge's word on it.
 type passage struct {
 	plan.Candidate
-	// score is its worth for each token.
+	// score is its worth for each byte.
 	score   float64
 	guarded bool
 	// incidental is set if a model was sent it only because its neighbour was.
@@ -107,7 +107,7 @@ func (e *Evidence) appendPassages(all []passage, file, segment int, guarded bool
 // They stay verbatim under a model judge, since the agent will edit from them.
 func (e *Evidence) pickBest(all []passage) (best []plan.Candidate) {
 	const most = 3
-	share := func(p passage) float64 { return p.score * float64(e.Size(p.Candidate)) }
+	share := func(p passage) float64 { return p.score * float64(len(e.Files[p.File].Lines.Slice(p.Start, p.End))) }
 	var picked []passage
 	for i, p := range all {
 		if e.Size(p.Candidate) > segment.MaxTokens {
