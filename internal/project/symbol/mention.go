@@ -79,9 +79,10 @@ func (t *target) ofText(s *source, f *syntax.File, at int32, word string) Relati
 			return Possible
 		}
 	case !t.isNameable():
-	case m.isTemplate(), inExpression().MatchString(m.before), s.family == syntax.Go && inTag().MatchString(m.before):
+	case m.isTemplate(), m.isQualified() && inExpression().MatchString(m.before),
+		s.family == syntax.Go && inTag().MatchString(m.before):
 		return Possible
-	case m.isPath() && len(m.before)+len(word)+len(m.after) == int(span.End-span.Start):
+	case len(m.before)+len(word)+len(m.after) == int(span.End-span.Start) && m.isPath():
 		if t.family == syntax.Go && t.isCallable() && !strings.Contains(m.before, ".") && !strings.Contains(s.Text, `"reflect"`) {
 			break // libraries take the names of fields, but those of methods only after their type's, as net/rpc does
 		}
@@ -93,8 +94,14 @@ func (t *target) ofText(s *source, f *syntax.File, at int32, word string) Relati
 	return Text
 }
 
+// isTemplate looks for a mark before it tries a pattern, which would be slow on a line of many mentions.
 func (m mention) isTemplate() bool {
-	return inBraces().MatchString(m.before) || inBinding().MatchString(m.before)
+	return strings.Contains(m.before, "{") && inBraces().MatchString(m.before) ||
+		strings.ContainsAny(m.before, `"'`) && inBinding().MatchString(m.before)
+}
+
+func (m mention) isQualified() bool {
+	return strings.HasSuffix(m.before, ".") || strings.HasSuffix(m.before, ":")
 }
 
 func (m mention) isPath() bool {
@@ -122,10 +129,11 @@ func (t *target) ofDocument(s *source, at int, word string) Relation {
 			return Possible
 		}
 	case s.Skip != "", isComment, t.onlyCalls, !t.isNameable(), !isConfiguration(s):
-	case m.isTemplate(), inElement().MatchString(m.before),
+	case m.isTemplate(), m.isQualified() && inElement().MatchString(m.before),
 		strings.HasSuffix(m.before, module+":"), strings.HasSuffix(m.before, module+" import "):
 		return Possible
-	case t.family != syntax.Go && valueStart().MatchString(m.before) && valueEnd().MatchString(m.after) && !fileName().MatchString(m.after):
+	case t.family != syntax.Go && valueEnd().MatchString(m.after) && valueStart().MatchString(m.before) &&
+		!fileName().MatchString(m.after):
 		return Possible
 	}
 	return Text
