@@ -88,3 +88,13 @@ func TestAFeatureFillsABudgetAndKeepsWithinIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAProperNameInAnotherLanguageIsTakenForTheExemplar(t *testing.T) {
+	files := linkApp()
+	files["app/slack.rb"], files["docs/setup.md"] = "class Slack\nend\n", "Set slack_url first.\n"
+	for _, intent := range []string{"Añade un notificador como el de Slack", "添加一个像Slack的通知器"} {
+		req := auto(intent)
+		req.Kind = "feature"
+		says(t, build(t, files.ranked(t), req).Text, `Model: "Slack"`, "Set slack_url first.")
+	}
+}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
+	"resident/internal/rank"
 	"resident/internal/rank/intent"
 	"resident/internal/rank/terms"
 	"resident/internal/snapshot"
@@ -37,10 +39,10 @@ type holder struct {
 // findExemplars searches for the intent's exemplars. It reads nothing if there are none.
 func findExemplars(ctx context.Context, s *snapshot.Snapshot, in *intent.Intent) ([]exemplar, error) {
 	var found []exemplar
-	for _, given := range in.Exemplars {
-		e, err := locate(ctx, s, core(s, given.Words))
-		if err == nil && e.Holders == nil && len(given.Words) > 1 {
-			e, err = locate(ctx, s, rarest(s, given.Words))
+	for _, x := range given(s, in) {
+		e, err := locate(ctx, s, core(s, x.Words))
+		if err == nil && e.Holders == nil && len(x.Words) > 1 {
+			e, err = locate(ctx, s, rarest(s, x.Words))
 		}
 		if err != nil {
 			return nil, err
@@ -48,11 +50,36 @@ func findExemplars(ctx context.Context, s *snapshot.Snapshot, in *intent.Intent)
 		// A plain word that is nowhere, or nearly everywhere, was not meant as a name.
 		const many = 50
 		isName := e.Holders != nil && (len(e.Holders) < many || 2*len(e.Holders) < len(s.Resident))
-		if (given.Sure || isName) && search.NewSpelling(e.Name).Len() > 0 && !slices.ContainsFunc(found, func(f exemplar) bool { return f.Name == e.Name }) {
+		if (x.Sure || isName) && search.NewSpelling(e.Name).Len() > 0 && !slices.ContainsFunc(found, func(f exemplar) bool { return f.Name == e.Name }) {
 			found = append(found, e)
 		}
 	}
 	return found, nil
+}
+
+// properName is a word with a capital, within a sentence.
+var properName = regexp.MustCompile(`[^\p{Latin}]([A-Z][A-Za-z0-9]{2,})\b`)
+
+// given returns what an intent names as its exemplars. The words for "like" are read only in English, so in
+// another language any proper name may be one.
+func given(s *snapshot.Snapshot, in *intent.Intent) []intent.Exemplar {
+	if in.Exemplars != nil {
+		return in.Exemplars
+	}
+	const most = 3
+	var all []intent.Exemplar
+	names := properName.FindAllStringSubmatch(in.Title, -1)
+	if names == nil {
+		return nil
+	}
+	if absent, asked := rank.Absent(in, s.Indexed()); in.MayNotBeEnglish(len(absent), asked) {
+		for _, m := range names {
+			if len(all) < most && spread(s, m[1]) > 0 {
+				all = append(all, intent.Exemplar{Words: m[1:]})
+			}
+		}
+	}
+	return all
 }
 
 // core takes off the ends of a name that only say what kind of thing it is:
