@@ -239,7 +239,12 @@ func (c *coder) code(n int) int {
 	return int(v)
 }
 
-func number[T ~uint8 | ~int16 | ~int32 | ~uint32](c *coder, p *T) { *p = T(c.code(int(*p))) }
+// number must not store while it encodes, since files share a few constant expressions.
+func number[T ~uint8 | ~int16 | ~int32 | ~uint32](c *coder, p *T) {
+	if n := c.code(int(*p)); c.decodes {
+		*p = T(n)
+	}
+}
 
 func (c *coder) word(p *string) {
 	if !c.decodes && *p != "" && c.numbers[*p] == 0 {
