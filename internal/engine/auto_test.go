@@ -84,7 +84,7 @@ func TestLeadsAreHiddenDefinitionsThatThePayloadNames(t *testing.T) {
 	}
 	for _, l := range leads {
 		line := regexp.MustCompile(fmt.Sprintf(`(?m)^%s .*\b%d-%d %s\b`, l.Path, l.Start, l.End, l.Name))
-		if !line.MatchString(r.Text) || strings.Contains(r.Text, r.Snapshot.Find(l.Path).Lines.Slice(l.Start, l.End)) {
+		if !line.MatchString(r.Text) || strings.Contains(r.Text, r.Find(l.Path).Lines.Slice(l.Start, l.End)) {
 			t.Errorf("%v is not in the payload, or is shown", l)
 		}
 	}

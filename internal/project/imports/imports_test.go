@@ -15,8 +15,14 @@ type tree map[string]string
 
 func (files tree) resolver(t testing.TB) *Resolver {
 	t.Helper()
+	source := snapshottest.Source{}
+	for paths := range files {
+		for path := range strings.FieldsSeq(paths) {
+			source[path] = files[path]
+		}
+	}
 	cache := snapshot.NewCache(snapshot.Config{MemoryBytes: 1 << 30})
-	l, err := cache.Read(t.Context(), snapshot.Tree{Source: snapshottest.Source(files)}, snapshot.Options{Folder: ".", ReadSkipped: true})
+	l, err := cache.Read(t.Context(), snapshot.Tree{Source: source}, snapshot.Options{Folder: ".", ReadSkipped: true})
 	if err != nil {
 		t.Fatal(err)
 	}
