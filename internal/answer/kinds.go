@@ -40,17 +40,12 @@ var kinds = []Kind{
 	{Name: "question", Recognise: reach.IsForTests, Gather: reach.GatherTests},
 	{Name: "question", Recognise: reach.IsForPaths, Gather: reach.GatherPaths},
 	{Name: "question", Recognise: question.IsLookup, Gather: question.GatherLookup},
-	{Name: Feature, Recognise: feature.Recognise, Gather: feature.Gather},
+	{Name: "feature", Recognise: feature.Recognise, Gather: feature.Gather},
 	{Name: "question", Recognise: func(plan.Request) bool { return true }, Gather: question.Gather},
 }
 
-// The kinds that need more or less of a call than a question does.
-const (
-	// Overview needs no intent.
-	Overview = "overview"
-	// Feature searches skipped files too.
-	Feature = "feature"
-)
+// Overview is the kind that a caller can ask for with no intent.
+const Overview = "overview"
 
 // Names returns the kinds that a caller can name, in alphabetical order.
 func Names() (names []string) {

@@ -16,7 +16,7 @@ import (
 	"resident/internal/rank/sites"
 )
 
-// What an automatic budget gives, in tokens. With its header and folder counts, an answer comes to about 6,400.
+// What an automatic budget gives, in tokens. With its header, an answer comes to about 6,400.
 const (
 	evidenceTokens = 5630
 	leadTokens     = 560

@@ -65,15 +65,19 @@ func (a *answer) newestMigration() []claim.Place {
 		file, shared, age int
 		order             string
 	}
+	if len(a.first) == 0 {
+		return nil
+	}
+	likeliest := strings.ToLower(a.Request.Files[a.first[0].File].Path)
 	var all []migration
 	for i, f := range a.Files {
-		if len(a.first) == 0 || f.Text == "" || filetype.LayerOf(f.Path) != filetype.Migration ||
+		if f.Text == "" || filetype.LayerOf(f.Path) != filetype.Migration ||
 			f.Index.Role == filetype.Test || strings.Contains(f.Path, "down.") {
 			continue
 		}
 		m := migration{file: i, age: len(a.history.Commits)}
 		part, _, _ := strings.Cut(strings.ToLower(f.Path), "migrat")
-		if strings.HasPrefix(strings.ToLower(a.Request.Files[a.first[0].File].Path), part) {
+		if strings.HasPrefix(likeliest, part) {
 			m.shared = strings.Count(part, "/")
 		}
 		if commits := a.history.Touching(f.Path); commits != nil {
