@@ -1,9 +1,9 @@
 package ledger
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/word"
 )
 
@@ -29,7 +29,7 @@ func (s *scanner) escapeLen(start, end int, m mode) int {
 		if strings.HasSuffix(s.text[:start], `\\`) {
 			return 0
 		}
-		if n := len(numericEscape.FindString(text)); n > 0 {
+		if n := len(numericEscape().FindString(text)); n > 0 {
 			return n
 		}
 		// Outside a program's strings it is as likely a part of a path, as in `C:\temp`.
@@ -40,7 +40,7 @@ func (s *scanner) escapeLen(start, end int, m mode) int {
 	return 0
 }
 
-var numericEscape = regexp.MustCompile(`^(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|[0-7]{3})`)
+var numericEscape = lazy.Regexp(`^(?:x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|[0-7]{3})`)
 
 // isEncoded reports whether a run is data such as base64: long, and changing between
 // digits, capitals and small letters as often as random text does, and no name.
@@ -81,8 +81,8 @@ func (s *scanner) isTicket(start, end int) bool {
 const longestNotice = 2000
 
 var (
-	notice     = regexp.MustCompile(`^[^\pL]*(?:Copyright|Licensed |SPDX-|@license)`)
-	noticeLine = regexp.MustCompile(`Copyright|[Ll]icen[cs]e[ds]?\b|LICEN[CS]E\b`)
+	notice     = lazy.Regexp(`^[^\pL]*(?:Copyright|Licensed |SPDX-|@license)`)
+	noticeLine = lazy.Regexp(`Copyright|[Ll]icen[cs]e[ds]?\b|LICEN[CS]E\b`)
 )
 
 // scanOutsideNotice reads a region, less the lines of a program's opening comments
@@ -100,8 +100,8 @@ func (s *scanner) scanOutsideNotice(start, end int, m mode) {
 		if !strings.HasSuffix(line, "\n") && start+len(line) < end {
 			break
 		}
-		s.inNotice = s.inNotice || notice.MatchString(line)
-		if !s.inNotice || !noticeLine.MatchString(line) {
+		s.inNotice = s.inNotice || notice().MatchString(line)
+		if !s.inNotice || !noticeLine().MatchString(line) {
 			s.scan(start, start+len(line), m)
 		}
 		start += len(line)

@@ -9,12 +9,13 @@ import (
 	"fmt"
 	"io"
 	"log"
-	"regexp"
 	"sync/atomic"
 	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
+
+	"resident/internal/base/lazy"
 )
 
 // stdioWorkers is how many calls run at once. A client's subagents share one
@@ -60,7 +61,7 @@ type limitedLines struct {
 }
 
 // Clients write the id either before or after the parameters.
-var requestID = regexp.MustCompile(`^\s*\{[^{]*` + idMember + `|` + idMember + `[^}]*\}\s*$`)
+var requestID = lazy.Regexp(`^\s*\{[^{]*` + idMember + `|` + idMember + `[^}]*\}\s*$`)
 
 const idMember = `"id"\s*:\s*(-?(?:0|[1-9]\d*)|"[\w.:-]*")`
 
@@ -79,7 +80,7 @@ func (l *limitedLines) Read(p []byte) (int, error) {
 			continue
 		}
 		id := "null"
-		if m := requestID.FindSubmatch(line); m != nil {
+		if m := requestID().FindSubmatch(line); m != nil {
 			id = string(m[1]) + string(m[2])
 		}
 		_, err = fmt.Fprintf(l.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":"The request is over the limit of %d bytes. Send a shorter one."}}`+"\n",

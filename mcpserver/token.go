@@ -7,12 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"resident/internal/base/lazy"
 )
 
 // ErrNeedsToken is Serve's error for a listener that others can reach.
@@ -41,7 +42,7 @@ func (s *Server) token(loopback bool) (string, error) {
 	return token, nil
 }
 
-var bearerToken = regexp.MustCompile(`^[!-~]+$`)
+var bearerToken = lazy.Regexp(`^[!-~]+$`)
 
 // keptToken returns the token in a file, which it makes if there is none.
 func keptToken(path string) (string, error) {
@@ -57,7 +58,7 @@ func keptToken(path string) (string, error) {
 	data, err := os.ReadFile(path)
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data) // what fails is no token
 	token := strings.TrimSpace(string(data))
-	if err == nil && !bearerToken.MatchString(token) {
+	if err == nil && !bearerToken().MatchString(token) {
 		err = fmt.Errorf("%s is not one word of ASCII: delete it to get a new token", path)
 	}
 	return token, err

@@ -5,10 +5,10 @@ package bench
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"time"
 
+	"resident/internal/base/lazy"
 	"resident/internal/bench/task"
 	"resident/internal/engine"
 	"resident/internal/model/verdict"
@@ -91,13 +91,13 @@ type Done struct {
 }
 
 // A commit that is given by a branch or tag may be another one tomorrow.
-var commitID = regexp.MustCompile(`^[0-9a-fA-F]{7,64}$`)
+var commitID = lazy.Regexp(`^[0-9a-fA-F]{7,64}$`)
 
 // Tasks measures what the log does not hold yet. clone finds a repository's clone.
 func (b *Bench) Tasks(ctx context.Context, log *Log, tasks []task.Task, clone func(repo string) (string, error)) (Done, error) {
 	logged := map[key]*Record{}
 	for _, r := range log.Records {
-		if r.isFinal() && commitID.MatchString(r.Task.Commit) {
+		if r.isFinal() && commitID().MatchString(r.Task.Commit) {
 			logged[r.key()] = r
 		}
 	}

@@ -10,13 +10,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"resident/internal/base/memory"
 	"resident/internal/base/version"
 	"resident/internal/engine"
 	"resident/internal/parse/worker"
@@ -48,7 +47,9 @@ func Main() int {
 	// With a listener, a closed pipe is an error from Write and not the end of the process.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	defer worker.StopIdle()
-	tuneCollector()
+	if os.Getenv("GOGC") == "" {
+		memory.PaceCollector()
+	}
 	return run(ctx, os.Args[1:], os.Stdin, escapedIfTerminal(os.Stdout), escapedIfTerminal(os.Stderr))
 }
 
@@ -149,18 +150,4 @@ func asFlags(a engine.Argument) string {
 		flags = append(flags, "--"+a.Name+" "+v)
 	}
 	return strings.Join(flags, " ")
-}
-
-// ballast is never touched, so it takes no memory. It only keeps the collector
-// from running every few megabytes while a small tree is read.
-var ballast []byte
-
-// tuneCollector trades a little memory for time on small trees, and a little
-// time for memory on large ones. GOGC and GOMEMLIMIT override it.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		ballast = make([]byte, 64<<20)
-		runtime.KeepAlive(ballast)
-		debug.SetGCPercent(70)
-	}
 }

@@ -3,11 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"resident/internal/answer/claim"
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
@@ -41,7 +41,7 @@ var reviewWords = wordset.Of(`
 	still summarise summarize that the there these this to too touch touched tree uncommitted unfinished unstaged
 	update updated updating ve was we what where which why will with work working would you`)
 
-var intentWord = regexp.MustCompile(`[\pL\pN_]+`)
+var intentWord = lazy.Regexp(`[\pL\pN_]+`)
 
 // readChange makes the change from a request's base to the tree part of an input.
 func (e *Engine) readChange(ctx context.Context, at place, base string, in *Input) error {
@@ -166,7 +166,7 @@ func (in *Input) readDiff(ctx context.Context, diff *change.Diff) error {
 func (in *Input) SetChange(c *change.Change) {
 	own := in.Intent
 	in.Change = c
-	in.Asks = slices.ContainsFunc(intentWord.FindAllString(own.Text, -1), func(word string) bool {
+	in.Asks = slices.ContainsFunc(intentWord().FindAllString(own.Text, -1), func(word string) bool {
 		return !reviewWords.Has(strings.ToLower(word))
 	})
 	if in.OnlyReport = own.Text == reportIntent; in.OnlyReport || len(c.Files) == 0 {

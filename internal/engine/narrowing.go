@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -15,6 +14,7 @@ import (
 	kinds "resident/internal/answer"
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
+	"resident/internal/base/lazy"
 	"resident/judge"
 )
 
@@ -77,10 +77,10 @@ func (j *Judged) verdictsOn(ctx context.Context, part plan.Request) (verdicts []
 	return verdicts, nil
 }
 
-var globMark = regexp.MustCompile(`[\\*?\[\]{}]`)
+var globMark = lazy.Regexp(`[\\*?\[\]{}]`)
 
 // folderGlob matches one folder, whatever its name.
-func folderGlob(folder string) string { return "./" + globMark.ReplaceAllString(folder, `\$0`) }
+func folderGlob(folder string) string { return "./" + globMark().ReplaceAllString(folder, `\$0`) }
 
 // canBeTyped reports whether a name survives being copied into JSON or a shell.
 func canBeTyped(name string) bool {

@@ -62,7 +62,7 @@ func (f Filter) allReadings(typed []string) []glob {
 	for _, text := range typed {
 		for _, piece := range slices.Compact(append([]string{text}, SplitGlobs(text)...)) {
 			for _, g := range readings(piece, f.relative) {
-				globs = append(globs, g, glob{escape(brackets, g.pattern), g.anchored}, glob{escape(bracketsAndBraces, g.pattern), g.anchored})
+				globs = append(globs, g, glob{escape(brackets(), g.pattern), g.anchored}, glob{escape(bracketsAndBraces(), g.pattern), g.anchored})
 			}
 		}
 	}

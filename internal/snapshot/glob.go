@@ -10,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"resident/internal/base/lazy"
 	"resident/internal/source/walk"
 )
 
@@ -100,8 +101,8 @@ func readings(text string, relative func(string) (string, bool)) []glob {
 
 // Each of these matches an escaped character, or else a mark that a file's name may hold.
 var (
-	brackets          = regexp.MustCompile(`\\.|[][]`)
-	bracketsAndBraces = regexp.MustCompile(`\\.|[][{}]`)
+	brackets          = lazy.Regexp(`\\.|[][]`)
+	bracketsAndBraces = lazy.Regexp(`\\.|[][{}]`)
 )
 
 func escape(marks *regexp.Regexp, text string) string {
@@ -115,12 +116,12 @@ func (g glob) literal(folder string, paths []string) glob {
 		return g
 	}
 	paths = slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !strings.ContainsAny(p, "[{") })
-	if whole := (glob{escape(brackets, g.pattern), g.anchored}); whole.matchesAny(folder, paths) {
+	if whole := (glob{escape(brackets(), g.pattern), g.anchored}); whole.matchesAny(folder, paths) {
 		return whole
 	}
 	names := strings.Split(g.pattern, "/")
 	for i, name := range names {
-		for _, marks := range []*regexp.Regexp{brackets, bracketsAndBraces} {
+		for _, marks := range []*regexp.Regexp{brackets(), bracketsAndBraces()} {
 			escaped := escape(marks, name)
 			prefix := glob{path.Join(path.Join(names[:i]...), escaped), g.anchored}
 			if escaped != name && prefix.matchesAny(folder, paths) {

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/prose"
 	"resident/internal/format"
 	"resident/internal/snapshot/change"
@@ -49,12 +49,12 @@ func (c Change) Write() format.Block {
 	return format.Block{Head: ChangeHead, Items: append(items, c.Folders.Write().Items...)}
 }
 
-var changeCounts = regexp.MustCompile(`^Change: ([\d,]+) files? (.*?), \+(\d+) -(\d+) lines` +
+var changeCounts = lazy.Regexp(`^Change: ([\d,]+) files? (.*?), \+(\d+) -(\d+) lines` +
 	`(?:, of which \+(\d+) -(\d+))?`)
 
 func readChange(_ string, b *body) Claim {
 	var c Change
-	if m := changeCounts.FindStringSubmatch(b.line()); m != nil {
+	if m := changeCounts().FindStringSubmatch(b.line()); m != nil {
 		c = Change{
 			Files: number(m[1]), From: m[2], Added: number(m[3]), Removed: number(m[4]),
 			NewShown: number(m[5]), OldShown: number(m[6]),

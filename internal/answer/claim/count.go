@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/format"
@@ -95,14 +96,14 @@ func (c Count) callFor(name string) string {
 }
 
 // The groups of an entry are the name, the hidden lines, all the lines, and those in skipped files.
-var countEntry = regexp.MustCompile(`("(?:[^"\\]|\\.)*"|\S+?)` +
+var countEntry = lazy.Regexp(`("(?:[^"\\]|\\.)*"|\S+?)` +
 	`(?:\((?:(\d+) of )?(\d+)(?:; skipped files hold (\d+))?\))?(?: |$)`)
 
 func readCount(head string, b *body) Claim {
 	c := Count{Head: head}
 	for l := range b.lines() {
 		l.label()
-		for _, m := range countEntry.FindAllStringSubmatch(l.rest, -1) {
+		for _, m := range countEntry().FindAllStringSubmatch(l.rest, -1) {
 			if name, err := strconv.Unquote(m[1]); err == nil && m[1][0] == '"' {
 				m[1] = name
 			}

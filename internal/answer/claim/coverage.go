@@ -3,9 +3,9 @@ package claim
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/prose"
 )
 
@@ -57,18 +57,18 @@ func (c Coverage) String() string {
 }
 
 var (
-	levelClaim = regexp.MustCompile(`Coverage: (every atom|graded|none is claimed)`)
-	sinceClaim = regexp.MustCompile(`builds on Residency (\w+)`)
+	levelClaim = lazy.Regexp(`Coverage: (every atom|graded|none is claimed)`)
+	sinceClaim = lazy.Regexp(`builds on Residency (\w+)`)
 )
 
 // ReadCoverage returns the level that a header claims, and what it builds on. [Answer.CheckCoverage] does the rest.
 func ReadCoverage(header string) (c Coverage, err error) {
-	m := levelClaim.FindStringSubmatch(header)
+	m := levelClaim().FindStringSubmatch(header)
 	if m == nil {
 		return c, errors.New("the header makes no claim of coverage")
 	}
 	c.Level = map[string]Level{"every atom": CoverAtoms, "graded": CoverGraded, "none is claimed": CoverEvidence}[m[1]]
-	if m := sinceClaim.FindStringSubmatch(header); m != nil {
+	if m := sinceClaim().FindStringSubmatch(header); m != nil {
 		c.Since = m[1]
 	}
 	return c, nil

@@ -3,10 +3,10 @@ package claim
 import (
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/base/prose"
@@ -76,7 +76,7 @@ func (h Holders) Write() format.Block {
 	return b
 }
 
-var holdersCounts = regexp.MustCompile(`path of ([\d,]+)(?:.* only: ([\d,]+))?`)
+var holdersCounts = lazy.Regexp(`path of ([\d,]+)(?:.* only: ([\d,]+))?`)
 
 func readHolders(_ string, b *body) Claim {
 	h := Holders{Named: map[Sight][]Place{}}
@@ -84,7 +84,7 @@ func readHolders(_ string, b *body) Claim {
 		switch label := l.label(); label {
 		case "Model":
 			h.Name = l.word()
-			if m := holdersCounts.FindStringSubmatch(l.rest); m != nil {
+			if m := holdersCounts().FindStringSubmatch(l.rest); m != nil {
 				h.Files, h.Unread = number(m[1]), number(m[2])
 			}
 		case "Spelled":

@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/prose"
 	"resident/internal/format"
 	"resident/internal/snapshot"
@@ -90,18 +90,18 @@ func (c LeftBehind) Write() format.Block {
 }
 
 var (
-	leftCounts = regexp.MustCompile(`^([\d,]+) lines? sure to be broken, and ([\d,]+) possibly\. (.*)`)
-	quote      = regexp.MustCompile(`^  (\w+) ("(?:[^"\\]|\\.)*"|\S+):(\d+): (.*)`)
+	leftCounts = lazy.Regexp(`^([\d,]+) lines? sure to be broken, and ([\d,]+) possibly\. (.*)`)
+	quote      = lazy.Regexp(`^  (\w+) ("(?:[^"\\]|\\.)*"|\S+):(\d+): (.*)`)
 )
 
 func readLeftBehind(_ string, b *body) Claim {
 	first := b.line()
 	c := LeftBehind{Caveat: strings.TrimPrefix(first, nothingLeft+" ")}
-	if m := leftCounts.FindStringSubmatch(first); m != nil {
+	if m := leftCounts().FindStringSubmatch(first); m != nil {
 		c = LeftBehind{Sure: number(m[1]), Possible: number(m[2]), Caveat: m[3]}
 	}
 	for l := range b.lines() {
-		if m := quote.FindStringSubmatch(l.rest); m != nil && c.Names != nil {
+		if m := quote().FindStringSubmatch(l.rest); m != nil && c.Names != nil {
 			last := &c.Names[len(c.Names)-1]
 			last.Quotes = append(last.Quotes, Quote{m[1], (&line{m[2]}).word(), number(m[3]), m[4]})
 		} else {

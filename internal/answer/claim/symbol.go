@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"resident/internal/base/lazy"
 	"resident/internal/format"
 	"resident/internal/project/symbol"
 )
@@ -46,7 +46,7 @@ func (all Symbols) Write() format.Block {
 	return b
 }
 
-var relationEntry = regexp.MustCompile(`(\w+)\((\d+) of (\d+)\)`)
+var relationEntry = lazy.Regexp(`(\w+)\((\d+) of (\d+)\)`)
 
 func readSymbols(_ string, b *body) Claim {
 	var all Symbols
@@ -56,7 +56,7 @@ func readSymbols(_ string, b *body) Claim {
 		if s.Path, s.Line = path, line; s.Qualified() != name { // it has marks that a query may use as separators
 			s.Parent, s.Name = "", name
 		}
-		for _, m := range relationEntry.FindAllStringSubmatch(l.rest, -1) {
+		for _, m := range relationEntry().FindAllStringSubmatch(l.rest, -1) {
 			for relation := range symbol.Definition + 1 {
 				if relation.String() == m[1] {
 					s.Shown[relation], s.Lines[relation] = number(m[2]), number(m[3])

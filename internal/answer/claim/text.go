@@ -2,10 +2,10 @@ package claim
 
 import (
 	"iter"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/format"
 )
@@ -93,11 +93,11 @@ func (l *line) span() lines.Range {
 	return lines.Range{Start: number(start), End: number(end)}
 }
 
-var bareRef = regexp.MustCompile(`^([^" ]\S*):\d+-\d+(?: |$)`)
+var bareRef = lazy.Regexp(`^([^" ]\S*):\d+-\d+(?: |$)`)
 
 // ref takes what [ref] wrote.
 func (l *line) ref() (path string, at lines.Range) {
-	if m := bareRef.FindStringSubmatch(l.rest); m != nil {
+	if m := bareRef().FindStringSubmatch(l.rest); m != nil {
 		path, l.rest = m[1], l.rest[len(m[1]):]
 	} else {
 		path = l.word()

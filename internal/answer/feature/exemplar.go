@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/rank"
@@ -58,7 +58,7 @@ func findExemplars(ctx context.Context, s *snapshot.Snapshot, in *intent.Intent)
 }
 
 // properName is a word with a capital, within a sentence.
-var properName = regexp.MustCompile(`[^\p{Latin}]([A-Z][A-Za-z0-9]{2,})\b`)
+var properName = lazy.Regexp(`[^\p{Latin}]([A-Z][A-Za-z0-9]{2,})\b`)
 
 // given returns what an intent names as its exemplars. The words for "like" are read only in English, so in
 // another language any proper name may be one.
@@ -68,7 +68,7 @@ func given(s *snapshot.Snapshot, in *intent.Intent) []intent.Exemplar {
 	}
 	const most = 3
 	var all []intent.Exemplar
-	names := properName.FindAllStringSubmatch(in.Title, -1)
+	names := properName().FindAllStringSubmatch(in.Title, -1)
 	if names == nil {
 		return nil
 	}

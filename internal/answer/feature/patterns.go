@@ -2,12 +2,12 @@ package feature
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
 	"resident/internal/project/history"
@@ -56,7 +56,7 @@ func (a *answer) nearest(most int, isWanted func(path string) bool) (places []cl
 	return places
 }
 
-var digits = regexp.MustCompile(`\d+`)
+var digits = lazy.Regexp(`\d+`)
 
 // newestMigration returns the last one to be added, or else the last by number. An application of several parts
 // has a series for each, so the one that is nearest to the likeliest file goes first.
@@ -86,7 +86,7 @@ func (a *answer) newestMigration() []claim.Place {
 			}
 		}
 		// With its length before each number, V10 sorts after V9.
-		m.order = digits.ReplaceAllStringFunc(f.Path, func(n string) string { return string(rune('A'+len(n))) + n })
+		m.order = digits().ReplaceAllStringFunc(f.Path, func(n string) string { return string(rune('A'+len(n))) + n })
 		all = append(all, m)
 	}
 	if all == nil {

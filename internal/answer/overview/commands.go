@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/project/manifest"
 )
@@ -16,18 +17,18 @@ var (
 	// buildFiles are only named.
 	buildFiles = wordset.Of(`dockerfile compose.yaml compose.yml docker-compose.yml docker-compose.yaml gradlew mvnw configure build.sh flake.nix
 		pytest.ini phpunit.xml phpunit.xml.dist turbo.json nx.json lerna.json tsconfig.json stack.yaml cabal.project`)
-	toolConfig = lazy(`^(?:vite|vitest|jest|webpack|rollup|playwright|karma|next|svelte|nuxt)\.conf(?:ig)?\.`)
+	toolConfig = lazy.Regexp(`^(?:vite|vitest|jest|webpack|rollup|playwright|karma|next|svelte|nuxt)\.conf(?:ig)?\.`)
 
-	script = lazy(`^\s*"(?:build|test|start|dev|lint|check|typecheck|test[:-](?:unit|app|all|backend))"\s*:\s*["\[]`)
-	target = lazy(`^(?:all|default|build|test|tests|check|lint|run|dev)\s*:(?:[^=]|$)|^task\b.{0,3}(?:default|test|spec|build)\b|^commands\s*=`)
+	script = lazy.Regexp(`^\s*"(?:build|test|start|dev|lint|check|typecheck|test[:-](?:unit|app|all|backend))"\s*:\s*["\[]`)
+	target = lazy.Regexp(`^(?:all|default|build|test|tests|check|lint|run|dev)\s*:(?:[^=]|$)|^task\b.{0,3}(?:default|test|spec|build)\b|^commands\s*=`)
 	// A command is a well-known tool that builds, tests or starts a project.
-	command = lazy(`(?:^\s*(?:[-$>%] |[A-Z_]+=\S+ )?|\x60|run: |&& |(?:uv|poetry|pdm) run .*?|-m |bundle exec )((?:npm|yarn|pnpm|bun|deno|composer)(?: run| task)? (?:ci\b|install\s*(?:$|\x60|#|&)|build|test|dev|start|setup)|` +
+	command = lazy.Regexp(`(?:^\s*(?:[-$>%] |[A-Z_]+=\S+ )?|\x60|run: |&& |(?:uv|poetry|pdm) run .*?|-m |bundle exec )((?:npm|yarn|pnpm|bun|deno|composer)(?: run| task)? (?:ci\b|install\s*(?:$|\x60|#|&)|build|test|dev|start|setup)|` +
 		`(?:go|cargo|swift|dotnet|dart|flutter|zig|stack|cabal|mix|lein|sbt|bazel|dune|meson) (?:\+\S+ )?(?:build|test|nextest|compile)\b|(?:\./)?(?:mvnw?|gradlew?) [\w:-]|` +
 		`make(?: -\S+)*(?: (?:all|build|test\w*|check)\b|\s*(?:$|\x60|#))|cmake [-.]|ctest\b|\./configure|(?:\./)?(?:vendor/bin/)?(?:pytest|tox|nox|phpunit|rspec|prove)(?:\s*(?:$|\x60)| -| run| tests?\b)|` +
 		`(?:bundle exec )?rake(?: test| spec|\s*$)|pip install (?:-e|-r)|uv sync|(?:\./)?scripts?/(?:test|build|check|install|bootstrap|cibuild)\b|\./runtest|Pkg\.test|Invoke-Pester)`)
-	testWord   = lazy(`test|spec|check|tox|nox|phpunit|prove|verify`)
-	buildTitle = lazy(`(?i)\b(?:build|building|compil\w+|tests?|testing|develop\w*|from source|set ?up|running|contribut\w+)\b`)
-	workflow   = lazy(`(?:^|/)(?:\.github/workflows/[^/]+|\.gitlab-ci|\.travis|\.circleci/config|azure-pipelines)\.ya?ml$`)
+	testWord   = lazy.Regexp(`test|spec|check|tox|nox|phpunit|prove|verify`)
+	buildTitle = lazy.Regexp(`(?i)\b(?:build|building|compil\w+|tests?|testing|develop\w*|from source|set ?up|running|contribut\w+)\b`)
+	workflow   = lazy.Regexp(`(?:^|/)(?:\.github/workflows/[^/]+|\.gitlab-ci|\.travis|\.circleci/config|azure-pipelines)\.ya?ml$`)
 )
 
 // commands returns how the project is built and tested: first as it declares, then as its docs say, then as its CI does.

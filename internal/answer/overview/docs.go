@@ -3,37 +3,31 @@ package overview
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
 )
 
-// lazy compiles an expression when it is first used, which spares start-up.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
-
 var (
-	hashHeading = lazy(`^(#{1,6}|={1,6}) +(.*?)[ #=]*$`)
-	underline   = lazy(`^(?:={3,}|-{3,}|~{3,}|\^{3,}|\*{3,})$`)
+	hashHeading = lazy.Regexp(`^(#{1,6}|={1,6}) +(.*?)[ #=]*$`)
+	underline   = lazy.Regexp(`^(?:={3,}|-{3,}|~{3,}|\^{3,}|\*{3,})$`)
 	// decoration is what is left out to see whether a line says anything: images, badges, tags and link targets.
-	decoration = lazy(`\[?!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])(?:\]\([^)]*\)|\]\[[^\]]*\])?|<[^>]*>|<\w+\b[^>]*$|^[^<]*"\s*/?>|^\s*[\w-]+="[^"]*"|&\w+;|^\s*\[[^\]]+\]: .*|^\s*\.\. .*|^\s+:[\w-]+:.*|\|[\w -]+\|_?$|^> \[!\w+\]`)
-	link       = lazy(`\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])`)
-	onlyLinks  = lazy(`^\s*(?:[-*+] |\d+\. )?(?:(?:\[[^\]]*\]\([^)]*\)|<a .*</a>)[\s|·•/-]*)+$`)
+	decoration = lazy.Regexp(`\[?!\[[^\]]*\](?:\([^)]*\)|\[[^\]]*\])(?:\]\([^)]*\)|\]\[[^\]]*\])?|<[^>]*>|<\w+\b[^>]*$|^[^<]*"\s*/?>|^\s*[\w-]+="[^"]*"|&\w+;|^\s*\[[^\]]+\]: .*|^\s*\.\. .*|^\s+:[\w-]+:.*|\|[\w -]+\|_?$|^> \[!\w+\]`)
+	link       = lazy.Regexp(`\[([^\]]*)\](?:\([^)]*\)|\[[^\]]*\])`)
+	onlyLinks  = lazy.Regexp(`^\s*(?:[-*+] |\d+\. )?(?:(?:\[[^\]]*\]\([^)]*\)|<a .*</a>)[\s|·•/-]*)+$`)
 
-	structureTitle = lazy(`(?i)^\W*(?:\d[\d.]* )?(?:the )?(?:(?:(?:project|repo|repository|code|codebase|source|source code|directory|folder|monorepo|workspace|high.level|system|core|overall)\W+)+` +
+	structureTitle = lazy.Regexp(`(?i)^\W*(?:\d[\d.]* )?(?:the )?(?:(?:(?:project|repo|repository|code|codebase|source|source code|directory|folder|monorepo|workspace|high.level|system|core|overall)\W+)+` +
 		`(?:structure|layout|organi[sz]ation|architecture|map|tree|tour)|(?:structure|layout|organi[sz]ation|overview) of the (?:code|source|repo|project).*|architecture(?: overview)?|` +
 		`(?:code|codebase|repo|repository) overview|(?:key|important|main) (?:directories|folders)|director(?:y|ies)|bird.s.eye view)\W*$`)
 	// These are about structure only in a README or a contributors' guide.
-	partsTitle    = lazy(`(?i)^\W*(?:structure|layout|design|internals|packages|crates|modules|components|how it works|what's inside)\W*$`)
-	structureName = lazy(`(?i)^(?:architecture|(?:project|repo|code|directory|internal)[-_]?(?:structure|layout|architecture)|structure|design|internals|codebase|code[-_]?map)$`)
-	guideName     = lazy(`(?i)^(?:readme|contributing|contribute|hacking|develop(?:ment|ing|ers?)?(?:[-_]guide)?|build(?:ing)?|install|testing|agents|claude|copilot-instructions)$`)
-	offTopicTitle = lazy(`(?i)^who|sponsor|donat|backer|licen[cs]e|contents|^toc$|contribut|conduct|star|community|thank|credit|acknowledg|author|badge|screenshot|translat|support|security|changelog|release|demo\b|links$|now available`)
+	partsTitle    = lazy.Regexp(`(?i)^\W*(?:structure|layout|design|internals|packages|crates|modules|components|how it works|what's inside)\W*$`)
+	structureName = lazy.Regexp(`(?i)^(?:architecture|(?:project|repo|code|directory|internal)[-_]?(?:structure|layout|architecture)|structure|design|internals|codebase|code[-_]?map)$`)
+	guideName     = lazy.Regexp(`(?i)^(?:readme|contributing|contribute|hacking|develop(?:ment|ing|ers?)?(?:[-_]guide)?|build(?:ing)?|install|testing|agents|claude|copilot-instructions)$`)
+	offTopicTitle = lazy.Regexp(`(?i)^who|sponsor|donat|backer|licen[cs]e|contents|^toc$|contribut|conduct|star|community|thank|credit|acknowledg|author|badge|screenshot|translat|support|security|changelog|release|demo\b|links$|now available`)
 )
 
 // A section is a heading and the lines up to the next. A document's first has no heading, and may be empty.
@@ -261,7 +255,7 @@ func (t *tree) structure() []Excerpt {
 	return slices.Concat(pages, inGuides, elsewhere)
 }
 
-var folderWord = lazy(`[\w.-]+(?:/[\w.-]+)*/`)
+var folderWord = lazy.Regexp(`[\w.-]+(?:/[\w.-]+)*/`)
 
 // namesFolders reports whether most of the folders that a text names are this tree's.
 func (t *tree) namesFolders(text string) bool {
@@ -289,8 +283,8 @@ func (t *tree) frontFiles(folder string) []int {
 }
 
 var (
-	commentLine = lazy(`^\s*(?://|/\*|\*|# |#$|--)`)
-	notAComment = lazy(`(?i)copyright|licen[cs]e|spdx|eslint|@ts-|go:build|coding[:=]|frozen_string|<reference|prettier|noqa|pylint|ruff:`)
+	commentLine = lazy.Regexp(`^\s*(?://|/\*|\*|# |#$|--)`)
+	notAComment = lazy.Regexp(`(?i)copyright|licen[cs]e|spdx|eslint|@ts-|go:build|coding[:=]|frozen_string|<reference|prettier|noqa|pylint|ruff:`)
 )
 
 // headComment returns the first comment of a file that is not a legal notice or a pragma, if no code comes before it.

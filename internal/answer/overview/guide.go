@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
@@ -22,8 +23,8 @@ type Guide struct {
 
 var (
 	// entryField opens the part of a manifest that points at programs, or at a library's front.
-	entryField = lazy(`^\s*(?:"(?:main|module|bin|exports|source|start|start[:-][\w-]+|dev)"\s*:|\[\[bin\]\]|\[lib\]|\[(?:project|tool\.poetry)\.scripts\]|entry_points|console_scripts|main-is:)`)
-	entryWord  = lazy(`[\w./-]+(?::\w+)?`)
+	entryField = lazy.Regexp(`^\s*(?:"(?:main|module|bin|exports|source|start|start[:-][\w-]+|dev)"\s*:|\[\[bin\]\]|\[lib\]|\[(?:project|tool\.poetry)\.scripts\]|entry_points|console_scripts|main-is:)`)
+	entryWord  = lazy.Regexp(`[\w./-]+(?::\w+)?`)
 	entryStems = wordset.Of(`main __main__ index app server cli manage wsgi asgi program application lib __init__`)
 	nearTop    = wordset.Of(`src lib app server source sources`)
 )

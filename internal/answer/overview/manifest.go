@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
 	"resident/internal/project/manifest"
@@ -19,13 +20,13 @@ type declared struct {
 }
 
 var (
-	versionSuffix = lazy(`/v\d+$`)
+	versionSuffix = lazy.Regexp(`/v\d+$`)
 
 	// The fields that say what a package is, where it starts and what it is made of, and then what it needs.
-	identityField = lazy(`(?i)^\s*(?:\[+|["<]|\w+\.)?(?:name|description|summary|synopsis|title|module|go|main|bin|workspaces|workspace|members|packages|modules|engines|packageManager|` +
+	identityField = lazy.Regexp(`(?i)^\s*(?:\[+|["<]|\w+\.)?(?:name|description|summary|synopsis|title|module|go|main|bin|workspaces|workspace|members|packages|modules|engines|packageManager|` +
 		`(?:project|tool\.poetry)\.scripts|entry_points|executables?|autoload|requires-python|python_requires|required_ruby_version|rust-version|edition|environment|artifactId|` +
 		`add_subdirectory|add_executable|TargetFrameworks?|OutputType|app|elixir|products|rootProject\.name)(?:[\]">:=( ]|$)|^\s*project ?\(|^use [(.]|^include\b.*["']`)
-	dependencyField = lazy(`(?i)^\s*(?:\[|["<]|\w+\.)?(?:(?:workspace\.|tool\.poetry\.|peer)?dependencies|require|install_requires|add_(?:runtime_)?dependency|build-depends|imports|deps|defp deps|find_package|PackageReference)(?:[\]">:=( ]|$)|^gem `)
+	dependencyField = lazy.Regexp(`(?i)^\s*(?:\[|["<]|\w+\.)?(?:(?:workspace\.|tool\.poetry\.|peer)?dependencies|require|install_requires|add_(?:runtime_)?dependency|build-depends|imports|deps|defp deps|find_package|PackageReference)(?:[\]">:=( ]|$)|^gem `)
 )
 
 // shortName is the package's name without its scope, host or version.

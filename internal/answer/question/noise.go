@@ -1,10 +1,10 @@
 package question
 
 import (
-	"regexp"
 	"strings"
 
 	"resident/internal/answer/plan"
+	"resident/internal/base/lazy"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
 )
@@ -12,13 +12,13 @@ import (
 // builtDiscount puts a compiled copy well behind the source that it was made from.
 const builtDiscount = 0.02
 
-var legalese = regexp.MustCompile(`(?i)copyright|licen[cs]e|warrant`)
+var legalese = lazy.Regexp(`(?i)copyright|licen[cs]e|warrant`)
 
 // WithoutLicence takes the legal notice off the start of a file's first candidate,
 // unless the intent is about it. The result is empty if there was nothing else.
 func WithoutLicence(in *plan.Input, x plan.Candidate) plan.Candidate {
 	f := in.Files[x.File]
-	if x.Start > 1 || f.Index.Role == filetype.Docs || legalese.MatchString(in.Intent.Title) {
+	if x.Start > 1 || f.Index.Role == filetype.Docs || legalese().MatchString(in.Intent.Title) {
 		return x
 	}
 	x.Start = AfterLicence(f, x.End)
@@ -38,7 +38,7 @@ func AfterLicence(f *snapshot.Analysed, within int) (start int) {
 			end++
 		}
 		paragraph := f.Lines.Slice(line, end)
-		if !f.Lines.IsBlank(end) && end < within || !legalese.MatchString(paragraph) ||
+		if !f.Lines.IsBlank(end) && end < within || !legalese().MatchString(paragraph) ||
 			!strings.ContainsAny(paragraph[:1], "/#-;<(%") {
 			break
 		}

@@ -4,12 +4,12 @@ package reach
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"resident/internal/answer/claim"
 	"resident/internal/answer/plan"
+	"resident/internal/base/lazy"
 	"resident/internal/base/prose"
 	"resident/internal/parse/filetype"
 	"resident/internal/project/graph"
@@ -18,21 +18,21 @@ import (
 )
 
 var (
-	asksForTests = regexp.MustCompile(`(?i)^\W*(?:(?:which|what|are there(?: any)?) (?:\w+ )?(?:tests?|specs?)` +
+	asksForTests = lazy.Regexp(`(?i)^\W*(?:(?:which|what|are there(?: any)?) (?:\w+ )?(?:tests?|specs?)` +
 		`(?: files?)? (?:that )?(?:cover|exercise|reach|touch|hit|call|use|test|run|for|break|fail|would|will|should|must|do I)|` +
 		`(?:(?:where are|find|list|show(?: me)?) )?(?:the |all )?(?:tests|specs) (?:for|of|covering|that)\b|` +
 		`(?:(?:where|how) )?(?:is|are) \S+ (?:tested|covered)\W*$)`)
-	asksForPath = regexp.MustCompile(`(?i)what happens|\btrace\b|\bfollow\b|\bwalk\b|\bflow\b|\b(?:handle|serve)[sd]\b|` +
+	asksForPath = lazy.Regexp(`(?i)what happens|\btrace\b|\bfollow\b|\bwalk\b|\bflow\b|\b(?:handle|serve)[sd]\b|` +
 		`\b(?:who|what|which \w+(?: \w+)?) (?:calls?|requests?)\b|^\W*[a-z]+ /\S*$`)
-	asksForCallers = regexp.MustCompile(`(?i)\bcall (?:paths?|chains?)\b|` +
+	asksForCallers = lazy.Regexp(`(?i)\bcall (?:paths?|chains?)\b|` +
 		`\bhow (?:is|does) \S+ (?:get )?(?:reached|triggered)|` +
 		`\b(?:which|what) (?:\w+ )?(?:routes?|endpoints?|commands?|jobs?|entry points?) ` +
 		`(?:can )?(?:reach|call|lead|end up|use|trigger)`)
 
-	request = regexp.MustCompile("(?:^|[\\s\"'`])" +
+	request = lazy.Regexp("(?:^|[\\s\"'`])" +
 		`((?:(?i:GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS) +)?/[\w/:{}<>\[\].*~%-]*)`)
 	// codeName matches a path, or a name that is no English word: it is qualified, compound, called or quoted.
-	codeName = regexp.MustCompile("`[^`]+`|" + `[\pL\w$/#:.-]*(?:\w[./#_:]+\w|\p{Ll}\p{Lu})[\pL\w$/#:.-]*|\w+\(\)`)
+	codeName = lazy.Regexp("`[^`]+`|" + `[\pL\w$/#:.-]*(?:\w[./#_:]+\w|\p{Ll}\p{Lu})[\pL\w$/#:.-]*|\w+\(\)`)
 )
 
 // isBrief tells a question from a report, which may quote a request or speak of tests and yet ask for neither.
@@ -43,19 +43,19 @@ func isBrief(in *intent.Intent) bool {
 
 // IsForTests reports whether an intent is such as "which tests cover X".
 func IsForTests(req plan.Request) bool {
-	return isBrief(req.Intent) && asksForTests.MatchString(req.Intent.Text)
+	return isBrief(req.Intent) && asksForTests().MatchString(req.Intent.Text)
 }
 
 // IsForPaths reports whether an intent is such as "what happens when POST /pots is called" or "which routes reach X".
 func IsForPaths(req plan.Request) bool {
 	text := req.Intent.Text
 	return isBrief(req.Intent) &&
-		(asksForCallers.MatchString(text) || asksForPath.MatchString(text) && requestIn(text) != "")
+		(asksForCallers().MatchString(text) || asksForPath().MatchString(text) && requestIn(text) != "")
 }
 
 // requestIn returns such as "POST /pots", or "".
 func requestIn(text string) string {
-	if m := request.FindStringSubmatch(text); m != nil {
+	if m := request().FindStringSubmatch(text); m != nil {
 		return strings.TrimRight(m[1], ".:")
 	}
 	return ""
@@ -67,10 +67,10 @@ const mostNames, mostTested, mostTraced = 4, 32, 4
 
 // named returns what an intent names: a route, or its names that look like code, or else the verb's object.
 func named(ctx context.Context, g *graph.Graph, text string, most int) (nodes []graph.Node, _ error) {
-	queries := codeName.FindAllString(text, mostNames)
+	queries := codeName().FindAllString(text, mostNames)
 	if url := requestIn(text); url != "" {
 		queries = []string{url}
-	} else if m := loneName.FindStringSubmatch(text); queries == nil && m != nil {
+	} else if m := loneName().FindStringSubmatch(text); queries == nil && m != nil {
 		queries = []string{m[1] + m[2]}
 	}
 	for _, query := range queries {
@@ -86,7 +86,7 @@ func named(ctx context.Context, g *graph.Graph, text string, most int) (nodes []
 	return nodes, nil
 }
 
-var loneName = regexp.MustCompile(`(?i)(?:cover|exercise|reach|touch|hit|call|use|test|for|of|to|chang)(?:e?s?|ing) ` +
+var loneName = lazy.Regexp(`(?i)(?:cover|exercise|reach|touch|hit|call|use|test|for|of|to|chang)(?:e?s?|ing) ` +
 	`(?:the )?(\w+)(?: function| method| class)?\W*$|\b(?:is|are) (\w+) (?:tested|covered|reached)`)
 
 // nearest returns the definitions of the segments that the judge puts first, for an intent that names none.

@@ -1,4 +1,4 @@
-// Package memory measures what the process holds.
+// Package memory measures what the process holds, and paces its collector.
 package memory
 
 import (

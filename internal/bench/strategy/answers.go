@@ -1,11 +1,10 @@
 package strategy
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"resident/internal/base/lazy"
 	"resident/internal/format"
 	"resident/internal/model/verdict"
 	"resident/ledger"
@@ -70,19 +69,17 @@ func (s Strategy) form(v *Verdicts, p askedPack) []format.Item {
 
 // fact matches the sorts of string that nutsheLLM protects. They are fewer than
 // atoms, so it restores less than a check by the ledger would.
-var fact = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(strings.Join([]string{
-		`https?://[^\s"'<>()]+`,                        // a URL
-		`"[^"\n]{4,120}"|'[^'\n]{4,120}'`,              // a quoted string
-		`\b(?:def|class) +\w+(?:\([^()\n]*\))?`,        // a signature
-		`(?:\B|\b(?:src|lib|app|tests?))(?:/[\w.-]+)+`, // a path
-		`\b[A-Z]\w*(?:Error|Exception|Failure|Warning)\b`,
-		`\b\d{4}-\d\d-\d\d[ T]\d\d:\d\d`,                      // a time
-		`\b\d+(?:\.\d+)? ?(?:m?s|[KMG]i?B)\b`,                 // a measurement
-		`\b(?:[1-5]\d\d|[A-Z]\w\w+_\d+)\b`,                    // a status or error code
-		`\b[a-z][a-z\d]*(?:(?:_[a-z\d]+){2,}|[A-Z][^\W_]*)\b`, // a long snake_case name, or a camelCase one
-	}, "|"))
-})
+var fact = lazy.Regexp(strings.Join([]string{
+	`https?://[^\s"'<>()]+`,                        // a URL
+	`"[^"\n]{4,120}"|'[^'\n]{4,120}'`,              // a quoted string
+	`\b(?:def|class) +\w+(?:\([^()\n]*\))?`,        // a signature
+	`(?:\B|\b(?:src|lib|app|tests?))(?:/[\w.-]+)+`, // a path
+	`\b[A-Z]\w*(?:Error|Exception|Failure|Warning)\b`,
+	`\b\d{4}-\d\d-\d\d[ T]\d\d:\d\d`,                      // a time
+	`\b\d+(?:\.\d+)? ?(?:m?s|[KMG]i?B)\b`,                 // a measurement
+	`\b(?:[1-5]\d\d|[A-Z]\w\w+_\d+)\b`,                    // a status or error code
+	`\b[a-z][a-z\d]*(?:(?:_[a-z\d]+){2,}|[A-Z][^\W_]*)\b`, // a long snake_case name, or a camelCase one
+}, "|"))
 
 func losesFact(source, shown string) bool {
 	return slices.ContainsFunc(fact().FindAllString(source, -1), func(f string) bool { return !strings.Contains(shown, f) })

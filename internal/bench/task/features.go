@@ -2,12 +2,12 @@ package task
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 )
 
@@ -16,10 +16,10 @@ const fewestFeatureFiles, mostFeatureFiles = 3, 10
 
 var (
 	// commitLabel is the "feat(ui):" of a conventional commit, or a ticket's number before or after the subject.
-	commitLabel  = regexp.MustCompile(`^(?:\w+(?:\([^)]*\))?!?:|\[[^\]]*\]|#\d+)\s*|\s*\([^()]*#\d+\)`)
-	featureLabel = regexp.MustCompile(`(?i)^\[?feat`)
-	featureVerb  = regexp.MustCompile(`(?i)^(?:add|allow|support|implement|introduce|enable|show|display|let|make|new)`)
-	importLine   = regexp.MustCompile(`^\s*(?:$|import\b|from \S+ import\b|us(?:e|ing)\s|require[ _]|\} from )|= require\(`)
+	commitLabel  = lazy.Regexp(`^(?:\w+(?:\([^)]*\))?!?:|\[[^\]]*\]|#\d+)\s*|\s*\([^()]*#\d+\)`)
+	featureLabel = lazy.Regexp(`(?i)^\[?feat`)
+	featureVerb  = lazy.Regexp(`(?i)^(?:add|allow|support|implement|introduce|enable|show|display|let|make|new)`)
+	importLine   = lazy.Regexp(`^\s*(?:$|import\b|from \S+ import\b|us(?:e|ing)\s|require[ _]|\} from )|= require\(`)
 )
 
 // featureSet is the [Task.Set] of a feature, which is scored by its files and not by its sites.
@@ -65,10 +65,10 @@ const featureKind = "feature"
 func Features(ctx context.Context, repoDir, newest string, n int, isCode func(path string) bool) ([]Task, error) {
 	return fromCommits(ctx, repoDir, newest, n, func(message string, patch func() string) Task {
 		labelled, _, _ := strings.Cut(message, "\n")
-		t := Task{Set: featureSet, Kind: featureKind, Intent: commitLabel.ReplaceAllString(labelled, "")}
+		t := Task{Set: featureSet, Kind: featureKind, Intent: commitLabel().ReplaceAllString(labelled, "")}
 		const fewestWords = 4
-		isFeature := featureLabel.MatchString(labelled) || featureVerb.MatchString(t.Intent)
-		if isFeature && len(strings.Fields(t.Intent)) >= fewestWords && !choreWords.MatchString(t.Intent) {
+		isFeature := featureLabel().MatchString(labelled) || featureVerb().MatchString(t.Intent)
+		if isFeature && len(strings.Fields(t.Intent)) >= fewestWords && !choreWords().MatchString(t.Intent) {
 			t.Sites = featureSites(patch(), isCode)
 		}
 		return t
@@ -99,5 +99,5 @@ func featureSites(patch string, isCode func(path string) bool) (sites []Site) {
 }
 
 func (e edit) isImport() bool {
-	return !slices.ContainsFunc(strings.Split(e.text, "\n"), func(line string) bool { return !importLine.MatchString(line) })
+	return !slices.ContainsFunc(strings.Split(e.text, "\n"), func(line string) bool { return !importLine().MatchString(line) })
 }

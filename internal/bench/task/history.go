@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
+	"resident/internal/base/lazy"
 	"resident/internal/parse/filetype"
 	"resident/internal/source/walk"
 	"resident/segment"
@@ -22,17 +22,17 @@ const (
 )
 
 var (
-	fixWords = regexp.MustCompile(`(?i)\b(fix(es|ed|ing)?|bug(fix)?|regression|crash(es)?|panics?|incorrect(ly)?|wrong(ly)?)\b`)
+	fixWords = lazy.Regexp(`(?i)\b(fix(es|ed|ing)?|bug(fix)?|regression|crash(es)?|panics?|incorrect(ly)?|wrong(ly)?)\b`)
 	// These fixes say nothing about where they were made.
-	choreWords = regexp.MustCompile(`(?i)\b(typos?|spelling|lint(er|ing)?|formatting|style|revert|bump|merge|comments?)\b`)
-	trailer    = regexp.MustCompile(`(?m)^[\w-]+-(?i:by|id|on): .*\n?`)
+	choreWords = lazy.Regexp(`(?i)\b(typos?|spelling|lint(er|ing)?|formatting|style|revert|bump|merge|comments?)\b`)
+	trailer    = lazy.Regexp(`(?m)^[\w-]+-(?i:by|id|on): .*\n?`)
 )
 
 // IsFix reports whether a commit message describes the fix of a fault.
 func IsFix(message string) bool {
 	subject, _, _ := strings.Cut(message, "\n")
 	const fewestWords = 4
-	return fixWords.MatchString(message) && !choreWords.MatchString(subject) && len(strings.Fields(message)) >= fewestWords
+	return fixWords().MatchString(message) && !choreWords().MatchString(subject) && len(strings.Fields(message)) >= fewestWords
 }
 
 // IsSource reports whether a path is the product's own code, in a language with a grammar.
@@ -44,7 +44,7 @@ func IsSource(path string) bool {
 // the commit's message, and the sites are the source lines that it changed.
 func FromGit(ctx context.Context, repoDir string, n int) ([]Task, error) {
 	return fromCommits(ctx, repoDir, "HEAD", n, func(message string, patch func() string) Task {
-		t := Task{Set: "history", Intent: strings.TrimSpace(trailer.ReplaceAllString(message, ""))}
+		t := Task{Set: "history", Intent: strings.TrimSpace(trailer().ReplaceAllString(message, ""))}
 		if IsFix(t.Intent) {
 			if sites := sitesOf(patch()); len(sites) <= maxSites {
 				t.Sites = sites

@@ -2,18 +2,19 @@ package task
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
+
+	"resident/internal/base/lazy"
 )
 
 // A commit of more source files than this is a sweep, not one change.
 const fewestFiles, mostFiles = 2, 5
 
 // compoundName is the bench's own, so that the product cannot move the target.
-var compoundName = regexp.MustCompile(`\w*(?:[a-z][A-Z]|[A-Za-z0-9]_+[A-Za-z])\w*`)
+var compoundName = lazy.Regexp(`\w*(?:[a-z][A-Z]|[A-Za-z0-9]_+[A-Za-z])\w*`)
 
 // Unfinished makes up to n half-finished changes from a clone's newest commits
 // that edit a few source files. A task's patch is the largest of those edits, and
@@ -43,13 +44,13 @@ func unfinished(patch string) (t Task) {
 	largest := slices.MaxFunc(files, func(a, b *gitdiff.File) int { return size(a) - size(b) })
 	names := map[string]bool{}
 	for _, e := range editsOf(largest) {
-		for _, name := range compoundName.FindAllString(e.text, -1) {
+		for _, name := range compoundName().FindAllString(e.text, -1) {
 			names[name] = true
 		}
 	}
 	for _, f := range files {
 		for _, e := range editsOf(f) {
-			if f != largest && slices.ContainsFunc(compoundName.FindAllString(e.text, -1), func(name string) bool { return names[name] }) {
+			if f != largest && slices.ContainsFunc(compoundName().FindAllString(e.text, -1), func(name string) bool { return names[name] }) {
 				t.Sites = append(t.Sites, e.Site)
 			}
 		}

@@ -3,11 +3,11 @@ package ask
 import (
 	"cmp"
 	"io/fs"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/prose"
 )
 
@@ -25,12 +25,12 @@ const (
 )
 
 var (
-	lineRange = regexp.MustCompile(`:L?(\d+)(?:[-–]L?(\d+))?`)
-	lastWord  = regexp.MustCompile(`[\pL\pN_.@+~/\\-]+$`)
-	pathLike  = regexp.MustCompile(`[./][A-Za-z][\w-]*$`)
+	lineRange = lazy.Regexp(`:L?(\d+)(?:[-–]L?(\d+))?`)
+	lastWord  = lazy.Regexp(`[\pL\pN_.@+~/\\-]+$`)
+	pathLike  = lazy.Regexp(`[./][A-Za-z][\w-]*$`)
 	// Other things are written name:number too: URLs, hosts with their ports,
 	// container images, and slices such as s[p.start:3].
-	notAPath = regexp.MustCompile(`(?:://\S*|(?:^|[^\w./-])[\w.-]+\.(?:com|org|net|io|dev|local|internal)(?:/[\w/-]*)?|\w\[[\w.]*)$`)
+	notAPath = lazy.Regexp(`(?:://\S*|(?:^|[^\w./-])[\w.-]+\.(?:com|org|net|io|dev|local|internal)(?:/[\w/-]*)?|\w\[[\w.]*)$`)
 )
 
 // flagCitations returns the citations in text that name no file, or lines that
@@ -39,7 +39,7 @@ func flagCitations(text string, lines func(string) (int, bool)) []Citation {
 	flagged := []Citation{}
 	seen := map[string]bool{}
 	for line := range strings.Lines(text) {
-		for _, m := range lineRange.FindAllStringSubmatchIndex(line, -1) {
+		for _, m := range lineRange().FindAllStringSubmatchIndex(line, -1) {
 			first, last := line[m[2]:m[3]], ""
 			if m[4] >= 0 {
 				last = line[m[4]:m[5]]
@@ -60,8 +60,8 @@ func check(before, first, last string, lines func(string) (int, bool)) (path, re
 	before = strings.TrimRight(before, "`*")
 	path, n, ok := findFile(before, lines)
 	if !ok {
-		path = lastWord.FindString(before)
-		if !pathLike.MatchString(path) || notAPath.MatchString(before) {
+		path = lastWord().FindString(before)
+		if !pathLike().MatchString(path) || notAPath().MatchString(before) {
 			return "", ""
 		}
 		return path, "no such file in the tree"

@@ -11,13 +11,13 @@ import (
 	"maps"
 	"os"
 	"reflect"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"resident/internal/base/lazy"
 	"resident/internal/model/usage"
 )
 
@@ -28,7 +28,7 @@ const pricesVersion = 1
 var builtIn []byte
 
 // dateSuffix matches the date that providers append to a model's name.
-var dateSuffix = regexp.MustCompile(`-\d{4}-?\d\d-?\d\d$`)
+var dateSuffix = lazy.Regexp(`-\d{4}-?\d\d-?\d\d$`)
 
 // table is a price list.
 type table struct {
@@ -134,7 +134,7 @@ func (t table) find(model string) (price, bool) {
 	if p, ok := t.Models[model]; ok {
 		return p, true
 	}
-	p, ok := t.Models[dateSuffix.ReplaceAllString(model, "")]
+	p, ok := t.Models[dateSuffix().ReplaceAllString(model, "")]
 	return p, ok
 }
 

@@ -6,11 +6,11 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/prose"
 	"resident/internal/engine/tools"
 )
@@ -168,15 +168,15 @@ func (c Client) Shortfall(project string, e *Entry) (string, error) {
 		c.Title, prose.Number(limit), prose.Number(e.partBytes())), nil
 }
 
-var variable = regexp.MustCompile(`\$\{(?:env:)?(\w+)(?::-([^}]*))?\}`)
+var variable = lazy.Regexp(`\$\{(?:env:)?(\w+)(?::-([^}]*))?\}`)
 
 // expand fills in the variables that clients allow in a path. It reports false
 // if some are known only to the client.
 func expand(text, project string) (string, bool) {
 	home, _ := os.UserHomeDir() // without one, the variable stays unknown
 	known := map[string]string{"workspaceFolder": project, "CLAUDE_PROJECT_DIR": project, "userHome": home}
-	text = variable.ReplaceAllStringFunc(text, func(whole string) string {
-		m := variable.FindStringSubmatch(whole)
+	text = variable().ReplaceAllStringFunc(text, func(whole string) string {
+		m := variable().FindStringSubmatch(whole)
 		for _, value := range []string{known[m[1]], os.Getenv(m[1]), m[2]} {
 			if value != "" {
 				return value

@@ -3,9 +3,10 @@ package setup
 import (
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // An Event is a moment at which a client runs `resident hook`.
@@ -49,12 +50,12 @@ func (c Client) hookArguments(event Event) string {
 	return " hook " + c.Name + " " + string(event) + "; exit 0"
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:@+-]+$`)
+var plainWord = lazy.Regexp(`^[\w./:@+-]+$`)
 
 // hookCommand returns a line for the client's shell.
 func (c Client) hookCommand(program string, event Event) string {
 	switch program = filepath.ToSlash(program); {
-	case plainWord.MatchString(program):
+	case plainWord().MatchString(program):
 	case runtime.GOOS == "windows" && c.Name != claudeName: // the others use PowerShell
 		program = "& '" + strings.ReplaceAll(program, "'", "''") + "'"
 	default:

@@ -4,11 +4,12 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
+
+	"resident/internal/base/lazy"
 )
 
 // jsonSyntax is JSON with comments and trailing commas. Its fields say which
@@ -186,7 +187,7 @@ func (l list) without(text string, i int) string {
 	return text
 }
 
-var firstIndent = regexp.MustCompile(`[\r\n]([ \t]+)"`)
+var firstIndent = lazy.Regexp(`[\r\n]([ \t]+)"`)
 
 // appendItem adds to an object or array, laid out as the item before it is. A
 // comment after that item stays beside it.
@@ -197,7 +198,7 @@ func appendItem(text string, v *hujson.Value, item string) string {
 	closesOnItsOwnLine := strings.ContainsAny(text[end:closing], "\r\n")
 	if len(l.values) == 0 {
 		step, outer := "  ", indentAt(text, v.StartOffset)
-		if m := firstIndent.FindStringSubmatch(text); m != nil {
+		if m := firstIndent().FindStringSubmatch(text); m != nil {
 			step = m[1]
 		}
 		if !closesOnItsOwnLine {

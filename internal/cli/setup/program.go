@@ -6,7 +6,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
+
+	"resident/internal/base/lazy"
 )
 
 // dataFolder holds the journals, and any copy of the program. Neither can be made again, so it is not a cache.
@@ -21,12 +22,12 @@ func dataFolder() (string, error) {
 const programFolder = "bin"
 
 // runnerCache matches where npx, pnpm dlx, yarn dlx and bunx unpack a package for a while.
-var runnerCache = regexp.MustCompile(`/(_npx|dlx|dlx-\d+|bunx-[^/]+)/`)
+var runnerCache = lazy.Regexp(`/(_npx|dlx|dlx-\d+|bunx-[^/]+)/`)
 
 // chooseProgram plans a copy of the program, if it is where it will not last.
 func (p *Plan) chooseProgram() error {
 	running := p.request.Executable
-	if !runnerCache.MatchString(filepath.ToSlash(running)) {
+	if !runnerCache().MatchString(filepath.ToSlash(running)) {
 		return nil
 	}
 	dir, err := dataFolder()

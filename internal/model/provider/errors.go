@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/model/transport"
 )
 
@@ -24,9 +24,9 @@ const longestQuote = 400
 
 // Servers agree on no codes for these failures, so their words count too.
 var (
-	noFunds = regexp.MustCompile(`(?i)spend[_ ]limit|spend cap|insufficient_quota|API usage limits|credit balance|billing_(error|hard_limit)`)
-	noModel = regexp.MustCompile(`(?i)model_not_found|\bmodel: |(unknown|invalid) model|model\b.*(not found|does not exist)`)
-	keyLike = regexp.MustCompile(`\bsk-[\w*.-]+`) // OpenAI echoes the ends of a wrong key
+	noFunds = lazy.Regexp(`(?i)spend[_ ]limit|spend cap|insufficient_quota|API usage limits|credit balance|billing_(error|hard_limit)`)
+	noModel = lazy.Regexp(`(?i)model_not_found|\bmodel: |(unknown|invalid) model|model\b.*(not found|does not exist)`)
+	keyLike = lazy.Regexp(`\bsk-[\w*.-]+`) // OpenAI echoes the ends of a wrong key
 )
 
 // explain turns a failed request's error into one fit for the user.
@@ -58,7 +58,7 @@ func (c *Client) classify(r *transport.Rejection) (transient bool, err error) {
 		return false, fmt.Errorf("%s wants a key (%s); set %s", c.address(), said, c.service.keyVar)
 	case r.Unauthorised():
 		return false, fmt.Errorf("%s did not accept the key (%s); check %s and its access to %s", c.address(), said, c.service.keyVar, c.model)
-	case status == http.StatusPaymentRequired || noFunds.Match(r.Body):
+	case status == http.StatusPaymentRequired || noFunds().Match(r.Body):
 		return false, fmt.Errorf("the %s account has reached its spend cap or has no credit (%s); retrying will not help, so see its billing page", c.name, said)
 	case limited && !timed && c.name == Anthropic:
 		return false, fmt.Errorf("%s reports a rate limit with no time to retry, as it does at a spend cap (%s); see the account's limits", c.name, said)
@@ -70,7 +70,7 @@ func (c *Client) classify(r *transport.Rejection) (transient bool, err error) {
 		return true, fmt.Errorf("%s's rate limit was reached (%s); try again %s, or lower --budget", c.name, said, when)
 	case r.Overflow():
 		return false, fmt.Errorf("%w %s (%s); lower --budget, or choose a --model with a larger window", ErrTooLong, c.model, said)
-	case status < http.StatusInternalServerError && noModel.Match(r.Body):
+	case status < http.StatusInternalServerError && noModel().Match(r.Body):
 		return false, fmt.Errorf("unknown model %q at %s (%s); choose another with --model", c.model, c.address(), said)
 	case status == http.StatusNotFound:
 		return false, fmt.Errorf("%s has no such endpoint or model (%s); check --model, and that %s looks like %s", c.address(), said, c.service.urlVar, c.service.url)
@@ -122,7 +122,7 @@ func (c *Client) quote(s string) string {
 			s = strings.ReplaceAll(s, secret, "[key]")
 		}
 	}
-	s = keyLike.ReplaceAllString(s, "[key]")
+	s = keyLike().ReplaceAllString(s, "[key]")
 	runes := []rune(Printable(strings.Join(strings.Fields(s), " ")))
 	if len(runes) > longestQuote {
 		runes = append(runes[:longestQuote], '…')

@@ -7,10 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/model/transport"
 	"resident/internal/model/usage"
 )
@@ -32,13 +32,13 @@ type openAI struct {
 
 var (
 	// openAIModel matches the names of OpenAI's own models, which reject max_tokens.
-	openAIModel = regexp.MustCompile(`(^|/)(gpt-|o)\d`)
+	openAIModel = lazy.Regexp(`(^|/)(gpt-|o)\d`)
 	// noRoomForReply is vLLM's overflow when it counts the longest reply as input.
 	// Given no limit, it allows what room is left.
-	noRoomForReply = regexp.MustCompile(`requested [1-9]\d* output tokens|[1-9]\d* in the completion|'max_(completion_)?tokens' is too large`)
-	limitRefused   = regexp.MustCompile(`max_(completion_)?tokens`)
-	toolsRefused   = regexp.MustCompile(`(?i)not support tools|unsupported param: tools|enable-auto-tool-choice|--jinja|reasoning_effort`)
-	fieldsRefused  = regexp.MustCompile(`(?i)prompt_cache|(unknown|unrecognized|unexpected|extra|additional) (\w+ )?(field|param|argument|input|propert|key|name)|content.{0,60}\bstring`)
+	noRoomForReply = lazy.Regexp(`requested [1-9]\d* output tokens|[1-9]\d* in the completion|'max_(completion_)?tokens' is too large`)
+	limitRefused   = lazy.Regexp(`max_(completion_)?tokens`)
+	toolsRefused   = lazy.Regexp(`(?i)not support tools|unsupported param: tools|enable-auto-tool-choice|--jinja|reasoning_effort`)
+	fieldsRefused  = lazy.Regexp(`(?i)prompt_cache|(unknown|unrecognized|unexpected|extra|additional) (\w+ )?(field|param|argument|input|propert|key|name)|content.{0,60}\bstring`)
 )
 
 func (*openAI) endpoint() string { return "chat/completions" }
@@ -46,7 +46,7 @@ func (*openAI) endpoint() string { return "chat/completions" }
 func (*openAI) header(key string) http.Header { return transport.Bearer(key) }
 
 func (o *openAI) downgrade(complaint string) string {
-	if noRoomForReply.MatchString(complaint) && (!o.noLimit || !o.noOldLimit) {
+	if noRoomForReply().MatchString(complaint) && (!o.noLimit || !o.noOldLimit) {
 		o.noLimit, o.noOldLimit = true, true
 		return "has no room for the longest reply; going on with what its window leaves"
 	}
@@ -58,10 +58,10 @@ func (o *openAI) downgrade(complaint string) string {
 		{&o.noCache, strings.Contains(complaint, "prompt_cache"), "takes no cache breakpoints; going on without them"},
 		{&o.noUsage, strings.Contains(complaint, "stream_options"), "takes no request for usage; its usage may be unknown"},
 		{&o.noOldLimit, strings.Contains(complaint, "max_tokens"), "rejects max_tokens; going on without it"},
-		{&o.noLimit, limitRefused.MatchString(complaint), "rejects max_completion_tokens; going on without it"},
+		{&o.noLimit, limitRefused().MatchString(complaint), "rejects max_completion_tokens; going on without it"},
 		{&o.noReasoning, strings.Contains(complaint, "reasoning_effort"), "takes tools only with reasoning off; turning it off"},
-		{&o.noTools, toolsRefused.MatchString(complaint), "takes no tools here, so it cannot page originals; it will answer from the residency alone"},
-		{&o.noCache, fieldsRefused.MatchString(complaint), "rejects part of the request; going on without cache breakpoints"},
+		{&o.noTools, toolsRefused().MatchString(complaint), "takes no tools here, so it cannot page originals; it will answer from the residency alone"},
+		{&o.noCache, fieldsRefused().MatchString(complaint), "rejects part of the request; going on without cache breakpoints"},
 	} {
 		if c.applies && !*c.off {
 			*c.off = true

@@ -19,6 +19,7 @@ import (
 	"strings"
 	"time"
 
+	"resident/internal/base/lazy"
 	"resident/internal/model/transport"
 )
 
@@ -99,7 +100,7 @@ func New(cfg Config) (*Client, error) {
 		name: name, model: cmp.Or(cfg.Model, s.model), key: env(s.keyVar), service: s, base: base,
 		http: transport.NewClient(connectTimeout, 1), backoff: firstBackoff, silence: longestSilence,
 	}
-	c.dialect = &openAI{noOldLimit: openAIModel.MatchString(c.model)}
+	c.dialect = &openAI{noOldLimit: openAIModel().MatchString(c.model)}
 	if name == Anthropic {
 		c.dialect = anthropic{}
 		if !strings.HasSuffix(base.Path, "/v1") {
@@ -148,17 +149,17 @@ func (c *Client) address() string {
 
 // windows holds the input limits that the providers publish, by model family.
 var windows = []struct {
-	models *regexp.Regexp
+	models func() *regexp.Regexp
 	tokens int
 }{
-	{regexp.MustCompile(`^claude-[a-z]+-5\b`), 1_000_000},
-	{regexp.MustCompile(`^gpt-6\b`), 922_000},
+	{lazy.Regexp(`^claude-[a-z]+-5\b`), 1_000_000},
+	{lazy.Regexp(`^gpt-6\b`), 922_000},
 }
 
 // Window returns how many tokens the model takes, or zero if that is unknown.
 func (c *Client) Window() int {
 	for _, w := range windows {
-		if w.models.MatchString(c.model) {
+		if w.models().MatchString(c.model) {
 			return w.tokens
 		}
 	}

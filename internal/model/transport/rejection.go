@@ -3,17 +3,18 @@ package transport
 import (
 	"fmt"
 	"net/http"
-	"regexp"
 	"time"
+
+	"resident/internal/base/lazy"
 )
 
 // overflow matches how Anthropic, OpenAI, llama.cpp, vLLM and Ollama report a
 // prompt that exceeds the window. They agree on no code for it.
-var overflow = regexp.MustCompile(`(?i)prompt is too long|context[_ ](length|size|window|limit)|maximum model length|is too long and exceeds limit|requested \d+ output tokens|` +
+var overflow = lazy.Regexp(`(?i)prompt is too long|context[_ ](length|size|window|limit)|maximum model length|is too long and exceeds limit|requested \d+ output tokens|` +
 	`input (length exceeds|tokens exceed)|(exceeds|longer than) the (available |model's )?context`)
 
 // unsupported matches llama-server's objections to a request, which it sends as 500s.
-var unsupported = regexp.MustCompile(`requires --jinja|Unsupported param`)
+var unsupported = lazy.Regexp(`requires --jinja|Unsupported param`)
 
 // A Rejection is a response whose status is not 200.
 type Rejection struct {
@@ -26,7 +27,7 @@ func (r *Rejection) Error() string { return fmt.Sprintf("HTTP %d", r.Status) }
 
 // Overflow reports whether the prompt was too long for the model.
 func (r *Rejection) Overflow() bool {
-	return r.Status == http.StatusRequestEntityTooLarge || overflow.Match(r.Body)
+	return r.Status == http.StatusRequestEntityTooLarge || overflow().Match(r.Body)
 }
 
 // Unauthorised reports whether the key was refused.
@@ -37,7 +38,7 @@ func (r *Rejection) Unauthorised() bool {
 // Invalid reports whether the server objects to something in the request.
 func (r *Rejection) Invalid() bool {
 	return r.Status == http.StatusBadRequest || r.Status == http.StatusUnprocessableEntity ||
-		r.Status == http.StatusInternalServerError && unsupported.Match(r.Body)
+		r.Status == http.StatusInternalServerError && unsupported().Match(r.Body)
 }
 
 // Busy reports whether the status tells of a state of the server that may pass.

@@ -12,11 +12,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"sync"
 	"syscall"
 	"time"
+
+	"resident/internal/base/lazy"
 )
 
 const (
@@ -72,7 +73,7 @@ const (
 )
 
 // ownName matches entries, and what a killed writer leaves behind.
-var ownName = regexp.MustCompile(`^[0-9a-f]{64}(\.\d+)?$`)
+var ownName = lazy.Regexp(`^[0-9a-f]{64}(\.\d+)?$`)
 
 // A cacheKey is the hash of everything that a verdict depends on.
 type cacheKey [sha256.Size]byte
@@ -152,7 +153,7 @@ func (s *store) trim() error {
 	var files []fs.FileInfo
 	for _, entry := range listed {
 		// Info fails when another process has just removed the file.
-		if info, err := entry.Info(); err == nil && ownName.MatchString(entry.Name()) {
+		if info, err := entry.Info(); err == nil && ownName().MatchString(entry.Name()) {
 			files = append(files, info)
 		}
 	}

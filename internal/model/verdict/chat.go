@@ -10,12 +10,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/tokens"
 	"resident/internal/model/transport"
 )
@@ -100,12 +100,12 @@ func (c *chat) encodeStrict(p prompt) any {
 	return chatRequest{Model: c.model, Messages: c.messages(p), MaxCompletionTokens: p.replyLimit}
 }
 
-var parameterRefused = regexp.MustCompile(`Unsupported (parameter: '(max_tokens|temperature)'|value: 'temperature')`)
+var parameterRefused = lazy.Regexp(`Unsupported (parameter: '(max_tokens|temperature)'|value: 'temperature')`)
 
 // refusesParameters reports whether err calls for encodeStrict.
 func refusesParameters(err error) bool {
 	r, ok := errors.AsType[*transport.Rejection](err)
-	return ok && r.Status == http.StatusBadRequest && parameterRefused.Match(r.Body)
+	return ok && r.Status == http.StatusBadRequest && parameterRefused().Match(r.Body)
 }
 
 func (c *chat) messages(p prompt) []chatMessage {

@@ -9,12 +9,12 @@ import (
 	"net"
 	"net/http"
 	"net/url"
-	"regexp"
 	"strings"
 	"time"
 
 	"golang.org/x/sync/semaphore"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/tokens"
 	"resident/internal/model/transport"
 )
@@ -143,7 +143,7 @@ var firstWait = 250 * time.Millisecond
 
 var (
 	// garbled is llama.cpp's 500 for a model's output that it cannot parse, such as broken UTF-8.
-	garbled = regexp.MustCompile(`Failed to parse input at pos`)
+	garbled = lazy.Regexp(`Failed to parse input at pos`)
 
 	notTheAPI = failure(Transport, "the reply was not this API's JSON: check --judge-url and --judge")
 )
@@ -157,7 +157,7 @@ func (c *Client) post(ctx context.Context, value any) ([]byte, error) {
 		Transient: func(r *transport.Rejection) bool {
 			// A Retry-After beyond the deadline is a refusal, and is reported as one now.
 			wait, _ := r.RetryAfter()
-			return r.Busy() && !garbled.Match(r.Body) && max(wait, firstWait) < time.Until(deadline)
+			return r.Busy() && !garbled().Match(r.Body) && max(wait, firstWait) < time.Until(deadline)
 		},
 	}.Fetch(ctx, maxResponseBytes)
 }
@@ -197,7 +197,7 @@ func (c *Client) statusFailure(r *transport.Rejection) Answer {
 		outcome, why = RateLimited, "the service is busy or its quota is spent: try again later, or lower --judge-concurrency"
 	case status == http.StatusServiceUnavailable && c.config.Kind == OpenAI:
 		outcome, why = RateLimited, "the server's queue is full or its model is loading: try again, or lower --judge-concurrency"
-	case garbled.Match(r.Body):
+	case garbled().Match(r.Body):
 		return unusable
 	case r.Overflow():
 		outcome, why = TooLarge, "the prompt exceeds the server's window: enlarge it, or lower --judge-window to match"

@@ -4,15 +4,17 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+
+	"resident/internal/base/lazy"
 )
 
 // delimiters match what could end a block, begin another part of the prompt, or
 // be read by a server as a control token of the common chat templates. Each has
 // three groups: an opening, backslashes, and the rest.
-var delimiters = []*regexp.Regexp{
-	regexp.MustCompile(`(\[)(\\*)(/?SEG|/?INST\])`),
-	regexp.MustCompile(`(<)(\\*)(\|\w+\|>|｜[^｜\s]+｜>|/?think>|/?s>|(?:start|end)_of_turn>)`),
-	regexp.MustCompile(`(USER INTENT)(\\*)(:)`),
+var delimiters = []func() *regexp.Regexp{
+	lazy.Regexp(`(\[)(\\*)(/?SEG|/?INST\])`),
+	lazy.Regexp(`(<)(\\*)(\|\w+\|>|｜[^｜\s]+｜>|/?think>|/?s>|(?:start|end)_of_turn>)`),
+	lazy.Regexp(`(USER INTENT)(\\*)(:)`),
 }
 
 // escape makes delimiters plain text by putting a backslash into each, as in
@@ -20,14 +22,14 @@ var delimiters = []*regexp.Regexp{
 // gives back exactly the text.
 func escape(text string) string {
 	for _, delimiter := range delimiters {
-		text = delimiter.ReplaceAllString(text, `$1$2\$3`)
+		text = delimiter().ReplaceAllString(text, `$1$2\$3`)
 	}
 	return text
 }
 
 func unescape(text string) string {
 	for _, delimiter := range delimiters {
-		text = delimiter.ReplaceAllStringFunc(text, func(match string) string {
+		text = delimiter().ReplaceAllStringFunc(text, func(match string) string {
 			return strings.Replace(match, `\`, "", 1)
 		})
 	}

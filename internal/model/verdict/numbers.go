@@ -2,9 +2,10 @@ package verdict
 
 import (
 	"fmt"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // Paritok's model was trained on files as Claude Code reads them, "N<tab>line", and
@@ -13,10 +14,10 @@ import (
 
 var (
 	// lineNumber also matches that of a blank line, whose tab a reply may lack.
-	lineNumber = regexp.MustCompile(`^ *\d+(\t|$)`)
+	lineNumber = lazy.Regexp(`^ *\d+(\t|$)`)
 	// linesMarker is how the model says which lines it left out.
-	linesMarker = regexp.MustCompile(`\[lines? L?\d+(?:[-–]L?\d+)?`)
-	digits      = regexp.MustCompile(`\d+`)
+	linesMarker = lazy.Regexp(`\[lines? L?\d+(?:[-–]L?\d+)?`)
+	digits      = lazy.Regexp(`\d+`)
 )
 
 func numberLines(text string) string {
@@ -37,7 +38,7 @@ func stripLineNumbers(body, source string) string {
 	lines := strings.Split(body, "\n")
 	for i, line := range lines {
 		if !inSource[line] {
-			lines[i] = lineNumber.ReplaceAllString(line, "")
+			lines[i] = lineNumber().ReplaceAllString(line, "")
 		}
 	}
 	return strings.Join(lines, "\n")
@@ -47,11 +48,11 @@ func stripLineNumbers(body, source string) string {
 func placeMarkers(body string, q Question) string {
 	blank := q.Content[:len(q.Content)-len(strings.TrimLeft(q.Content, " \t\r\n"))] // which tidy took off
 	above := max(q.Line-1, 0) + strings.Count(blank, "\n")
-	return linesMarker.ReplaceAllStringFunc(body, func(marker string) string {
+	return linesMarker().ReplaceAllStringFunc(body, func(marker string) string {
 		if strings.Contains(q.Content, marker) {
 			return marker
 		}
-		return digits.ReplaceAllStringFunc(marker, func(number string) string {
+		return digits().ReplaceAllStringFunc(marker, func(number string) string {
 			n, _ := strconv.Atoi(number) // one too long to read is no line either way
 			return strconv.Itoa(n + above)
 		})

@@ -1,10 +1,10 @@
 package verdict
 
 import (
-	"regexp"
 	"strings"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/tokens"
 	"resident/ledger"
 )
@@ -13,15 +13,15 @@ const closeTag = "[/SEG]"
 
 var (
 	// openTag must begin a line: within a sentence it is talk about the format.
-	openTag = regexp.MustCompile(`(?m)^[ \t]*\[SEG\b[^\]\n]*\]`)
+	openTag = lazy.Regexp(`(?m)^[ \t]*\[SEG\b[^\]\n]*\]`)
 	// anyTag also matches a tag that was cut short.
-	anyTag = regexp.MustCompile(`\[/?SEG\b`)
+	anyTag = lazy.Regexp(`\[/?SEG\b`)
 	// fileMarker is Paritok's stand-in for a file's header. The model is sent
 	// none, so the name is a guess.
-	fileMarker = regexp.MustCompile(`(?m)^[ \t]*\[file: [^\]\n]*\][ \t]*(\n|$)`)
+	fileMarker = lazy.Regexp(`(?m)^[ \t]*\[file: [^\]\n]*\][ \t]*(\n|$)`)
 	// markerWords are the fixed words and the counts of Paritok's other markers
 	// of omission. The names that a marker lists must still be the source's.
-	markerWords = regexp.MustCompile(`\[(?:lines? L?\d+(?:[-–]L?\d+)?:?|body: \d+(?: lines?)?|imports:|` +
+	markerWords = lazy.Regexp(`\[(?:lines? L?\d+(?:[-–]L?\d+)?:?|body: \d+(?: lines?)?|imports:|` +
 		`\d+ (?:lines (?:unchanged|elided)|more (?:matches in|entries)|tests collected))|× \d+\]`)
 )
 
@@ -43,7 +43,7 @@ func parseBlock(p prompt, reply string) Answer {
 			return cutOff
 		}
 	}
-	open := openTag.FindStringIndex(reply)
+	open := openTag().FindStringIndex(reply)
 	if open == nil {
 		return unusable
 	}
@@ -67,7 +67,7 @@ func parseBlock(p prompt, reply string) Answer {
 
 // hasStrayTag reports whether body holds a tag that cannot be a quote from the source.
 func hasStrayTag(p prompt, body string) bool {
-	return anyTag.MatchString(body) && !anyTag.MatchString(unescape(p.content))
+	return anyTag().MatchString(body) && !anyTag().MatchString(unescape(p.content))
 }
 
 // compare classes a body that the model offered in place of p's content.
@@ -76,7 +76,7 @@ func compare(p prompt, body string) Answer {
 	if p.numbered {
 		body = stripLineNumbers(printable(body), p.content)
 	}
-	body = fileMarker.ReplaceAllStringFunc(unescape(printable(body)), func(marker string) string {
+	body = fileMarker().ReplaceAllStringFunc(unescape(printable(body)), func(marker string) string {
 		if strings.Contains(source, strings.TrimSpace(marker)) {
 			return marker
 		}
@@ -88,7 +88,7 @@ func compare(p prompt, body string) Answer {
 	}
 
 	answer := Answer{Outcome: Kept, Body: body}
-	atoms := ledger.Extract(ledger.Source{Path: p.path, Text: markerWords.ReplaceAllString(body, " ")})
+	atoms := ledger.Extract(ledger.Source{Path: p.path, Text: markerWords().ReplaceAllString(body, " ")})
 	switch {
 	case len(ledger.Missing(atoms, source)) > 0:
 		answer.Outcome = InventedAtoms

@@ -1,8 +1,9 @@
 package filetype
 
 import (
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // flowAsTSX gives JavaScript that has Flow's types to the TSX grammar, which reads
@@ -12,7 +13,7 @@ func flowAsTSX(text string) []Embedded {
 		return nil
 	}
 	code := []byte(text)
-	for _, m := range flowOnly.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range flowOnly().FindAllStringSubmatchIndex(text, -1) {
 		for group := 2; group < len(m); group += 2 {
 			for i := m[group]; i < m[group+1]; i++ {
 				code[i] = ' '
@@ -23,7 +24,7 @@ func flowAsTSX(text string) []Embedded {
 }
 
 // Each group of flowOnly is overwritten.
-var flowOnly = regexp.MustCompile(`(?m)` + strings.Join([]string{
+var flowOnly = lazy.Regexp(`(?m)` + strings.Join([]string{
 	`\{(\|)|(\|)\}`,                      // an exact object
 	`(?:[:<,=|]|=>) ?(\?)[\w({$]`,        // a type that may be null
 	`^[ \t]*([+-])[\w\[][\w ]*\??:`,      // a property's variance

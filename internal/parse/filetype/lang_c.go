@@ -1,12 +1,12 @@
 package filetype
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/smacker/go-tree-sitter/c"
 	"github.com/smacker/go-tree-sitter/cpp"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/word"
 	"resident/internal/parse/grammar"
 )
@@ -74,7 +74,7 @@ func isCPPHeader(extension, text string) bool {
 		switch line[:word.End(line, 0)] {
 		case "public", "private", "protected", "signals", "template", "using", "class", "struct", "enum", "namespace", "virtual",
 			"constexpr", "Q_OBJECT", "UCLASS", "USTRUCT", "UENUM", "GENERATED_BODY":
-			if cppLine.MatchString(line) {
+			if cppLine().MatchString(line) {
 				return true
 			}
 		case "":
@@ -88,7 +88,7 @@ func isCPPHeader(extension, text string) bool {
 }
 
 // Prose in a comment may start with the same words, so cppLine asks for more.
-var cppLine = regexp.MustCompile(`^(?:` + strings.Join([]string{
+var cppLine = lazy.Regexp(`^(?:` + strings.Join([]string{
 	`(?:public|private|protected)(?: slots| Q_SLOTS)? ?:`, `signals:$`, `template ?<`, `(?:using|virtual|constexpr) .*[;{]$`,
 	`(?:class|namespace) (?:.*\{|[^ .,=]+$|[A-Z_]+ \w+$)`, `namespace ?\{`, `enum (?:class|struct) `,
 	`(?:class|struct) (?:[A-Z_]+ )?\w+(?: final)? ?: ?(?:$|(?:public|protected|private|virtual) |[\w:<>]+ ?(?:[{,]|$))`,

@@ -2,8 +2,9 @@ package filetype
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 var embeddingLanguages = []*Type{
@@ -30,8 +31,8 @@ type Embedded struct {
 }
 
 var (
-	scriptTag     = regexp.MustCompile(`(?i)^<script(?:\s(?:[^>"']|"[^"]*"|'[^']*')*)?>`)
-	scriptDialect = regexp.MustCompile(`(?i)\s(?:lang|type)\s*=\s*["']?(?:text/|application/)?([\w+/-]*)`)
+	scriptTag     = lazy.Regexp(`(?i)^<script(?:\s(?:[^>"']|"[^"]*"|'[^']*')*)?>`)
+	scriptDialect = lazy.Regexp(`(?i)\s(?:lang|type)\s*=\s*["']?(?:text/|application/)?([\w+/-]*)`)
 	// A script of any other type is data or a template.
 	scriptLanguages = map[string]string{
 		"js": "javascript", "jsx": "javascript", "javascript": "javascript", "ecmascript": "javascript", "module": "javascript",
@@ -54,14 +55,14 @@ func scriptsFrom(text string, at int, usual string) (parts []Embedded) {
 		if !hasPrefixFold(text[open:], "<script") {
 			continue
 		}
-		tag := scriptTag.FindString(text[open:min(len(text), open+longestTag)])
+		tag := scriptTag().FindString(text[open:min(len(text), open+longestTag)])
 		if tag == "" || strings.HasSuffix(tag, "/>") {
 			continue
 		}
 		start, end := open+len(tag), scriptEnd(text, open+len(tag))
 		at = after(text, end, ">")
 		language := usual
-		if m := scriptDialect.FindStringSubmatch(tag); m != nil && m[1] != "" {
+		if m := scriptDialect().FindStringSubmatch(tag); m != nil && m[1] != "" {
 			language = scriptLanguages[strings.ToLower(m[1])]
 		}
 		if language != "" && strings.TrimSpace(text[start:end]) != "" {
@@ -99,13 +100,13 @@ func astroScripts(text string) []Embedded {
 }
 
 var (
-	cellMarker = regexp.MustCompile(`^# %% cell \d+(?: \[(.+)\])?\s*$`)
+	cellMarker = lazy.Regexp(`^# %% cell \d+(?: \[(.+)\])?\s*$`)
 	cellMagics = map[string]string{
 		"bash": "bash", "sh": "bash", "sql": "sql", "r": "r", "julia": "julia", "perl": "perl", "ruby": "ruby",
 		"javascript": "javascript", "js": "javascript", "markdown": "markdown",
 	}
 	// IPython's magics and shell escapes are not Python.
-	magic = regexp.MustCompile(`(?m)^[ \t]*(?:%%?[a-zA-Z]|![^=\n]).*`)
+	magic = lazy.Regexp(`(?m)^[ \t]*(?:%%?[a-zA-Z]|![^=\n]).*`)
 )
 
 // notebookCells finds the cells in the view of a notebook, where each stands
@@ -114,7 +115,7 @@ func notebookCells(text string) (parts []Embedded) {
 	at := 0
 	for line := range strings.Lines(text) {
 		if strings.HasPrefix(line, "# %% ") {
-			if m := cellMarker.FindStringSubmatch(line); m != nil {
+			if m := cellMarker().FindStringSubmatch(line); m != nil {
 				parts = append(parts, Embedded{Language: cmp.Or(m[1], "python"), Open: at, Start: at + len(line)})
 			}
 		}
@@ -134,7 +135,7 @@ func notebookCells(text string) (parts []Embedded) {
 			name := strings.ToLower(rest[:max(0, strings.IndexAny(rest, " \r\n"))])
 			cell.Language = cmp.Or(cellMagics[name], cell.Language)
 		}
-		cell.Text = magic.ReplaceAllStringFunc(cell.Text, spaces)
+		cell.Text = magic().ReplaceAllStringFunc(cell.Text, spaces)
 	}
 	return parts
 }

@@ -2,10 +2,10 @@ package filetype
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -31,11 +31,11 @@ var (
 
 	schemaExtensions = wordset.Of(`.prisma .dbml .graphql .graphqls .proto`)
 	// What Rails, Diesel, Drizzle, Laravel and plain SQL call the schema.
-	schemaName = regexp.MustCompile(`(?:^|[/_.-])(?:schema|structure)\.sql$|(?:^|/)schema\.(?:rb|rs)$|` +
+	schemaName = lazy.Regexp(`(?:^|[/_.-])(?:schema|structure)\.sql$|(?:^|/)schema\.(?:rb|rs)$|` +
 		`(?:^|/)(?:db|database|drizzle)/(?:\w+_)?schema\.(?:rb|ts|js)$`)
 
 	// A migration is numbered or dated, in a folder that says so. SQL and Liquibase need no such folder.
-	migrationPath = regexp.MustCompile(`(?:migrat[^/]*|alembic/versions)/(?:.*/)?(?:v|m|version|patch-?)?\d|` +
+	migrationPath = lazy.Regexp(`(?:migrat[^/]*|alembic/versions)/(?:.*/)?(?:v|m|version|patch-?)?\d|` +
 		`migrations/.*\.sql$|(?:^|/)v?\d[\d.]*[_-][^/]*\.sql$|(?:schema|db)/(?:.*/)?(?:db\.)?changelog[^/]*\.xml$`)
 )
 
@@ -51,10 +51,10 @@ func LayerOf(name string) Layer {
 	case templateExtensions.Has(ext), strings.HasSuffix(name, ".blade.php"), strings.HasSuffix(name, ".component.html"),
 		ext == ".html" && slices.ContainsFunc(strings.Split(name, "/"), templateFolders.Has):
 		return Template
-	case strings.ContainsAny(name, "0123456789") && migrationPath.MatchString(name):
+	case strings.ContainsAny(name, "0123456789") && migrationPath().MatchString(name):
 		return Migration
 	case schemaExtensions.Has(ext),
-		(strings.Contains(name, "schema.") || ext == ".sql") && schemaName.MatchString(name):
+		(strings.Contains(name, "schema.") || ext == ".sql") && schemaName().MatchString(name):
 		return Schema
 	}
 	return NoLayer

@@ -2,12 +2,12 @@ package filetype
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/language"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -24,9 +24,9 @@ var (
 
 	// localeTag matches de, pt_br, zh-hant-tw, sr@latin and Android's bn-rbd. Most three-letter
 	// codes are also words, so only those that applications are commonly translated into count.
-	localeTag = regexp.MustCompile(`^([a-z]{2}|ast|ber|ckb|fil|gsw|kab|szl|yue)` +
+	localeTag = lazy.Regexp(`^([a-z]{2}|ast|ber|ckb|fil|gsw|kab|szl|yue)` +
 		`(?:[-_@](?:r?[a-z]{2}|\d{3}|han[st]|latn|latin|cyrl|swiss|formal|informal))*$`)
-	androidStrings = regexp.MustCompile(`(?:^|/)values(?:-(?:b\+)?([^/]+))?/(?:strings|plurals)[^/]*\.xml$`)
+	androidStrings = lazy.Regexp(`(?:^|/)values(?:-(?:b\+)?([^/]+))?/(?:strings|plurals)[^/]*\.xml$`)
 )
 
 // LocaleOf reports whether a slash-separated path is that of a catalog of messages. It returns
@@ -39,7 +39,7 @@ func LocaleOf(name string) (locale string, isCatalog bool) {
 		return "", false
 	}
 	if ext == ".xml" {
-		if m := androidStrings.FindStringSubmatch(name); m != nil {
+		if m := androidStrings().FindStringSubmatch(name); m != nil {
 			return firstLocale([]string{strings.ReplaceAll(m[1], "+", "-")}), true
 		}
 	}
@@ -73,7 +73,7 @@ func LocaleOf(name string) (locale string, isCatalog bool) {
 // firstLocale returns the first of some names that is a locale, or "".
 func firstLocale(names []string) string {
 	for _, name := range names {
-		if m := localeTag.FindStringSubmatch(name); m != nil {
+		if m := localeTag().FindStringSubmatch(name); m != nil {
 			if _, err := language.ParseBase(m[1]); err == nil {
 				return strings.ReplaceAll(name, "_", "-")
 			}

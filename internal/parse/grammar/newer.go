@@ -3,6 +3,8 @@ package grammar
 import (
 	"bytes"
 	"regexp"
+
+	"resident/internal/base/lazy"
 )
 
 // These are for [Grammar.Prepare]. Each overwrites syntax that is newer than the
@@ -31,13 +33,13 @@ func overwrite(text []byte, word string) {
 	copy(text, word)
 }
 
-var kotlinContext = regexp.MustCompile(`^[ \t]*(?:\w+ +)*(context\((?:[^()]|\([^()]*\))*\))\s*[@a-z]`)
+var kotlinContext = lazy.Regexp(`^[ \t]*(?:\w+ +)*(context\((?:[^()]|\([^()]*\))*\))\s*[@a-z]`)
 
 // PrepareKotlin handles context parameters, functional interfaces, and strings
 // such as $$"""…""" in which one dollar sign is text.
 func PrepareKotlin(text []byte) {
 	SpellInASCII(text)
-	eachLineWith(text, "context(", kotlinContext, func(rest []byte, groups []int) {
+	eachLineWith(text, "context(", kotlinContext(), func(rest []byte, groups []int) {
 		overwrite(rest[groups[2]:groups[3]], "inline")
 	})
 	for at := range occurrences(text, "fun interface ") {
@@ -67,21 +69,21 @@ func PrepareKotlin(text []byte) {
 	}
 }
 
-var csharpExtension = regexp.MustCompile(`^[ \t]*(extension\s*[(<][^{;=]*)\{`)
+var csharpExtension = lazy.Regexp(`^[ \t]*(extension\s*[(<][^{;=]*)\{`)
 
 // PrepareCSharp makes a class without a name of each block of extension members.
 func PrepareCSharp(text []byte) {
 	SpellInASCII(text)
-	eachLineWith(text, "extension", csharpExtension, func(rest []byte, groups []int) {
+	eachLineWith(text, "extension", csharpExtension(), func(rest []byte, groups []int) {
 		overwrite(rest[groups[2]:groups[3]], "class _")
 	})
 }
 
-var swiftMacro = regexp.MustCompile(`^[ \t]*(?:@\w+(?:\(.*\))? +|public +|package +|internal +)*(macro) +\w+[<(](?:[^={}]|=[^{}#]*\))*?(=\s*#\w+(?:\([^()]*\))?)`)
+var swiftMacro = lazy.Regexp(`^[ \t]*(?:@\w+(?:\(.*\))? +|public +|package +|internal +)*(macro) +\w+[<(](?:[^={}]|=[^{}#]*\))*?(=\s*#\w+(?:\([^()]*\))?)`)
 
 // PrepareSwift makes a function of each macro.
 func PrepareSwift(text []byte) {
-	eachLineWith(text, "macro ", swiftMacro, func(rest []byte, groups []int) {
+	eachLineWith(text, "macro ", swiftMacro(), func(rest []byte, groups []int) {
 		overwrite(rest[groups[2]:groups[3]], "func")
 		expansion := rest[groups[4]:groups[5]]
 		overwrite(expansion, "{")
@@ -90,19 +92,19 @@ func PrepareSwift(text []byte) {
 }
 
 var (
-	phpHooks      = regexp.MustCompile(`^[ \t]*(?:\w+ +)*?(?:public|protected|private|var)\b[^;{=]*?\$\w+(?: *=[^;{]*?)?\s*(\{)\s*(?:/[/*].*\s*|\*.*\s*|#\[.*\s*)*(?:final +)?&?[gs]et\b`)
-	phpVisibility = regexp.MustCompile(`^[ \t]*(?:\w+ +)*?(?:((?:public|protected) +)?(?:public|protected|private))(\(set\))`)
+	phpHooks      = lazy.Regexp(`^[ \t]*(?:\w+ +)*?(?:public|protected|private|var)\b[^;{=]*?\$\w+(?: *=[^;{]*?)?\s*(\{)\s*(?:/[/*].*\s*|\*.*\s*|#\[.*\s*)*(?:final +)?&?[gs]et\b`)
+	phpVisibility = lazy.Regexp(`^[ \t]*(?:\w+ +)*?(?:((?:public|protected) +)?(?:public|protected|private))(\(set\))`)
 )
 
 // PreparePHP takes the hooks off each property, and the "(set)" off its visibility.
 func PreparePHP(text []byte) {
-	eachLineWith(text, "(set)", phpVisibility, func(rest []byte, groups []int) {
+	eachLineWith(text, "(set)", phpVisibility(), func(rest []byte, groups []int) {
 		blank(rest[groups[4]:groups[5]])
 	})
 	if !hasHook(text) {
 		return
 	}
-	eachLineWith(text, "$", phpHooks, func(rest []byte, groups []int) {
+	eachLineWith(text, "$", phpHooks(), func(rest []byte, groups []int) {
 		hooks := rest[groups[2]:]
 		end := blockEnd(hooks[:min(len(hooks), smallCode)])
 		if end == 0 {

@@ -1,9 +1,9 @@
 package pattern
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/word"
 )
 
@@ -84,7 +84,7 @@ func MatchingEnd(lines []line, first int) int {
 		case l.indent != lines[first].indent || l.text == "":
 		case l.firstWord() == "end":
 			open--
-		case opensBlock.MatchString(l.text) && !strings.HasSuffix(l.text, " end"):
+		case opensBlock().MatchString(l.text) && !strings.HasSuffix(l.text, " end"):
 			open++
 		}
 		if open <= 0 {
@@ -94,7 +94,7 @@ func MatchingEnd(lines []line, first int) int {
 	return len(lines) - 1
 }
 
-var opensBlock = regexp.MustCompile(`^(?:\S*@\S+ +)*(?:(?:bare)?module|function|macro|(?:mutable )?struct|if|for|while|let|try)\b|\b(?:begin|quote|do(?: .*)?)$`)
+var opensBlock = lazy.Regexp(`^(?:\S*@\S+ +)*(?:(?:bare)?module|function|macro|(?:mutable )?struct|if|for|while|let|try)\b|\b(?:begin|quote|do(?: .*)?)$`)
 
 // Semicolon ends a statement of SQL: at a semicolon outside any $$ and BEGIN, or
 // before whatever shows that it had none.

@@ -9,11 +9,11 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/project/history"
 	"resident/internal/project/imports"
 	"resident/internal/project/runner"
@@ -132,13 +132,13 @@ func outlineOf(f *snapshot.File) []segment.Definition {
 	return outline.Definitions
 }
 
-var request = regexp.MustCompile(`^(?:([A-Za-z]+) +)?((?:https?:/)?/\S*)$`)
+var request = lazy.Regexp(`^(?:([A-Za-z]+) +)?((?:https?:/)?/\S*)$`)
 
 // Find returns what a query can mean: the routes for "POST /pots/7", the files whose paths end in
 // it, or else the definitions of Name, Type.Name or file#Name. It fails only when ctx is done.
 func (g *Graph) Find(ctx context.Context, query string) (nodes []Node, _ error) {
 	g.ctx, query = ctx, strings.TrimSpace(query)
-	if m := request.FindStringSubmatch(query); m != nil {
+	if m := request().FindStringSubmatch(query); m != nil {
 		method := strings.ToUpper(m[1])
 		routes, _ := g.routesFor(method, m[2])
 		for _, r := range routes {

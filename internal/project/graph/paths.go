@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/word"
 	"resident/internal/base/wordset"
 	"resident/internal/project/symbol"
@@ -254,11 +255,11 @@ func (g *Graph) handlers(r *Route) (nodes []Node) {
 // entries say what starts a definition, by its file's path and its opening lines.
 var entries = []struct {
 	name    string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 }{
-	{"job", regexp.MustCompile(`@(\w+\.)?(shared_task|task|periodic_task|actor|job|Scheduled|Cron)\b|` +
+	{"job", lazy.Regexp(`@(\w+\.)?(shared_task|task|periodic_task|actor|job|Scheduled|Cron)\b|` +
 		`(?is)(^|/)(jobs|workers)/\S*\n.*\b(perform|handle|run)\b`)},
-	{"command", regexp.MustCompile(`@(\w+\.)*[cC]ommand\b|cobra\.Command\{|\b(func|def|fn|fun|void|function) main\(|` +
+	{"command", lazy.Regexp(`@(\w+\.)*[cC]ommand\b|cobra\.Command\{|\b(func|def|fn|fun|void|function) main\(|` +
 		`(?is)/commands?/\S*\n.*\b(handle|execute)\(`)},
 }
 
@@ -268,7 +269,7 @@ func (n Node) Entry() string {
 		return "route"
 	}
 	for _, e := range entries {
-		if d := n.Definition; d.Name != "" && e.pattern.MatchString(n.File.Path+"\n"+n.File.Lines.Slice(d.Start, d.Line)) {
+		if d := n.Definition; d.Name != "" && e.pattern().MatchString(n.File.Path+"\n"+n.File.Lines.Slice(d.Start, d.Line)) {
 			return e.name
 		}
 	}

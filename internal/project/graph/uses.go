@@ -2,10 +2,10 @@ package graph
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
@@ -25,7 +25,7 @@ type holder struct {
 var (
 	commentOpeners = []string{"//", "/*", "* ", "*\t", "# ", "#\t"}
 	// exportLine matches a line that only passes names on.
-	exportLine = regexp.MustCompile(`^((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)` +
+	exportLine = lazy.Regexp(`^((module\.)?exports[\w.]*\s*=|export\s+default|export|__all__\s*=)` +
 		`[\w\s,{}\[\]'";]*$`)
 )
 
@@ -52,7 +52,7 @@ func isUse(f *snapshot.File, line int) bool {
 	text := strings.TrimSpace(f.Lines.Line(line))
 	isComment := slices.ContainsFunc(commentOpeners, func(opener string) bool { return strings.HasPrefix(text, opener) })
 	onlyExports := (strings.Contains(text, "export") || strings.HasPrefix(text, "__all__")) &&
-		exportLine.MatchString(text) && !strings.Contains(text, "function") && !strings.Contains(text, "class")
+		exportLine().MatchString(text) && !strings.Contains(text, "function") && !strings.Contains(text, "class")
 	return !isComment && !onlyExports && !imports.Read(f).Holds(line)
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/wordset"
 	"resident/internal/project/manifest"
@@ -13,7 +14,7 @@ import (
 )
 
 // jsSpecifier matches from a keyword to the name of its module.
-var jsSpecifier = lazy("^(?:from\\s*|import\\s*|(?:import|require)\\s*\\(\\s*(?:/\\*.*?\\*/\\s*)*)[\"'`]([^\"'`\\s]+)[\"'`]")
+var jsSpecifier = lazy.Regexp("^(?:from\\s*|import\\s*|(?:import|require)\\s*\\(\\s*(?:/\\*.*?\\*/\\s*)*)[\"'`]([^\"'`\\s]+)[\"'`]")
 
 func readJavaScript(f *snapshot.File) (h Header) {
 	const longest = 400 // bytes from a keyword to the end of its module's name

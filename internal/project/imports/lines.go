@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
@@ -17,10 +18,10 @@ import (
 const headLines = 300
 
 var (
-	quotedImport = lazy(`(?:\bfrom|^\s*import|\brequire(?:_relative|_once)?|#\s*include|@import|\binclude|^\s*export|` +
+	quotedImport = lazy.Regexp(`(?:\bfrom|^\s*import|\brequire(?:_relative|_once)?|#\s*include|@import|\binclude|^\s*export|` +
 		`\bautoload\b.*,|^\s*source\s*=)\s*\(?\s*["'<]([^"'<>\s]+)["'>]`)
-	namedImport = lazy(`^\s*(?:import|use|using|alias)\s+(?:static |qualified |function )?\\?([\w.:\\]+)`)
-	declaration = lazy(`^(?:package|namespace|module|defmodule)\s+([\w.:\\]+)`)
+	namedImport = lazy.Regexp(`^\s*(?:import|use|using|alias)\s+(?:static |qualified |function )?\\?([\w.:\\]+)`)
+	declaration = lazy.Regexp(`^(?:package|namespace|module|defmodule)\s+([\w.:\\]+)`)
 	// openers are the first words of the lines that are worth matching.
 	openers = strings.Fields(`import use using alias # export package namespace module defmodule include autoload source`)
 

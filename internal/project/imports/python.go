@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/wordset"
 	"resident/internal/project/manifest"
@@ -12,8 +13,8 @@ import (
 )
 
 var (
-	pythonStatement = lazy(`^\s*(?:from\s+([\pL\pN_.]+)\s+)?import\b\s*(\([^)]*\)|(?:[^\n;#\\]|\\\r?\n)+)`)
-	pythonComment   = lazy(`#.*`)
+	pythonStatement = lazy.Regexp(`^\s*(?:from\s+([\pL\pN_.]+)\s+)?import\b\s*(\([^)]*\)|(?:[^\n;#\\]|\\\r?\n)+)`)
+	pythonComment   = lazy.Regexp(`#.*`)
 )
 
 func readPython(f *snapshot.File) (h Header) {

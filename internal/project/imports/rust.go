@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/project/manifest"
 	"resident/internal/snapshot"
 )
 
 var (
-	rustUse    = lazy(`^\s*(?:pub(?:\(\w+\))? )?use\s+([\w:]*)`)
-	rustMember = lazy(`[{,]\s*(\w+(?:::\w+)*)`)
+	rustUse    = lazy.Regexp(`^\s*(?:pub(?:\(\w+\))? )?use\s+([\w:]*)`)
+	rustMember = lazy.Regexp(`[{,]\s*(\w+(?:::\w+)*)`)
 )
 
 // readRust spells out "use a::{b, c}".

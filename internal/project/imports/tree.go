@@ -3,10 +3,8 @@ package imports
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"resident/internal/snapshot"
 )
@@ -96,7 +94,3 @@ func within(module, pkg string) (rest string, ok bool) {
 
 // sure is the target of some paths, if there are any.
 func sure(paths []string) Target { return Target{paths, paths != nil} }
-
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}

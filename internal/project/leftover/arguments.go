@@ -1,10 +1,10 @@
 package leftover
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
@@ -40,22 +40,22 @@ type call struct {
 
 var (
 	// toList leads from a name to its list: past type arguments, "= async function", "!" or Ruby's ".new".
-	toList = regexp.MustCompile(`^(?:[?!]|\.new)?(?:\s*(?::[^=(\n]+)?=\s*(?:async\s*)?(?:function\s*)?)?` +
+	toList = lazy.Regexp(`^(?:[?!]|\.new)?(?:\s*(?::[^=(\n]+)?=\s*(?:async\s*)?(?:function\s*)?)?` +
 		`\s*(?:(?:::)?<[^()\n]*>|\[[^()\n]*\])?\(`)
-	receiver    = regexp.MustCompile(`^(?:&?(?:'\w+ )?(?:mut )?self\b|cls\b|this\b|&\w+$)`)
-	rest        = regexp.MustCompile(`^\*|\.\.\.|\b(?:params|vararg) `)
-	nested      = regexp.MustCompile(`\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]`)
-	optional    = regexp.MustCompile(`^[\w ]+\?(:|$)`)
-	spread      = regexp.MustCompile(`^(?:\.\.\.|\*\*?[\w(\[{])|\.\.\.$`)
-	namedByIs   = regexp.MustCompile(`^(\w+)\s*=[^=]`)
-	namedByMark = regexp.MustCompile(`^(\w+):(?:[^:]|$)`)
+	receiver    = lazy.Regexp(`^(?:&?(?:'\w+ )?(?:mut )?self\b|cls\b|this\b|&\w+$)`)
+	rest        = lazy.Regexp(`^\*|\.\.\.|\b(?:params|vararg) `)
+	nested      = lazy.Regexp(`\([^()]*\)|\{[^{}]*\}|\[[^\[\]]*\]`)
+	optional    = lazy.Regexp(`^[\w ]+\?(:|$)`)
+	spread      = lazy.Regexp(`^(?:\.\.\.|\*\*?[\w(\[{])|\.\.\.$`)
+	namedByIs   = lazy.Regexp(`^(\w+)\s*=[^=]`)
+	namedByMark = lazy.Regexp(`^(\w+):(?:[^:]|$)`)
 	// In Ruby a call needs no parentheses. These follow one without arguments.
-	noArguments = regexp.MustCompile(`^(?:\.new)?(?:\s*$|[,)\]}]|&?\.(?:[^n]|n[^e])| (?:do|if|unless|&&|\|\|) ?)`)
+	noArguments = lazy.Regexp(`^(?:\.new)?(?:\s*$|[,)\]}]|&?\.(?:[^n]|n[^e])| (?:do|if|unless|&&|\|\|) ?)`)
 	// A name stands before its type's colon or its default, and otherwise last, or in Go first.
-	nameBefore = regexp.MustCompile(`(\w+)\??\s*(?::|=|$)`)
-	annotation = regexp.MustCompile(`(?s)@[\w.:]+(?:\([^()]*\))?\s*|#\[.*?\]`)
-	async      = regexp.MustCompile(`\b(?:async|suspend)\b`)
-	tokens     = regexp.MustCompile(`\w+|[^\w\s,]`)
+	nameBefore = lazy.Regexp(`(\w+)\??\s*(?::|=|$)`)
+	annotation = lazy.Regexp(`(?s)@[\w.:]+(?:\([^()]*\))?\s*|#\[.*?\]`)
+	async      = lazy.Regexp(`\b(?:async|suspend)\b`)
+	tokens     = lazy.Regexp(`\w+|[^\w\s,]`)
 )
 
 // listAfter returns the items in the parentheses after a name on a line, the text after them, and its line.
@@ -71,7 +71,7 @@ func listAfter(
 		}
 		start = min(start+i+len(name), lineEnd) // the name may be shorter here, in another normal form
 		text := f.Text[start:min(len(f.Text), start+longest)]
-		if opening := toList.FindString(text); opening != "" && (isSignature || !strings.Contains(opening, "=")) {
+		if opening := toList().FindString(text); opening != "" && (isSignature || !strings.Contains(opening, "=")) {
 			items, after, ok = splitList(text[len(opening):], filetype.ByPath(f.Path), isSignature)
 			return items, firstLine(after), f.Lines.At(start + len(text) - len(after) - 1), ok
 		}
@@ -137,25 +137,25 @@ func readSignature(f *snapshot.File, line int, name string) (signature, bool) {
 		end, ok = line, true
 	}
 	result, _, _ := strings.Cut(after, "{")
-	s := signature{result: strings.Trim(result, " \r:;=>"), isAsync: async.MatchString(f.Lines.Line(line)), end: end}
+	s := signature{result: strings.Trim(result, " \r:;=>"), isAsync: async().MatchString(f.Lines.Line(line)), end: end}
 	s.isLenient = slices.Contains([]string{"javascript", "typescript", "tsx", "vue", "svelte"}, language)
 	s.isTyped = language != "javascript" && language != "vue" && language != "svelte"
 	s.text = strings.Join(items, ",") + s.result
 	byName := false
 	for i, item := range items {
-		item = annotation.ReplaceAllString(item, "")
-		p := parameter{text: item, isOptional: isOptional(item), isRest: rest.MatchString(item)}
+		item = annotation().ReplaceAllString(item, "")
+		p := parameter{text: item, isOptional: isOptional(item), isRest: rest().MatchString(item)}
 		p.byName = byName || strings.HasPrefix(item, "**")
-		if m := nameBefore.FindStringSubmatch(item); language == "go" {
-			p.name = words.FindString(item)
+		if m := nameBefore().FindStringSubmatch(item); language == "go" {
+			p.name = words().FindString(item)
 		} else if m != nil {
 			p.name = m[1]
 		}
-		if m := namedByMark.FindString(item); language == "ruby" && m != "" {
+		if m := namedByMark().FindString(item); language == "ruby" && m != "" {
 			p.byName, p.isOptional = true, !strings.HasSuffix(item, ":")
 		}
 		byName = byName || language == "python" && strings.HasPrefix(item, "*")
-		if item != "*" && item != "/" && (!receiver.MatchString(item) || i > 0 && item[0] != '&') {
+		if item != "*" && item != "/" && (!receiver().MatchString(item) || i > 0 && item[0] != '&') {
 			s.parameters = append(s.parameters, p)
 		}
 	}
@@ -168,20 +168,20 @@ func readSignature(f *snapshot.File, line int, name string) (signature, bool) {
 // isOptional reports whether a parameter has a default, or TypeScript's question mark.
 func isOptional(parameter string) bool {
 	for inner := ""; inner != parameter; {
-		inner, parameter = parameter, nested.ReplaceAllString(parameter, "")
+		inner, parameter = parameter, nested().ReplaceAllString(parameter, "")
 	}
-	return strings.Contains(strings.ReplaceAll(parameter, "=>", ""), "=") || optional.MatchString(parameter)
+	return strings.Contains(strings.ReplaceAll(parameter, "=>", ""), "=") || optional().MatchString(parameter)
 }
 
 func readCall(f *snapshot.File, line int, name string) (call, bool) {
 	items, after, end, ok := listAfter(f, line, name, false)
-	c, named := call{end: end}, namedByMark
+	c, named := call{end: end}, namedByMark()
 	language := filetype.ByPath(f.Path).Name
-	if _, next, _ := strings.Cut(f.Lines.Line(line), name); !ok && language == "ruby" && noArguments.MatchString(next) {
+	if _, next, _ := strings.Cut(f.Lines.Line(line), name); !ok && language == "ruby" && noArguments().MatchString(next) {
 		return call{end: line}, true
 	}
 	if language == "python" || language == "kotlin" || language == "scala" {
-		named = namedByIs
+		named = namedByIs()
 	}
 	for _, item := range items {
 		if m := named.FindStringSubmatch(item); m != nil {
@@ -191,7 +191,7 @@ func readCall(f *snapshot.File, line int, name string) (call, bool) {
 		}
 		// A "*" before a name takes what a pointer leads to, in the languages that have pointers.
 		hasPointers := slices.Contains([]string{"go", "rust", "c", "cpp"}, language)
-		c.isSpread = c.isSpread || spread.MatchString(item) && (item[0] != '*' || !hasPointers)
+		c.isSpread = c.isSpread || spread().MatchString(item) && (item[0] != '*' || !hasPointers)
 	}
 	c.isSpread = c.isSpread || language == "kotlin" && strings.HasPrefix(strings.TrimSpace(after), "{") // a last lambda
 	return c, ok
@@ -255,8 +255,8 @@ func (s signature) extends(old signature) bool {
 
 // hasInOrder reports whether a text has all the tokens of a part, in their order.
 func hasInOrder(text, part string) bool {
-	wanted := tokens.FindAllString(part, -1)
-	for _, token := range tokens.FindAllString(text, -1) {
+	wanted := tokens().FindAllString(part, -1)
+	for _, token := range tokens().FindAllString(text, -1) {
 		if len(wanted) > 0 && token == wanted[0] {
 			wanted = wanted[1:]
 		}

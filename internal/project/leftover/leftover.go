@@ -143,7 +143,7 @@ func newCheck(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resol
 			k.defined[t.Name] = k.defined[t.Name] || t.Touch == change.Introduced
 		}
 		for _, h := range f.Hunks {
-			for _, word := range words.FindAllString(f.Now.Text(h.Now), -1) {
+			for _, word := range words().FindAllString(f.Now.Text(h.Now), -1) {
 				k.written[word] = true
 			}
 		}

@@ -63,7 +63,7 @@ func (k *check) findUnused() {
 			continue
 		}
 		for _, h := range f.Hunks {
-			for _, word := range words.FindAllString(f.Was.Text(h.Was), -1) {
+			for _, word := range words().FindAllString(f.Was.Text(h.Was), -1) {
 				if seen[word] || k.written[word] || len(seen) == mostWords {
 					continue
 				}

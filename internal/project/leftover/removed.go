@@ -3,10 +3,10 @@ package leftover
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
@@ -17,14 +17,14 @@ import (
 )
 
 var (
-	words = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+	words = lazy.Regexp(`[\pL_][\pL\pN_]*`)
 	// overriding marks a method that a base outside the tree has too.
-	overriding = regexp.MustCompile(`\b([oO]verride|super|parent::|base\.)`)
+	overriding = lazy.Regexp(`\b([oO]verride|super|parent::|base\.)`)
 	// Other files import through these the names that they import.
-	reexporting = regexp.MustCompile(`(^|/)(__init__\.pyi?|index\.\w+|mod\.rs|lib\.rs)$`)
+	reexporting = lazy.Regexp(`(^|/)(__init__\.pyi?|index\.\w+|mod\.rs|lib\.rs)$`)
 	// A key is a whole string, as the name of a setting, a variable of the environment or a flag is.
-	quotedKey = regexp.MustCompile("[\"'`]-{0,2}([A-Za-z_][\\w.-]*)[\"'`=]")
-	configKey = regexp.MustCompile(`(?m)^\s*(?:export |- )?"?([A-Za-z_][\w.-]*)"?\s*[:=]`)
+	quotedKey = lazy.Regexp("[\"'`]-{0,2}([A-Za-z_][\\w.-]*)[\"'`=]")
+	configKey = lazy.Regexp(`(?m)^\s*(?:export |- )?"?([A-Za-z_][\w.-]*)"?\s*[:=]`)
 )
 
 // holding returns the lines of some files that hold a word, as text.
@@ -59,7 +59,7 @@ func (k *check) checkPath(f *change.File) {
 	gone := f.OldPath()
 	name := path.Base(gone)
 	stem, _, _ := strings.Cut(name, ".")
-	if reexporting.MatchString(gone) {
+	if reexporting().MatchString(gone) {
 		name, stem = path.Base(path.Dir(gone))+"/"+name, path.Base(path.Dir(gone))
 	}
 	if stem = cmp.Or(stem, name); !k.mayCheck(stem) {
@@ -155,7 +155,7 @@ func (k *check) checkDefinition(f *change.File, s symbol.Symbol) {
 		body = lines.Range{Start: d.Start, End: d.End}
 	}
 	// The resolver cannot see into a library, nor follow every way of declaring a name.
-	isInherited := s.Parent != "" && (overriding.MatchString(f.Was.Text(body)) || strings.HasPrefix(s.Name, "__"))
+	isInherited := s.Parent != "" && (overriding().MatchString(f.Was.Text(body)) || strings.HasPrefix(s.Name, "__"))
 	mayRemain := finding.Cause == Moved || k.written[s.Name] || isInherited
 	all := k.lines(k.was, s)
 	isUnique := change.IsCompound(s.Name) && !slices.ContainsFunc(all, func(l symbol.Line) bool {
@@ -216,7 +216,7 @@ func (k *check) importsAnew(l Line) bool {
 
 func (k *check) checkImport(f *change.File, s symbol.Symbol) {
 	files := []*snapshot.File{f.Was.File}
-	if reexporting.MatchString(f.Path) {
+	if reexporting().MatchString(f.Path) {
 		files = k.was.files
 	}
 	k.report(Finding{Symbol: s, Cause: Unimported}, k.holding(files, s.Name), func(was symbol.Line, now Line) verdict {
@@ -240,9 +240,9 @@ func (k *check) checkKeys(f *change.File) {
 	isConfig := func(path string) bool {
 		return filetype.RoleOf(path) == filetype.Config || filetype.LayerOf(path) == filetype.SourceLocale
 	}
-	keys, seen := quotedKey, map[string]bool{}
+	keys, seen := quotedKey(), map[string]bool{}
 	if isConfig(f.Path) {
-		keys = configKey
+		keys = configKey()
 	}
 	for _, h := range f.Hunks {
 		for _, m := range keys.FindAllStringSubmatch(f.Was.Text(h.Was), -1) {
@@ -255,12 +255,12 @@ func (k *check) checkKeys(f *change.File) {
 			}
 			all := slices.DeleteFunc(k.holding(k.was.files, key), func(l symbol.Line) bool {
 				_, isKept := k.kept(Line{l.File, l.Number})
-				return !isKept || keys == configKey && isConfig(l.File.Path) // where it is another key
+				return !isKept || keys == configKey() && isConfig(l.File.Path) // where it is another key
 			})
 			isRead := func(l symbol.Line) bool {
 				return !isConfig(l.File.Path) && filetype.RoleOf(l.File.Path) != filetype.Docs
 			}
-			if keys == configKey || !slices.ContainsFunc(all, isRead) {
+			if keys == configKey() || !slices.ContainsFunc(all, isRead) {
 				k.report(Finding{Symbol: symbol.Symbol{Name: key, Path: f.Path}}, all, mention)
 			}
 		}

@@ -10,10 +10,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/snapshot"
 )
@@ -151,7 +151,7 @@ func (m *Manifest) addFolder(name, folder string) {
 
 // anyOf compiles, when it is first used, a pattern that matches any of some others.
 func anyOf(patterns ...string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?m)" + strings.Join(patterns, "|")) })
+	return lazy.Regexp("(?m)" + strings.Join(patterns, "|"))
 }
 
 var (

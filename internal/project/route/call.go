@@ -1,10 +1,10 @@
 package route
 
 import (
-	"regexp"
 	"sort"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/segment"
 )
 
@@ -27,10 +27,10 @@ type call struct {
 }
 
 var (
-	keyword    = regexp.MustCompile(`^['":]?(\w+)['"]?\s*(?:=>?\s*(\S)|:([^:\s])|:\s+(\S))`)
-	assignment = regexp.MustCompile(`(\w+)(?:\s*:\s*[\w.]+)?\s*:?=\s*(?:new\s+|\w+\.)*$`)
-	rubyBlock  = regexp.MustCompile(`\sdo(\s*\|.*\|)?\s*$`)
-	listEntry  = regexp.MustCompile(`[\w/]+`)
+	keyword    = lazy.Regexp(`^['":]?(\w+)['"]?\s*(?:=>?\s*(\S)|:([^:\s])|:\s+(\S))`)
+	assignment = lazy.Regexp(`(\w+)(?:\s*:\s*[\w.]+)?\s*:?=\s*(?:new\s+|\w+\.)*$`)
+	rubyBlock  = lazy.Regexp(`\sdo(\s*\|.*\|)?\s*$`)
+	listEntry  = lazy.Regexp(`[\w/]+`)
 )
 
 // newCall reads the call whose name is a span. It returns nil if that is only a name.
@@ -40,7 +40,7 @@ func (s *source) newCall(name span) *call {
 	c.on, from = s.receiver(name.start)
 	const longestAssignment = 80 // bytes before the call
 	before := s.code[max(s.lines.Offset(s.lines.At(from)), from-longestAssignment):from]
-	if m := assignment.FindStringSubmatch(before); m != nil {
+	if m := assignment().FindStringSubmatch(before); m != nil {
 		c.binds = m[1]
 	}
 	switch {
@@ -69,7 +69,7 @@ func (s *source) newCall(name span) *call {
 			items = s.split(s.inside(arg.start))
 		}
 		for _, item := range items {
-			if m := keyword.FindStringSubmatchIndex(s.text[item.start:item.end]); m != nil {
+			if m := keyword().FindStringSubmatchIndex(s.text[item.start:item.end]); m != nil {
 				c.options[s.text[item.start+m[2]:item.start+m[3]]] = span{item.start + max(m[4], m[6], m[8]), item.end}
 			}
 		}
@@ -89,7 +89,7 @@ func (c *call) readRuby() {
 	last = min(last, c.lines.Count())
 	arguments := span{c.end, c.lines.Offset(last + 1)}
 	c.closes, c.end = arguments.end, c.skipBack(arguments.end, space)
-	if block := rubyBlock.FindStringIndex(codeOf(last)); block != nil {
+	if block := rubyBlock().FindStringIndex(codeOf(last)); block != nil {
 		arguments.end = max(arguments.start, c.lines.Offset(last)+block[0])
 		for last < c.lines.Count() && (strings.TrimSpace(codeOf(last+1)) == "" || indent(last+1) > indent(first)) {
 			last++
@@ -108,7 +108,7 @@ func (c *call) find(names string) (span, bool) {
 		if arg, ok := c.options[name]; ok && arg.start < arg.end {
 			return arg, true
 		}
-		if n := int(name[0] - '0'); n < min(len(c.args), 10) && !keyword.MatchString(c.textOf(c.args[n])) {
+		if n := int(name[0] - '0'); n < min(len(c.args), 10) && !keyword().MatchString(c.textOf(c.args[n])) {
 			return c.args[n], true
 		}
 	}
@@ -138,5 +138,5 @@ func (c *call) value(names string) string {
 
 // list returns the words of an argument. It has at least one, which may be empty.
 func (c *call) list(names string) []string {
-	return append(listEntry.FindAllString(c.written(names), -1), "")
+	return append(listEntry().FindAllString(c.written(names), -1), "")
 }

@@ -2,10 +2,10 @@ package route
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/segment"
 )
 
@@ -138,13 +138,13 @@ func methodsIn(words ...string) (methods []string) {
 	return methods
 }
 
-var pathName = regexp.MustCompile(`(?i)^\$\{[\w.:]*(path|prefix|url|route|base|root|api)\w*\}$`)
+var pathName = lazy.Regexp(`(?i)^\$\{[\w.:]*(path|prefix|url|route|base|root|api)\w*\}$`)
 
 // path returns an argument if it is a path, and "" if it is something else, such as a handler.
 func (c *call) path(arguments string) string {
 	text := c.value(arguments)
 	isName := strings.HasPrefix(text, "${") && !strings.Contains(text, "/")
-	if isName && (!pathName.MatchString(text) || routerName.MatchString(strings.TrimSuffix(text, "}"))) {
+	if isName && (!pathName().MatchString(text) || routerName().MatchString(strings.TrimSuffix(text, "}"))) {
 		return ""
 	}
 	return text
@@ -162,8 +162,8 @@ func group(role Role, path string) rule {
 }
 
 var (
-	identifier = regexp.MustCompile(`[\pL_$][\pL\pN_$]*`)
-	module     = regexp.MustCompile(`(?:require|include|base_path)[(\s]+['"]([^'"]+)|__DIR__\s*\.\s*['"]([^'"]+)`)
+	identifier = lazy.Regexp(`[\pL_$][\pL\pN_$]*`)
+	module     = lazy.Regexp(`(?:require|include|base_path)[(\s]+['"]([^'"]+)|__DIR__\s*\.\s*['"]([^'"]+)`)
 )
 
 // mount declares a group of the routers, functions and files that the call's arguments name.
@@ -174,8 +174,8 @@ func mount(path string) rule {
 			if strings.ContainsAny(code, "{[") { // what is written in place is enclosed, not mounted
 				continue
 			}
-			d.Mounts = append(d.Mounts, identifier.FindAllString(code, -1)...)
-			if m := module.FindStringSubmatch(c.textOf(arg)); m != nil {
+			d.Mounts = append(d.Mounts, identifier().FindAllString(code, -1)...)
+			if m := module().FindStringSubmatch(c.textOf(arg)); m != nil {
 				d.Module = m[1] + m[2]
 			}
 		}
@@ -201,10 +201,10 @@ func named(argument, separator string) func(*call, *Declaration) {
 	}
 }
 
-var routerName = regexp.MustCompile(`(?i)(app|router|routes?|server)$`)
+var routerName = lazy.Regexp(`(?i)(app|router|routes?|server)$`)
 
 func isOnExpress(c *call) bool {
-	return routerName.MatchString(c.on) || c.parent.Line > 0 && c.on != ""
+	return routerName().MatchString(c.on) || c.parent.Line > 0 && c.on != ""
 }
 func isOnRoute(c *call) bool { return c.on == "Route" }
 func isOnChi(c *call) bool   { return strings.Contains(c.text, "go-chi") && c.on != "http" }

@@ -1,8 +1,9 @@
 package route
 
 import (
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // goHandle reads Handle("POST /pots", h), and the Handle("POST", "/pots", h) of gin and chi.
@@ -24,7 +25,7 @@ func goHandle(c *call) []Declaration {
 	return []Declaration{d}
 }
 
-var goRouter = regexp.MustCompile(`(\w+)(?: \*?| := )` +
+var goRouter = lazy.Regexp(`(\w+)(?: \*?| := )` +
 	`(?:gin\.(?:Engine|I?Route|Default|New\()|chi\.(?:Router|Mux)|http\.ServeMux|echo\.(?:Echo|Group|New\())`)
 
 // routerArgument returns the router that the Go call whose name ends at i is given, as addPotRoutes(v1) is.
@@ -34,7 +35,7 @@ func (r *reader) routerArgument(i int) (span, bool) {
 	}
 	if r.routers == nil {
 		r.routers = map[string]bool{}
-		for _, m := range goRouter.FindAllStringSubmatch(r.code, -1) {
+		for _, m := range goRouter().FindAllStringSubmatch(r.code, -1) {
 			r.routers[m[1]] = true
 		}
 	}

@@ -2,12 +2,13 @@ package route
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // laravelTarget matches [PotController::class, 'store'], 'PotController@store', or a class or a method alone.
-var laravelTarget = regexp.MustCompile(`^\[?\s*['"]?([\w\\]*[A-Z]\w*(?:::class|@))?[,\s'"]*(\w*)['"\s\]]*$`)
+var laravelTarget = lazy.Regexp(`^\[?\s*['"]?([\w\\]*[A-Z]\w*(?:::class|@))?[,\s'"]*(\w*)['"\s\]]*$`)
 
 func laravelClass(written string) string {
 	return strings.Trim(strings.NewReplacer("::class", "", "@", "", `\`, "/").Replace(written), `/'"`)
@@ -16,7 +17,7 @@ func laravelClass(written string) string {
 func laravelAction(argument string) func(*call, *Declaration) {
 	return func(c *call, d *Declaration) {
 		d.Name = c.value("name")
-		if m := laravelTarget.FindStringSubmatch(c.written(argument)); m != nil {
+		if m := laravelTarget().FindStringSubmatch(c.written(argument)); m != nil {
 			d.Controller, d.Action = cmp.Or(laravelClass(m[1]), c.parent.Controller), cmp.Or(m[2], "__invoke")
 		}
 	}

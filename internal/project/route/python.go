@@ -2,15 +2,16 @@ package route
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 var (
-	appName    = regexp.MustCompile(`^app_name\s*=\s*['"](\w+)`)
-	asView     = regexp.MustCompile(`(\w+)\.as_view\(`)
-	namedGroup = regexp.MustCompile(`\(\?P(<\w+>)(?:[^()]|\([^()]*\))*\)`)
-	namespace  = regexp.MustCompile(`\)?,\s*(?:namespace\s*=\s*)?['"](\w+)['"][,\s]*\)$`)
+	appName    = lazy.Regexp(`^app_name\s*=\s*['"](\w+)`)
+	asView     = lazy.Regexp(`(\w+)\.as_view\(`)
+	namedGroup = lazy.Regexp(`\(\?P(<\w+>)(?:[^()]|\([^()]*\))*\)`)
+	namespace  = lazy.Regexp(`\)?,\s*(?:namespace\s*=\s*)?['"](\w+)['"][,\s]*\)$`)
 )
 
 func djangoPath(c *call) []Declaration {
@@ -20,15 +21,15 @@ func djangoPath(c *call) []Declaration {
 	declared, view := endpoint("0 route", "").then(named("name", "")).then(classView)(c), c.textOf(c.args[1])
 	if strings.HasPrefix(view, "include(") || strings.HasSuffix(view, ".urls") {
 		declared = mount("0 route")(c)
-		if m := namespace.FindStringSubmatch(view); m != nil {
+		if m := namespace().FindStringSubmatch(view); m != nil {
 			declared[0].Name = m[1] + ":"
 		}
 	} else if at := strings.Index(c.text, "app_name"); at >= 0 && declared[0].Name != "" {
-		if m := appName.FindStringSubmatch(c.text[at:]); m != nil {
+		if m := appName().FindStringSubmatch(c.text[at:]); m != nil {
 			declared[0].Name = m[1] + ":" + declared[0].Name
 		}
 	}
-	pattern := namedGroup.ReplaceAllString(declared[0].Path, "$1")
+	pattern := namedGroup().ReplaceAllString(declared[0].Path, "$1")
 	declared[0].Path = strings.TrimSuffix(strings.TrimPrefix(pattern, "^"), "$")
 	return declared
 }
@@ -36,7 +37,7 @@ func djangoPath(c *call) []Declaration {
 func replacesPrefix(_ *call, d *Declaration) { d.Replaces = d.Path != "" }
 
 func classView(c *call, d *Declaration) {
-	if m := asView.FindStringSubmatch(c.text[c.start:c.closes]); m != nil {
+	if m := asView().FindStringSubmatch(c.text[c.start:c.closes]); m != nil {
 		d.Controller = m[1]
 	}
 }
@@ -48,7 +49,7 @@ var viewSetActions = []restAction{
 
 // viewSet reads router.register("pots", PotViewSet), which also mounts the class's extra actions.
 func viewSet(c *call) []Declaration {
-	if len(c.args) < 2 || !c.at(c.skip(c.args[0].start, "r"), `"`) || !routerName.MatchString(c.on) && c.parent.Line == 0 {
+	if len(c.args) < 2 || !c.at(c.skip(c.args[0].start, "r"), `"`) || !routerName().MatchString(c.on) && c.parent.Line == 0 {
 		return nil
 	}
 	class := lastName(c.written("1 viewset"))

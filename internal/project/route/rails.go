@@ -3,8 +3,9 @@ package route
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // A railsScope is what a Rails block gives to the routes in it.
@@ -45,7 +46,7 @@ func railsController(module, name string) string {
 func railsResources(c *call) (declared []Declaration) {
 	id, helper := c.parent.rails.nested()
 	for _, arg := range c.args {
-		if !c.at(arg.start, ":") && !c.at(arg.start, `"`) || keyword.MatchString(c.textOf(arg)) {
+		if !c.at(arg.start, ":") && !c.at(arg.start, `"`) || keyword().MatchString(c.textOf(arg)) {
 			break
 		}
 		noun := strings.Trim(c.textOf(arg), `:'"`)
@@ -96,8 +97,8 @@ func railsGroup(c *call) []Declaration {
 }
 
 var (
-	railsPath   = regexp.MustCompile(`^[:'"]([^'"\s,]*)`)
-	railsTarget = regexp.MustCompile(`['"]([\w/]*)#(\w+)['"]`)
+	railsPath   = lazy.Regexp(`^[:'"]([^'"\s,]*)`)
+	railsTarget = lazy.Regexp(`['"]([\w/]*)#(\w+)['"]`)
 )
 
 func railsRoute(c *call) []Declaration {
@@ -106,14 +107,14 @@ func railsRoute(c *call) []Declaration {
 	}
 	s, d := c.parent.rails, Declaration{Methods: methodsIn(append(c.list("via"), c.name)...)}
 	name := "root"
-	if m := railsPath.FindStringSubmatch(c.textOf(c.args[0])); c.name == "root" {
+	if m := railsPath().FindStringSubmatch(c.textOf(c.args[0])); c.name == "root" {
 		d.Methods = []string{"GET"}
 	} else if m != nil {
 		d.Path, name = m[1], strings.ReplaceAll(strings.Trim(m[1], "/"), "/", "_")
 	}
 	controller := cmp.Or(c.value("controller"), s.controller, strings.Trim(path.Dir(d.Path), "/"))
 	d.Action = cmp.Or(c.value("action"), path.Base(d.Path))
-	if m := railsTarget.FindStringSubmatch(c.text[c.start:c.closes]); m != nil {
+	if m := railsTarget().FindStringSubmatch(c.text[c.start:c.closes]); m != nil {
 		controller, d.Action = cmp.Or(m[1], controller), m[2]
 	}
 	d.Controller, name = railsController(s.module, controller), cmp.Or(c.value("as"), name)

@@ -1,9 +1,9 @@
 package route
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/word"
 	"resident/internal/base/wordset"
@@ -43,11 +43,11 @@ var (
 	// reversers take the name of a route.
 	reversers = wordset.Of(`reverse reverse_lazy redirect url url_for route to_route
 		path generate generateUrl redirectToRoute`)
-	routeName = regexp.MustCompile(`^[( ]\s*['"]([\w:.-]+)['"]`)
+	routeName = lazy.Regexp(`^[( ]\s*['"]([\w:.-]+)['"]`)
 	// givenTo matches the name that a value is given to, and joinedTo one that a string is added to.
-	givenTo  = regexp.MustCompile(`(\w+)\s*(?::\s*\w+\s*)?:?=[^"(),]*$`)
-	joinedTo = regexp.MustCompile(`[\w.$]+(?:\(\))?\s*(?:\+|\s\.)\s*$`)
-	computed = regexp.MustCompile(`\$\{[^}]*\}`)
+	givenTo  = lazy.Regexp(`(\w+)\s*(?::\s*\w+\s*)?:?=[^"(),]*$`)
+	joinedTo = lazy.Regexp(`[\w.$]+(?:\(\))?\s*(?:\+|\s\.)\s*$`)
+	computed = lazy.Regexp(`\$\{[^}]*\}`)
 )
 
 // nearby is how many bytes around a URL are read for its method and client: a call of a few lines.
@@ -66,13 +66,13 @@ func ReadRequests(path string, text lines.Text) *Requests {
 			i = s.skip(i, `"`)
 			continue
 		}
-		if m := joinedTo.FindStringIndex(s.code[lineStart:start]); m != nil {
+		if m := joinedTo().FindStringIndex(s.code[lineStart:start]); m != nil {
 			start = lineStart + m[0]
 		}
 		url, end := s.template(start)
-		if !strings.ContainsAny(computed.ReplaceAllString(url, ""), " \n\\") {
+		if !strings.ContainsAny(computed().ReplaceAllString(url, ""), " \n\\") {
 			r.Requests = append(r.Requests, s.request(Request{URL: url}, span{start, end}))
-			if m := givenTo.FindStringSubmatch(s.code[lineStart:start]); m != nil {
+			if m := givenTo().FindStringSubmatch(s.code[lineStart:start]); m != nil {
 				r.Constants = append(r.Constants, Constant{text.At(i), m[1], url})
 			}
 		}
@@ -85,7 +85,7 @@ func ReadRequests(path string, text lines.Text) *Requests {
 			url, _ := s.template(s.skip(end, ":= "))
 			r.Constants = append(r.Constants, Constant{text.At(start), BaseURL, url})
 		case reversers.Has(name):
-			if m := routeName.FindStringSubmatch(s.text[end:min(len(s.text), end+nearby)]); m != nil {
+			if m := routeName().FindStringSubmatch(s.text[end:min(len(s.text), end+nearby)]); m != nil {
 				r.Requests = append(r.Requests, s.request(Request{Name: m[1]}, span{start, end}))
 			}
 		case strings.HasSuffix(name, "_path"), strings.HasSuffix(name, "_url"):
@@ -100,17 +100,17 @@ const anyVerb = `get|post|put|patch|delete|head|options`
 
 var (
 	// statedMethod matches a method as an argument or an attribute.
-	statedMethod = regexp.MustCompile(`(?i:(?:method|type)['"]?\s*[:=]\s*['":]?(` + anyVerb + `))\b|` +
+	statedMethod = lazy.Regexp(`(?i:(?:method|type)['"]?\s*[:=]\s*['":]?(` + anyVerb + `))\b|` +
 		`(?:['"]|Method\.?)((?i:` + anyVerb + `))\b`)
 	// calledMethod matches a call that is named after a method, with its receiver.
-	calledMethod = regexp.MustCompile(`(?i)(?:([\w$]+)\.|\b)(` + anyVerb + `|del)` +
+	calledMethod = lazy.Regexp(`(?i)(?:([\w$]+)\.|\b)(` + anyVerb + `|del)` +
 		`(?:json|async|asjsonasync|form|for(?:object|entity))?(?:<.*>)?(?:\(|=|\s+$)`)
 	// impliedGet matches what makes a GET unless it says otherwise.
-	impliedGet = regexp.MustCompile(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|` +
+	impliedGet = lazy.Regexp(`(?:fetch|useSWR|useFetch|visit|goto|link_to.*|redirect\w*|push|navigate|` +
 		`\b(?:href|to)[=:]\W*)[( ]?\s*$`)
-	impliedWrite = regexp.MustCompile(`(?i)(update|mutat|create|save|submit)\w*(\(|:)\s*$`)
+	impliedWrite = lazy.Regexp(`(?i)(update|mutat|create|save|submit)\w*(\(|:)\s*$`)
 	// hasOptions matches a further argument that may hold the method.
-	hasOptions = regexp.MustCompile(`^\s*,\s*(?:\w+\s*\)|\{\s*\.\.\.)`)
+	hasOptions = lazy.Regexp(`^\s*,\s*(?:\w+\s*\)|\{\s*\.\.\.)`)
 )
 
 // request fills in what the code around a URL says of it.
@@ -127,14 +127,14 @@ func (s *source) request(r Request, url span) Request {
 		end = s.next(end)
 	}
 	before, after := s.text[max(start, url.start-nearby):url.start], s.text[url.end:min(end, url.end+nearby)]
-	if calls := calledMethod.FindAllStringSubmatch(before, -1); calls != nil {
+	if calls := calledMethod().FindAllStringSubmatch(before, -1); calls != nil {
 		last := calls[len(calls)-1]
 		r.Client, r.Method = last[1], strings.Replace(strings.ToUpper(last[2])+" ", "DEL ", "DELETE", 1)
-	} else if m := statedMethod.FindStringSubmatch(before + after); m != nil {
+	} else if m := statedMethod().FindStringSubmatch(before + after); m != nil {
 		r.Method = strings.ToUpper(m[1] + m[2])
-	} else if impliedGet.MatchString(before) && !hasOptions.MatchString(after) {
+	} else if impliedGet().MatchString(before) && !hasOptions().MatchString(after) {
 		r.Method = "GET"
-	} else if impliedWrite.MatchString(before) {
+	} else if impliedWrite().MatchString(before) {
 		r.Method = Writes
 	}
 	r.Method = strings.TrimSpace(r.Method)

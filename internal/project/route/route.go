@@ -80,7 +80,7 @@ func Read(path string, text lines.Text, definitions func() []segment.Definition)
 			}
 		}
 	}
-	if len(rules) == 0 && !nextFile.MatchString(path) {
+	if len(rules) == 0 && !nextFile().MatchString(path) {
 		return nil
 	}
 	r := reader{source: newSource(path, text), bound: map[string]int{}}

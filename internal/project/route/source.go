@@ -1,9 +1,9 @@
 package route
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/word"
 	"resident/internal/parse/filetype"
@@ -140,7 +140,7 @@ func (s *source) chain(i int, visit func(name string, arguments span)) int {
 }
 
 // interpolation matches the ways to put a name into a string, other than "${name}".
-var interpolation = regexp.MustCompile(`#\{([^}]*)\}|\{\$([^}]*)\}|\{\{(.*?)\}\}|<%=(.*?)%>|\$([a-zA-Z_]\w*)|%[sdv]`)
+var interpolation = lazy.Regexp(`#\{([^}]*)\}|\{\$([^}]*)\}|\{\{(.*?)\}\}|<%=(.*?)%>|\$([a-zA-Z_]\w*)|%[sdv]`)
 
 // template reads the strings and names that are joined from offset i on. It writes each name as
 // "${name}", so that base + "/pots/" + id becomes "${base}/pots/${id}".
@@ -154,7 +154,7 @@ func (s *source) template(i int) (text string, end int) {
 			if strings.ContainsAny(s.code[i:quote], "f$") {
 				literal = strings.ReplaceAll(literal, "{", "${")
 			}
-			joined.WriteString(interpolation.ReplaceAllString(literal, "$${$1$2$3$4$5}"))
+			joined.WriteString(interpolation().ReplaceAllString(literal, "$${$1$2$3$4$5}"))
 		} else {
 			for end = s.skip(i, nameBytes+".:"); s.at(end, "(") || s.at(end, "[") || s.at(end, "->"); {
 				end = s.skip(s.next(end), nameBytes+".>")

@@ -1,8 +1,9 @@
 package route
 
 import (
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // Join puts a prefix before a path.
@@ -15,7 +16,7 @@ func Join(prefix, path string) string {
 
 // Expand replaces the names in a template for which constant has a value.
 func Expand(template string, constant func(name string) (string, bool)) string {
-	return computed.ReplaceAllStringFunc(template, func(reference string) string {
+	return computed().ReplaceAllStringFunc(template, func(reference string) string {
 		if value, ok := constant(reference[len("${") : len(reference)-1]); ok {
 			return value
 		}
@@ -40,25 +41,25 @@ type part struct {
 }
 
 var (
-	origin    = regexp.MustCompile(`^(?:https?:)?//([^/]*)`)
-	localHost = regexp.MustCompile(`^(localhost|127\.|0\.0\.0\.0|testserver|.*\$\{)`)
-	optional  = regexp.MustCompile(`\(\.[^)]*\)|\(/[^)]*\)`) // as Rails writes a format or a last part
-	takesRest = regexp.MustCompile(`^\*|\.\.\.|<path:|:path\}|\{\*`)
-	query     = regexp.MustCompile(`[?#].*|(\w)\$\{\}$`)
+	origin    = lazy.Regexp(`^(?:https?:)?//([^/]*)`)
+	localHost = lazy.Regexp(`^(localhost|127\.|0\.0\.0\.0|testserver|.*\$\{)`)
+	optional  = lazy.Regexp(`\(\.[^)]*\)|\(/[^)]*\)`) // as Rails writes a format or a last part
+	takesRest = lazy.Regexp(`^\*|\.\.\.|<path:|:path\}|\{\*`)
+	query     = lazy.Regexp(`[?#].*|(\w)\$\{\}$`)
 )
 
 // ParseRoute takes a route's path apart, in the notation of any framework of the table.
 // mounted says that all of its prefix is known.
 func ParseRoute(path string, mounted bool) URL {
 	u := URL{open: !mounted}
-	for text := range strings.FieldsFuncSeq(optional.ReplaceAllString(path, ""), isSlash) {
+	for text := range strings.FieldsFuncSeq(optional().ReplaceAllString(path, ""), isSlash) {
 		if strings.HasPrefix(text, "${") { // a prefix that is not known, so only what follows can be matched
 			u = URL{open: true}
 			continue
 		}
 		p := part{text: text}
 		if at := strings.IndexAny(text, ":{<[(*$"); at >= 0 {
-			p = part{text: strings.TrimSuffix(text[:at], "."), parameter: true, rest: takesRest.MatchString(text)}
+			p = part{text: strings.TrimSuffix(text[:at], "."), parameter: true, rest: takesRest().MatchString(text)}
 			p.optional = strings.HasSuffix(strings.TrimSuffix(text, "}"), "?") || strings.HasPrefix(text, "[[")
 		}
 		u.parts = append(u.parts, p)
@@ -68,12 +69,12 @@ func ParseRoute(path string, mounted bool) URL {
 
 // ParseRequest takes the template of a request apart.
 func ParseRequest(template string) (u URL) {
-	if m := origin.FindStringSubmatch(template); m != nil {
-		template, u.foreign = template[len(m[0]):], !localHost.MatchString(m[1])
+	if m := origin().FindStringSubmatch(template); m != nil {
+		template, u.foreign = template[len(m[0]):], !localHost().MatchString(m[1])
 	}
-	template = computed.ReplaceAllString(template, "$${}")
+	template = computed().ReplaceAllString(template, "$${}")
 	// A name that is joined to the last word is most often the query.
-	for text := range strings.FieldsFuncSeq(query.ReplaceAllString(strings.TrimLeft(template, "${}."), "$1"), isSlash) {
+	for text := range strings.FieldsFuncSeq(query().ReplaceAllString(strings.TrimLeft(template, "${}."), "$1"), isSlash) {
 		at := strings.IndexAny(text, "${:<[")
 		if at < 0 {
 			at = len(text)

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/parse/filetype"
 	"resident/segment"
@@ -26,19 +27,19 @@ type Case struct {
 
 var (
 	// testNames says which functions are tests by their name alone.
-	testNames = map[string]*regexp.Regexp{
-		"go":     regexp.MustCompile(`^(Test|Fuzz|Example)($|[^a-z])`),
-		"python": regexp.MustCompile(`^test`),
-		"ruby":   regexp.MustCompile(`^test_`),
-		"php":    regexp.MustCompile(`^test`),
-		"java":   regexp.MustCompile(`^test[A-Z]`),
+	testNames = map[string]func() *regexp.Regexp{
+		"go":     lazy.Regexp(`^(Test|Fuzz|Example)($|[^a-z])`),
+		"python": lazy.Regexp(`^test`),
+		"ruby":   lazy.Regexp(`^test_`),
+		"php":    lazy.Regexp(`^test`),
+		"java":   lazy.Regexp(`^test[A-Z]`),
 	}
 	// annotation matches what makes a function a test in JUnit, PHPUnit, Rust and .NET.
-	annotation = regexp.MustCompile(`@(\w*Test|test)\b|\[(\w+::)*(test|rstest|Test\w*|Fact|Theory)\b`)
+	annotation = lazy.Regexp(`@(\w*Test|test)\b|\[(\w+::)*(test|rstest|Test\w*|Fact|Theory)\b`)
 	// titledCall matches the start of a test in Jest, Vitest, Mocha, RSpec, Rails, Pest and Ginkgo.
-	titledCall = regexp.MustCompile(`^\s*(?:it|test|specify|scenario|It)(\.only|\.concurrent|\.each\b.*?\))?[( ]\s*` +
+	titledCall = lazy.Regexp(`^\s*(?:it|test|specify|scenario|It)(\.only|\.concurrent|\.each\b.*?\))?[( ]\s*` +
 		`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
-	escaped = regexp.MustCompile(`\\(.)`)
+	escaped = lazy.Regexp(`\\(.)`)
 )
 
 // IsNamedAsTest reports whether runners take a file for a test by its name.
@@ -60,7 +61,7 @@ func Cases(file string, text lines.Text, definitions []segment.Definition) (case
 		if d.Kind != segment.Function || isInner || d.Name == "TestMain" {
 			continue
 		}
-		if named != nil && named.MatchString(d.Name) || annotation.MatchString(text.Slice(d.Start, d.Line)) {
+		if named != nil && named().MatchString(d.Name) || annotation().MatchString(text.Slice(d.Start, d.Line)) {
 			c := Case{Name: d.Name, Line: d.Line, Range: lines.Range{Start: d.Start, End: d.End}}
 			for _, class := range classes {
 				c.Classes = append(c.Classes, class.Name)
@@ -93,12 +94,12 @@ func titledCases(text lines.Text) (cases []Case) {
 		if !strings.ContainsAny(two, "\"'`") { // which spares most lines the pattern
 			continue
 		}
-		m := titledCall.FindStringSubmatch(two)
+		m := titledCall().FindStringSubmatch(two)
 		if m == nil || text.IsBlank(n) {
 			continue
 		}
 		title := m[2][1 : len(m[2])-1]
-		c := Case{Name: escaped.ReplaceAllString(title, "$1"), Line: n, Range: lines.Range{Start: n}, titled: true}
+		c := Case{Name: escaped().ReplaceAllString(title, "$1"), Line: n, Range: lines.Range{Start: n}, titled: true}
 		c.computed = strings.HasPrefix(m[1], ".each") || strings.Contains(title, "${") ||
 			strings.ContainsAny(strings.NewReplacer(`\'`, "", `\"`, "").Replace(title), "\\\n")
 		for n < text.Count() && (text.IsBlank(n+1) || indent(n+1) > indent(c.Line)) {

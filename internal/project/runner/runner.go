@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/parse/filetype"
 	"resident/internal/snapshot"
 )
@@ -28,7 +29,7 @@ func NewTree(files []*snapshot.File) Tree {
 type runner struct {
 	languages string
 	// sign, if set, matches the path or text of a test that needs this runner whatever the project says.
-	sign *regexp.Regexp
+	sign func() *regexp.Regexp
 	// projects are the files that show it to be in use, in the folder to run it from.
 	// Each is a glob, and after a colon any text that the file must hold.
 	projects string
@@ -90,7 +91,7 @@ func (tree Tree) command(t *target) string {
 func (t *target) choose() runner {
 	rows := rowsFor(t.file.Path)
 	signed := slices.IndexFunc(rows, func(r runner) bool {
-		return r.sign != nil && (r.sign.MatchString(t.file.Path) || r.sign.MatchString(t.file.Text))
+		return r.sign != nil && (r.sign().MatchString(t.file.Path) || r.sign().MatchString(t.file.Text))
 	})
 	last := rows[len(rows)-1]
 	if signed >= 0 {
@@ -167,11 +168,11 @@ func notAnOption(name string) string {
 	return name
 }
 
-var plainWord = regexp.MustCompile(`^[\w./:=+,@-]+$`)
+var plainWord = lazy.Regexp(`^[\w./:=+,@-]+$`)
 
 // quote makes a word stay one word of text in a POSIX shell.
 func quote(word string) string {
-	if plainWord.MatchString(word) {
+	if plainWord().MatchString(word) {
 		return word
 	}
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 const javascript = "javascript typescript tsx"
@@ -14,16 +16,16 @@ const javascript = "javascript typescript tsx"
 var runners = []runner{
 	{languages: "go", projects: "go.mod", command: goTest},
 
-	{languages: "python", command: pytest, sign: regexp.MustCompile(`(?m)^(import|from) pytest`),
+	{languages: "python", command: pytest, sign: lazy.Regexp(`(?m)^(import|from) pytest`),
 		projects: "pytest.ini pyproject.toml:[tool.pytest setup.cfg:[tool:pytest] tox.ini:[pytest]"},
 	{languages: "python", projects: "manage.py", fallback: true, command: django},
 	{languages: "python", projects: "pyproject.toml setup.py manage.py", fallback: true, command: pytest},
 
-	{languages: javascript, sign: regexp.MustCompile(`['"]@playwright/test['"]`), command: playwright},
-	{languages: javascript, sign: regexp.MustCompile(`\.cy\.\w+$|^([\w./-]+/)?cypress/`),
+	{languages: javascript, sign: lazy.Regexp(`['"]@playwright/test['"]`), command: playwright},
+	{languages: javascript, sign: lazy.Regexp(`\.cy\.\w+$|^([\w./-]+/)?cypress/`),
 		command: func(t *target) []string { return []string{"npx", "cypress", "run", "--spec", t.path()} }},
-	{languages: javascript, sign: regexp.MustCompile(`['"]node:test['"]`), command: nodeTest},
-	{languages: javascript, sign: regexp.MustCompile(`from ['"]vitest['"]`),
+	{languages: javascript, sign: lazy.Regexp(`['"]node:test['"]`), command: nodeTest},
+	{languages: javascript, sign: lazy.Regexp(`from ['"]vitest['"]`),
 		projects: `vitest.config.* package.json:"vitest`, command: byTitle("npx vitest run", "-t")},
 	{languages: javascript, projects: `jest.config.* package.json:"jest`,
 		command: byTitle("npx jest --runTestsByPath", "-t")},
@@ -31,7 +33,7 @@ var runners = []runner{
 	{languages: javascript, projects: "package.json", fallback: true,
 		command: func(t *target) []string { return []string{"npm", "test", "--", t.path()} }},
 
-	{languages: "ruby", sign: regexp.MustCompile(`RSpec|(spec|rails)_helper|^([\w./-]+/)?spec/.*_spec\.rb$`),
+	{languages: "ruby", sign: lazy.Regexp(`RSpec|(spec|rails)_helper|^([\w./-]+/)?spec/.*_spec\.rb$`),
 		command: byLine("bundle exec rspec")},
 	{languages: "ruby", projects: "bin/rails config/application.rb", command: byLine("bin/rails test")},
 	{languages: "ruby", projects: "Gemfile", fallback: true, command: minitest},
@@ -79,12 +81,12 @@ func (t *target) qualified(file, separator string) string {
 	return strings.Join(parts, separator)
 }
 
-var buildTag = regexp.MustCompile(`(?m)^//go:build (\w+)\s*$`)
+var buildTag = lazy.Regexp(`(?m)^//go:build (\w+)\s*$`)
 
 func goTest(t *target) []string {
 	const mostNames = 12 // past which the whole package is the shorter command
 	command := []string{"go", "test"}
-	if m := buildTag.FindStringSubmatch(t.file.Text); m != nil {
+	if m := buildTag().FindStringSubmatch(t.file.Text); m != nil {
 		command = append(command, "-tags", m[1])
 	}
 	command = append(command, strings.TrimSuffix("./"+path.Dir(t.path()), "/."))
@@ -147,7 +149,7 @@ func phpunit(program string) func(*target) []string {
 	}
 }
 
-var packageClause = regexp.MustCompile(`(?m)^\W*package\s+([\w.]+)`)
+var packageClause = lazy.Regexp(`(?m)^\W*package\s+([\w.]+)`)
 
 // jvmName returns the test's class as the JVM names it and, unless the whole file is to run, its method.
 func (t *target) jvmName(separator string) string {
@@ -158,7 +160,7 @@ func (t *target) jvmName(separator string) string {
 			name = strings.Join(c.Classes, "$") + separator + strings.Trim(c.Name, "`")
 		}
 	}
-	if m := packageClause.FindStringSubmatch(t.file.Text); m != nil {
+	if m := packageClause().FindStringSubmatch(t.file.Text); m != nil {
 		return m[1] + "." + name
 	}
 	return name

@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/parallel"
 	"resident/internal/base/search"
 	"resident/internal/parse/filetype"
@@ -85,9 +85,9 @@ type derived struct {
 	weight  int64
 }
 
-var heading = regexp.MustCompile(`^(?:class|interface|enum|struct|object|typealias|trait|module|record(?:\s+(?:class|struct))?|namespace|package|global)\s+([\pL\pN_$.:\\]+)`)
+var heading = lazy.Regexp(`^(?:class|interface|enum|struct|object|typealias|trait|module|record(?:\s+(?:class|struct))?|namespace|package|global)\s+([\pL\pN_$.:\\]+)`)
 
-var extensionMethod = regexp.MustCompile(`\(\s*(\[.*\]\s*)?this\s+\pL`)
+var extensionMethod = lazy.Regexp(`\(\s*(\[.*\]\s*)?this\s+\pL`)
 
 // headingsOf finds the names after the keywords that declare them. A word in a
 // comment only costs a parse. The parts of a namespace start with a dot, as do
@@ -101,7 +101,7 @@ func headingsOf(text string) (names []string) {
 			}
 			rest = rest[at:]
 			const longest = 300
-			switch m := heading.FindStringSubmatch(rest[:min(len(rest), longest)]); {
+			switch m := heading().FindStringSubmatch(rest[:min(len(rest), longest)]); {
 			case m == nil:
 			case keyword == "namespace", keyword == "package", keyword == "global":
 				for part := range strings.FieldsFuncSeq(m[1], isSeparator) {
@@ -112,7 +112,7 @@ func headingsOf(text string) (names []string) {
 			}
 		}
 	}
-	if extensionMethod.MatchString(text) {
+	if extensionMethod().MatchString(text) {
 		names = append(names, ".this")
 	}
 	slices.Sort(names)

@@ -4,8 +4,8 @@ import (
 	"path"
 	"regexp"
 	"strings"
-	"sync"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/search"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
@@ -13,10 +13,6 @@ import (
 )
 
 // A name in a string, a comment or a configuration is text only if no framework or tool is likely to resolve it.
-
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // A mention is a word that is not code, with what stands around it on its line, within its string or comment.
 type mention struct{ before, after string }
@@ -33,20 +29,20 @@ func mentionAt(text string, span syntax.Span, at, length int) mention {
 var (
 	// These match around a word that is part of a path of names, or of a list of
 	// them: "save", "-owner.name", "app.cli:main", "users#show", "App\Jobs\Mail@send".
-	pathStart = lazy("^(?:[a-zA-Z]{0,2}[\"'`]+)?(?:[\\w.:\\\\-]+, ?)*[-+^=@#]?(?:[\\w./\\\\-]+(?:[.:#@\\\\]|::|__))?$")
-	pathEnd   = lazy("^(?:(?:[.:#@\\\\]|::|__)[\\w.:#@\\\\]+)?(?:\\(\\))?(?:, ?[\\w.:\\\\-]+)*[\"'`]*$")
-	fileName  = lazy("^\\.(?:py|go|[cm]?[jt]sx?|vue|html?|css|json|ya?ml|txt|md|png|svg|jpe?g|pdf|csv|log|com|org)\\b")
+	pathStart = lazy.Regexp("^(?:[a-zA-Z]{0,2}[\"'`]+)?(?:[\\w.:\\\\-]+, ?)*[-+^=@#]?(?:[\\w./\\\\-]+(?:[.:#@\\\\]|::|__))?$")
+	pathEnd   = lazy.Regexp("^(?:(?:[.:#@\\\\]|::|__)[\\w.:#@\\\\]+)?(?:\\(\\))?(?:, ?[\\w.:\\\\-]+)*[\"'`]*$")
+	fileName  = lazy.Regexp("^\\.(?:py|go|[cm]?[jt]sx?|vue|html?|css|json|ya?ml|txt|md|png|svg|jpe?g|pdf|csv|log|com|org)\\b")
 	// These match before a word in a template's braces, in an attribute that binds code, in
 	// an expression of Spring or JPA, and in a Go tag that names another field.
-	inBraces     = lazy(`(?:\{[{%]|[$#@]\{)[^}]*$|\{[\w.\[\]]*\.$`)
-	inBinding    = lazy(`(?:[)\]]|(?:^|\s)[@:*][\w.-]+|\b(?:v|ng|x)-[\w:.-]+|\bon[a-z]+)=\\?["'][^"']*$`)
-	inExpression = lazy(`(?:[@#]\w+|(?i:\b(?:select|where|join|and|or|by|set)\s+\(?\w{1,3}))(?:\.\w+)*\.$`)
-	inTag        = lazy(`\w:"[^"]*[=:]$`)
+	inBraces     = lazy.Regexp(`(?:\{[{%]|[$#@]\{)[^}]*$|\{[\w.\[\]]*\.$`)
+	inBinding    = lazy.Regexp(`(?:[)\]]|(?:^|\s)[@:*][\w.-]+|\b(?:v|ng|x)-[\w:.-]+|\bon[a-z]+)=\\?["'][^"']*$`)
+	inExpression = lazy.Regexp(`(?:[@#]\w+|(?i:\b(?:select|where|join|and|or|by|set)\s+\(?\w{1,3}))(?:\.\w+)*\.$`)
+	inTag        = lazy.Regexp(`\w:"[^"]*[=:]$`)
 	// typedComment matches before a word that JSDoc, a Python type comment, a doctest or the Go linker resolves.
-	typedComment = lazy(`@\w+\s+\{[^}]*$|^#\s*type:|^\s*(?:>>>|\.\.\.) |^//go:linkname `)
+	typedComment = lazy.Regexp(`@\w+\s+\{[^}]*$|^#\s*type:|^\s*(?:>>>|\.\.\.) |^//go:linkname `)
 
 	// lastCallee matches the function or the attribute whose first string a quote opens.
-	lastCallee = lazy("([\\w$]+)\\s*(?:\\(\\s*|=\\{?)[a-zA-Z]{0,2}[\"'`]*$")
+	lastCallee = lazy.Regexp("([\\w$]+)\\s*(?:\\(\\s*|=\\{?)[a-zA-Z]{0,2}[\"'`]*$")
 	// forPeople lists those that take words for people, or names of things that are not code.
 	forPeople = wordset.Of(`print println printf Print Println Printf Errorf Fatal Fatalf Error Exception ValueError New panic
 		log Log Logf debug Debug info Info warn warning Warn error Run describe it test t $t tc _ gettext gettext_lazy
@@ -110,12 +106,12 @@ func (m mention) isPath() bool {
 
 var (
 	// valueStart and valueEnd match around a value of a configuration, but not a key or a word of a sentence.
-	valueStart = lazy(`(?:[:=>\[,]|^\s*-?)\s*["']?(?:[\w./\\-]+[.:#@\\])?$`)
-	valueEnd   = lazy(`^(?:[.:#@\\][\w.:#@\\]+)?(?:\(\))?(?:["']\s*(?:$|[^\s:=])|\s*(?:$|[,\]<#]))`)
+	valueStart = lazy.Regexp(`(?:[:=>\[,]|^\s*-?)\s*["']?(?:[\w./\\-]+[.:#@\\])?$`)
+	valueEnd   = lazy.Regexp(`^(?:[.:#@\\][\w.:#@\\]+)?(?:\(\))?(?:["']\s*(?:$|[^\s:=])|\s*(?:$|[,\]<#]))`)
 	// inElement matches before a class that an element of a layout is named after, as in <com.example.Dial>.
-	inElement = lazy(`</?[\w.]+[.:]$`)
+	inElement = lazy.Regexp(`</?[\w.]+[.:]$`)
 	// inComponent matches before a name that MDX imports or renders.
-	inComponent = lazy(`^(?:import|export) |<$`)
+	inComponent = lazy.Regexp(`^(?:import|export) |<$`)
 )
 
 // ofDocument returns how a word in a file that is not code bears on the target.

@@ -2,10 +2,10 @@ package symbol
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/project/imports"
 	"resident/internal/project/manifest"
@@ -115,14 +115,14 @@ func (r *Resolver) placedModule(from *source, e *syntax.Expr, name string) strin
 	return path.Join(from.dir, name)
 }
 
-var pathAttribute = regexp.MustCompile(`#\[(cfg_attr\([^\]]*)?path\s*=`)
+var pathAttribute = lazy.Regexp(`#\[(cfg_attr\([^\]]*)?path\s*=`)
 
 // placers returns the modules that name a file in a #[path].
 func (r *Resolver) placers(s *source) values {
 	if r.placed == nil {
 		r.placed = map[string]values{}
 		files := sources(r.holding("path"), func(s *source) bool {
-			return s.family == syntax.Rust && pathAttribute.MatchString(s.Text)
+			return s.family == syntax.Rust && pathAttribute().MatchString(s.Text)
 		})
 		for _, f := range r.parse(files) {
 			for _, d := range f.Decls {

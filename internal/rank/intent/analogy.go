@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
 )
@@ -25,15 +26,15 @@ const (
 )
 
 var (
-	adds = lazy(`(?i)\b(?:add|adding|create|creating|implement|implementing|introduce|write|build|make|support|supporting|register|define|port|wire up|new|another|one more|need an?|want an?|like an?|same (?:thing )?for)\b`)
+	adds = lazy.Regexp(`(?i)\b(?:add|adding|create|creating|implement|implementing|introduce|write|build|make|support|supporting|register|define|port|wire up|new|another|one more|need an?|want an?|like an?|same (?:thing )?for)\b`)
 	// The exemplar follows a cue, or stands in its group. Those of the second line are as often plain English.
-	exemplarCue = lazy(`(?i)\b(?:(?:use|using|take|taking|with) ([^,;\n]{1,60}?) as (?:an?|the|my|your) (?:model|template|reference|example|guide|pattern|blueprint|starting point|basis)` +
+	exemplarCue = lazy.Regexp(`(?i)\b(?:(?:use|using|take|taking|with) ([^,;\n]{1,60}?) as (?:an?|the|my|your) (?:model|template|reference|example|guide|pattern|blueprint|starting point|basis)` +
 		`|like|similar(?:ly)? to|analogous(?:ly)? to|by analogy (?:with|to)|akin to|(?:model(?:l?ed)?|pattern(?:ed)?)(?: it)? (?:on|after)|same (?:\w+ ){0,2}?(?:as|way)|the way|just as|` +
 		`as (?:we|you|it|is|was|with)|along the lines of|in the (?:style|manner|mou?ld) of|mirror(?:ing|s)?|mimic(?:king|s)?|(?:follow(?:ing|s)?|copy(?:ing)?) the (?:pattern|example|approach|model) (?:of|from|used|in)|` +
 		`(based on|base it on|follow(?:ing|s)?|copy(?:ing)?|clon(?:e|ing)|alongside|next to|equivalent (?:of|to)|counterpart (?:of|to)|matching|parallel to|inspired by))\b`)
-	notACue   = lazy(`(?i)(?:\b(?:would|i|we|you|looks?|looked|seems?|feels?|sounds?|something|things?|errors?)|'d|-) ?$`)
-	phraseEnd = lazy(`[.?!,;:]+(?:\s|$)|[\n()—–]| - `)
-	requests  = lazy(`(?i)^\W*(?:(?:please|feat\w*|request|task|todo|i|we|i'd|let's|can|could|you|would|should|like|need|want|to|help|me|a)\W+)*(?:add|create|implement|introduce|write|build|support|port|new|another)\b`)
+	notACue   = lazy.Regexp(`(?i)(?:\b(?:would|i|we|you|looks?|looked|seems?|feels?|sounds?|something|things?|errors?)|'d|-) ?$`)
+	phraseEnd = lazy.Regexp(`[.?!,;:]+(?:\s|$)|[\n()—–]| - `)
+	requests  = lazy.Regexp(`(?i)^\W*(?:(?:please|feat\w*|request|task|todo|i|we|i'd|let's|can|could|you|would|should|like|need|want|to|help|me|a)\W+)*(?:add|create|implement|introduce|write|build|support|port|new|another)\b`)
 
 	// leadIns may stand between a cue and the name: "like we already do for the existing X".
 	leadIns = wordset.Of(`the a an our my your its that those what how we you it it's is was are were do did does done have has had

@@ -1,11 +1,10 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -27,13 +26,13 @@ var (
 	enders       = wordset.Of(`to into in on at of from with without for by as outside inside across when where if so but
 		that which it this them is are do does everywhere anywhere . ? ! : ; (`)
 
-	token = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(name + `|[,.?!:;(]`) })
+	token = lazy.Regexp(name + `|[,.?!:;(]`)
 )
 
 // In a long text most of those words are there by chance. These phrases are not.
-var request = regexp.MustCompile(`(?i)\b(?:rename|who (?:calls|uses)|(?:callers|call sites|usages|uses) of|references to) [^\n]{1,120}`)
+var request = lazy.Regexp(`(?i)\b(?:rename|who (?:calls|uses)|(?:callers|call sites|usages|uses) of|references to) [^\n]{1,120}`)
 
-var implementers = regexp.MustCompile(`(?i)\b(?:(?:who|what|which)(?: \w+)? (?:implement|subclass|override|extend)e?s?|(?:implementations|implementers|subclasses|overrides) of) `)
+var implementers = lazy.Regexp(`(?i)\b(?:(?:who|what|which)(?: \w+)? (?:implement|subclass|override|extend)e?s?|(?:implementations|implementers|subclasses|overrides) of) `)
 
 func cue(text string, sure bool) Name {
 	if sure {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -28,7 +29,7 @@ var (
 		look investigate debug understand know identify figure outline compare analyse analyze count search inspect`)
 	wishes = wordset.Of(`should shouldn't want wants need needs let allow able ability configurable must i'd we'd
 		please`)
-	wishToKnow    = lazy(`\b(?:to|please|me|an?) (?:know|understand|find|explain|explanation|describe|tell|show|see (?:how|where|wh))`)
+	wishToKnow    = lazy.Regexp(`\b(?:to|please|me|an?) (?:know|understand|find|explain|explanation|describe|tell|show|see (?:how|where|wh))`)
 	questionWords = wordset.Of(`what what's which where where's who why how is are does do did was were can could should`)
 	faultWords    = wordset.Of(`fix fixes bug crash crashes panic panics fails failing broken breaks wrong wrongly
 		incorrect incorrectly regression throws hangs traceback unexpected unexpectedly doesn't isn't`)
@@ -38,7 +39,7 @@ var (
 
 // AsksFeature reports whether a short text asks for something to be built, as against a question or a fault.
 func (in *Intent) AsksFeature() bool {
-	text := strings.ToLower(strings.ReplaceAll(codeSpan.ReplaceAllString(in.Title, " code "), "’", "'"))
+	text := strings.ToLower(strings.ReplaceAll(codeSpan().ReplaceAllString(in.Title, " code "), "’", "'"))
 	words := wordsOf(text)
 	const fewest = 3 // or it is a search for the words themselves
 	if !in.Brief || in.Code != "" || len(words) < fewest || in.Lookup != NoLookup {

@@ -3,9 +3,10 @@
 package intent
 
 import (
-	"regexp"
 	"strings"
 	"unicode/utf8"
+
+	"resident/internal/base/lazy"
 )
 
 // An Intent is a text with its parts told apart.
@@ -40,10 +41,10 @@ const briefBytes = 400
 
 var (
 	lineEnds    = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-	htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
-	codeSpan    = regexp.MustCompile("`+[^`]+`+")
+	htmlComment = lazy.Regexp(`(?s)<!--.*?-->`)
+	codeSpan    = lazy.Regexp("`+[^`]+`+")
 	// Headings and check boxes come from the form that a reporter filled in.
-	formLine = regexp.MustCompile(`^(#{1,6} .{0,60}|\*\*[^*]{0,60}\*\*:?|[-*] \[[ xX]\] .*)$`)
+	formLine = lazy.Regexp(`^(#{1,6} .{0,60}|\*\*[^*]{0,60}\*\*:?|[-*] \[[ xX]\] .*)$`)
 )
 
 // Parse reads an intent.
@@ -52,7 +53,7 @@ func Parse(given string, words ...string) *Intent {
 	in := &Intent{Text: given, Words: words, Brief: utf8.RuneCountInString(text) <= briefBytes, Places: findPlaces(text)}
 	in.Title = titleOf(text)
 	if !in.Brief {
-		text = htmlComment.ReplaceAllString(text, "")
+		text = htmlComment().ReplaceAllString(text, "")
 	}
 	var prose, code strings.Builder
 	fenced := false
@@ -63,7 +64,7 @@ func Parse(given string, words ...string) *Intent {
 			fenced = !fenced
 		case fenced || strings.HasPrefix(line, "    ") || strings.HasPrefix(line, "\t") || strings.HasPrefix(trimmed, ">>>"):
 			code.WriteString(line)
-		case !in.Brief && prose.Len() > 0 && formLine.MatchString(trimmed):
+		case !in.Brief && prose.Len() > 0 && formLine().MatchString(trimmed):
 		default:
 			prose.WriteString(line)
 		}
@@ -71,7 +72,7 @@ func Parse(given string, words ...string) *Intent {
 	in.Prose, in.Code = prose.String(), code.String()
 	in.Names = in.findNames()
 	in.Quotes = in.findQuotes()
-	in.Implementers = in.Brief && implementers.MatchString(in.Prose)
+	in.Implementers = in.Brief && implementers().MatchString(in.Prose)
 	in.Lookup = in.findLookup()
 	in.Overview, in.Exemplars = in.findOverview(), in.findExemplars()
 	return in
@@ -79,7 +80,7 @@ func Parse(given string, words ...string) *Intent {
 
 // Spans returns the code spans of the prose, without their backticks.
 func (in *Intent) Spans() []string {
-	spans := codeSpan.FindAllString(in.Prose, -1)
+	spans := codeSpan().FindAllString(in.Prose, -1)
 	for i, span := range spans {
 		spans[i] = strings.Trim(span, "` ")
 	}

@@ -1,10 +1,10 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -27,14 +27,14 @@ var (
 )
 
 // An apostrophe within a word, as in "doesn't", neither opens nor closes a quote.
-var quotation = regexp.MustCompile("\"([^\"\n]+)\"|“([^”\n]+)”|`([^`\n]+)`|\\B'((?:[^'\n]|\\b'\\b)+)'\\B")
+var quotation = lazy.Regexp("\"([^\"\n]+)\"|“([^”\n]+)”|`([^`\n]+)`|\\B'((?:[^'\n]|\\b'\\b)+)'\\B")
 
 func (in *Intent) findQuotes() (quotes []string) {
 	const shortest = 10 // bytes; shorter phrases are everywhere
 	if !in.Brief {
 		return nil
 	}
-	for _, m := range quotation.FindAllStringSubmatch(in.Prose, -1) {
+	for _, m := range quotation().FindAllStringSubmatch(in.Prose, -1) {
 		if text := strings.TrimSpace(strings.Join(m[1:], "")); len(text) >= shortest && strings.Contains(text, " ") {
 			quotes = append(quotes, text)
 		}

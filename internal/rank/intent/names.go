@@ -1,12 +1,11 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/ledger"
 )
 
@@ -46,8 +45,8 @@ const (
 
 // Letter classes take milliseconds to compile, which start-up should not pay.
 var (
-	identifier = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^` + name + `[?!]?$`) })
-	quoted     = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\B['"‘“](` + name + `)['"’”]\B`) })
+	identifier = lazy.Regexp(`^` + name + `[?!]?$`)
+	quoted     = lazy.Regexp(`\B['"‘“](` + name + `)['"’”]\B`)
 )
 
 func (in *Intent) findNames() []Name {
@@ -89,7 +88,7 @@ func (in *Intent) findNames() []Name {
 	if in.Brief {
 		in.findQuestionNames(add)
 	} else {
-		for _, phrase := range request.FindAllString(in.Prose, -1) {
+		for _, phrase := range request().FindAllString(in.Prose, -1) {
 			for _, n := range cued(phrase) {
 				add(n.Text, false, n.Emphasis)
 			}

@@ -1,12 +1,11 @@
 package intent
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -55,8 +54,8 @@ var (
 		debug debugging add adding implement implementing rename remove refactor not doesn't isn't can't
 		especially particularly specifically focus focusing regarding`)
 
-	namesWhole   = lazy(`\b` + theWhole + `\b`)
-	asksForWhole = lazy(strings.Join([]string{
+	namesWhole   = lazy.Regexp(`\b` + theWhole + `\b`)
+	asksForWhole = lazy.Regexp(strings.Join([]string{
 		`\b(?:overview|walkthrough|rundown|primer|big picture|lay of the land|eye view|tech stack|up to speed|my bearings|tl dr|tldr)\b`,
 		`\b(?:a|quick|brief|short) (?:tour|introduction|intro|orientation)\b|^(?:tour|orientation|onboarding|getting started|high level summary) ?$`,
 		`\b(?:architecture|what (?:should|do) i (?:need to )?know(?: first)? ?(?:$|\|)|what am i working with|mental model|show (?:me|us) around|(?:orient|onboard) (?:me|us|yourself)|get (?:me )?oriented|new here|what am i looking at)\b`,
@@ -72,21 +71,16 @@ var (
 		`\bwhat (?:kind|sort) of (?:` + wholes + `) is this\b|^what(?: is|'s) (?:all )?this(?: all)?(?: about| for)? ?$|^(?:explain|describe|summari[sz]e) (?:the (?:structure|layout|design)|this|everything) ?$`,
 	}, "|"))
 	// "Where is the overview" asks after a thing of that name.
-	asksForPart = lazy(`\b(?:where (?:is|are)|how (?:is|does)|what does|which|who \w+|why \w+|build|run|test) (?:the |an? )?(?:overview|walkthrough|architecture)\b|` +
+	asksForPart = lazy.Regexp(`\b(?:where (?:is|are)|how (?:is|does)|what does|which|who \w+|why \w+|build|run|test) (?:the |an? )?(?:overview|walkthrough|architecture)\b|` +
 		`\b(?:overview|architecture) (?:file|files|view|module|package|service|types|test|tests|functions|classes|components|data|list|model|commands|flow)\b`)
-	overviewOf = lazy(`\b(?:overview|architecture|walkthrough|rundown|primer|tour|intro|introduction|mental model) (?:of|on|to) ([^|]*)`)
-	isWhole    = lazy(`\b(?:` + wholes + `|this|it|everything|things|here|architecture|structure|layout|design|organi[sz]ation|components|modules|packages|crates|folders|directories|files|source|get|help|understand)\b`)
+	overviewOf = lazy.Regexp(`\b(?:overview|architecture|walkthrough|rundown|primer|tour|intro|introduction|mental model) (?:of|on|to) ([^|]*)`)
+	isWhole    = lazy.Regexp(`\b(?:` + wholes + `|this|it|everything|things|here|architecture|structure|layout|design|organi[sz]ation|components|modules|packages|crates|folders|directories|files|source|get|help|understand)\b`)
 	// A clause ends at punctuation, or where a reason begins.
-	clauseEnd = lazy(`[.?!,;:]+(?:\s|$)|[\n()—–]| - |\b(so that|so i|so we|before|because|since|as if|like i|for a|for someone|for my)\b`)
+	clauseEnd = lazy.Regexp(`[.?!,;:]+(?:\s|$)|[\n()—–]| - |\b(so that|so i|so we|before|because|since|as if|like i|for a|for someone|for my)\b`)
 	// Background says who is asking and why, in any words.
-	background = lazy(`^(?:so|before|because|since|as|like i|for|assume|keep it|i'm|i am|i've|i have|i just|i (?:recently )?(?:joined|inherited|cloned)|we just|we've|it's my|this is my|first (?:day|time)|just)\b`)
-	wants      = lazy(`\b(?:how|where|why|which|trying|looking (?:for|at|into)|wondering|interested|curious|working on)\b`)
+	background = lazy.Regexp(`^(?:so|before|because|since|as|like i|for|assume|keep it|i'm|i am|i've|i have|i just|i (?:recently )?(?:joined|inherited|cloned)|we just|we've|it's my|this is my|first (?:day|time)|just)\b`)
+	wants      = lazy.Regexp(`\b(?:how|where|why|which|trying|looking (?:for|at|into)|wondering|interested|curious|working on)\b`)
 )
-
-// lazy compiles an expression when it is first used, which spares start-up.
-func lazy(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
-}
 
 // findOverview errs towards nil, since an overview answers no other question.
 func (in *Intent) findOverview() *Overview {

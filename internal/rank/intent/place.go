@@ -3,12 +3,13 @@ package intent
 import (
 	"iter"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"resident/internal/base/lazy"
 )
 
 // A Place is a file that an intent points at, perhaps from a stack trace or a link.
@@ -25,7 +26,7 @@ type Place struct {
 const maxPlaces = 400
 
 // What follows a path in Python, PHP, Ruby, compiler and link notation.
-var position = regexp.MustCompile("^(?:\", line |:|#L|\\(| on line | line |:line )(\\d{1,7})(?:(?:, in |:in [`'](?:block in )?(?:[\\w:]+[#.])?)(\\w+))?|^ in (\\w+)\\(")
+var position = lazy.Regexp("^(?:\", line |:|#L|\\(| on line | line |:line )(\\d{1,7})(?:(?:, in |:in [`'](?:block in )?(?:[\\w:]+[#.])?)(\\w+))?|^ in (\\w+)\\(")
 
 func findPlaces(text string) []Place {
 	var places []Place
@@ -47,7 +48,7 @@ func findPlaces(text string) []Place {
 func placeBefore(path, after string) Place {
 	place := Place{Path: path}
 	const longestPosition = 160
-	if m := position.FindStringSubmatch(after[:min(len(after), longestPosition)]); m != nil {
+	if m := position().FindStringSubmatch(after[:min(len(after), longestPosition)]); m != nil {
 		place.Line, _ = strconv.Atoi(m[1])
 		place.Function = m[2] + m[3]
 	}
@@ -70,7 +71,7 @@ func (in *Intent) PlacesAmong(paths iter.Seq[string]) []Place {
 		return places
 	}
 	text := norm.NFC.String(strings.ReplaceAll(in.Text, `\`, "/"))
-	for _, span := range extension.FindAllStringIndex(text, maxPlaces) {
+	for _, span := range extension().FindAllStringIndex(text, maxPlaces) {
 		end := span[1]
 		start := max(0, end-longest)
 		for start < span[0] && byBase[text[start:end]] == nil {
@@ -89,7 +90,7 @@ func (in *Intent) PlacesAmong(paths iter.Seq[string]) []Place {
 	return places
 }
 
-var extension = regexp.MustCompile(`\.[A-Za-z0-9]+`)
+var extension = lazy.Regexp(`\.[A-Za-z0-9]+`)
 
 // spelledTail returns as many of a path's last names as end the text.
 func spelledTail(p, text string) string {

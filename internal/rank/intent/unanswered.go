@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -17,7 +18,7 @@ var englishWords = wordset.Of(`the this that these those is are were be been doe
 // the commonest English words, and either has other letters than A to Z or is mostly of words that the tree lacks.
 // Of its words that were looked for, so many are absent.
 func (in *Intent) MayNotBeEnglish(absent, asked int) bool {
-	prose := codeSpan.ReplaceAllString(in.Prose, "")
+	prose := codeSpan().ReplaceAllString(in.Prose, "")
 	words := strings.FieldsFunc(strings.ToLower(prose), func(r rune) bool { return !unicode.IsLetter(r) })
 	if !in.Brief || slices.ContainsFunc(words, englishWords.Has) {
 		return false
@@ -31,7 +32,7 @@ const edited = `(?:changed|modified|edited|touched|added|removed|deleted|introdu
 	`renamed|broke|broken|merged|reverted|created|updated)`
 
 // Only the past tense is a cue: "who changes the flag" and "when is it added" are about the code.
-var asksHistory = lazy(`(?i)` + strings.Join([]string{
+var asksHistory = lazy.Regexp(`(?i)` + strings.Join([]string{
 	`\bwho (?:last |first |originally |recently )?` + edited + `\b`,
 	`\bwho(?: is|'s| was) the (?:original )?(?:author|maintainer)\b`,
 	`\b(?:when|why) (?:was|were) [^?\n]{1,80}\b` + edited + `\b`,

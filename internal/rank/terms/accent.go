@@ -2,6 +2,7 @@ package terms
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -10,7 +11,7 @@ import (
 
 // plainLetters spells each accented Latin letter in ASCII, and each combining
 // accent as nothing, since people and identifiers often leave accents out.
-var plainLetters = func() map[rune]string {
+var plainLetters = sync.OnceValue(func() map[rune]string {
 	// These have no decomposition.
 	plain := map[rune]string{
 		'ß': "ss", 'æ': "ae", 'Æ': "Ae", 'œ': "oe", 'Œ': "Oe", 'ø': "o", 'Ø': "O", 'ł': "l", 'Ł': "L", 'đ': "d", 'Đ': "D", 'ı': "i",
@@ -24,7 +25,7 @@ var plainLetters = func() map[rune]string {
 		}
 	}
 	return plain
-}()
+})
 
 // isAccent covers the block of combining diacritical marks.
 func isAccent(r rune) bool { return 0x300 <= r && r <= 0x36F }
@@ -34,7 +35,7 @@ func startsAccented(text string) bool {
 		return false
 	}
 	r, _ := utf8.DecodeRuneInString(text)
-	_, ok := plainLetters[r]
+	_, ok := plainLetters()[r]
 	return ok
 }
 
@@ -46,7 +47,7 @@ func (w *Word) readAccented(text string) int {
 		r, size := utf8.DecodeRuneInString(text[i:])
 		if r < utf8.RuneSelf {
 			plain.WriteRune(r)
-		} else if letters, ok := plainLetters[r]; ok {
+		} else if letters, ok := plainLetters()[r]; ok {
 			plain.WriteString(letters)
 		} else {
 			break

@@ -3,11 +3,11 @@ package change
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/snapshot"
 )
@@ -25,10 +25,10 @@ type fragment struct {
 }
 
 var (
-	gitHeader   = regexp.MustCompile(`^diff --git "?\w/(.+?)"? "?\w/(.+?)"?$`)
-	gitMetadata = regexp.MustCompile(`^(?:index \w+\.\.|(?:old|new|new file|deleted file) mode |` +
+	gitHeader   = lazy.Regexp(`^diff --git "?\w/(.+?)"? "?\w/(.+?)"?$`)
+	gitMetadata = lazy.Regexp(`^(?:index \w+\.\.|(?:old|new|new file|deleted file) mode |` +
 		`(?:dis)?similarity index |(?:rename|copy) (?:from|to) |Binary files |\\ )`)
-	fragmentHeader = regexp.MustCompile(`^@@(?: -\d+(?:,\d+)? \+(\d+))?`)
+	fragmentHeader = lazy.Regexp(`^@@(?: -\d+(?:,\d+)? \+(\d+))?`)
 )
 
 // A Diff is the unified diff in an intent.
@@ -50,7 +50,7 @@ func ParseDiff(intent string) *Diff {
 	all := strings.Split(strings.ReplaceAll(intent, "\r\n", "\n"), "\n")
 	for i := 0; i < len(all); i++ {
 		line := all[i]
-		header, opening := gitHeader.FindStringSubmatch(line), fragmentHeader.FindStringSubmatch(line)
+		header, opening := gitHeader().FindStringSubmatch(line), fragmentHeader().FindStringSubmatch(line)
 		switch {
 		case header != nil:
 			p = &patch{from: header[1], to: header[2]}
@@ -62,7 +62,7 @@ func ParseDiff(intent string) *Diff {
 			}
 			p.from, p.to = pathIn(line, "a/"), pathIn(all[i+1], "b/")
 			i++
-		case p != nil && gitMetadata.MatchString(line):
+		case p != nil && gitMetadata().MatchString(line):
 		case p != nil && opening != nil:
 			start, _ := strconv.Atoi(opening[1]) // without one, the first match wins
 			p.fragments = append(p.fragments, fragment{line: start})

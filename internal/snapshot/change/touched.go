@@ -1,11 +1,11 @@
 package change
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/lines"
 	"resident/internal/base/wordset"
 	"resident/segment"
@@ -37,7 +37,7 @@ func Qualified(d segment.Definition) string { return strings.TrimPrefix(d.Parent
 
 var (
 	constructors = wordset.Of(`__init__ __new__ __construct constructor initialize init new`)
-	compound     = regexp.MustCompile(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9][_-]+[A-Za-z0-9]`)
+	compound     = lazy.Regexp(`[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}|[A-Za-z0-9][_-]+[A-Za-z0-9]`)
 )
 
 // CalledAs returns the name that a call of a definition spells, which for a constructor is its type's.
@@ -49,7 +49,7 @@ func CalledAs(d segment.Definition) string {
 }
 
 // IsCompound reports whether a name has several words, as max_size and maxSize have.
-func IsCompound(name string) bool { return compound.MatchString(name) }
+func IsCompound(name string) bool { return compound().MatchString(name) }
 
 func (f *File) findTouched() {
 	was, now := f.Was.signatures(), f.Now.signatures()

@@ -6,9 +6,10 @@ import (
 	"os"
 	"os/user"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // maxConfigFiles ends a cycle of includes.
@@ -58,7 +59,7 @@ func environmentSettings() iter.Seq2[string, string] {
 				return
 			}
 		}
-		for _, word := range shellWord.FindAllString(os.Getenv("GIT_CONFIG_PARAMETERS"), -1) {
+		for _, word := range shellWord().FindAllString(os.Getenv("GIT_CONFIG_PARAMETERS"), -1) {
 			key, value, ok := strings.Cut(shellQuotes.Replace(word), "=")
 			if !ok {
 				value = "true"
@@ -72,7 +73,7 @@ func environmentSettings() iter.Seq2[string, string] {
 
 // Git writes each parameter as 'key'='value' or 'key=value', quoted for a shell.
 var (
-	shellWord   = regexp.MustCompile(`(?:'[^']*'|\\['!]|=)+`)
+	shellWord   = lazy.Regexp(`(?:'[^']*'|\\['!]|=)+`)
 	shellQuotes = strings.NewReplacer(`'\''`, "'", `'\!'`, "!", "'", "")
 )
 

@@ -2,7 +2,8 @@ package git
 
 import (
 	"bytes"
-	"regexp"
+
+	"resident/internal/base/lazy"
 )
 
 // A Conversion is what git does to a file's text when it stores it. No line is added or removed.
@@ -11,7 +12,7 @@ type Conversion struct {
 	CRLF, Ident bool
 }
 
-var expandedIdent = regexp.MustCompile(`\$Id:[^$\n]*\$`)
+var expandedIdent = lazy.Regexp(`\$Id:[^$\n]*\$`)
 
 // Apply returns a text as git would store it.
 func (c Conversion) Apply(text []byte) []byte {
@@ -19,7 +20,7 @@ func (c Conversion) Apply(text []byte) []byte {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
 	}
 	if c.Ident {
-		text = expandedIdent.ReplaceAllLiteral(text, []byte("$Id$"))
+		text = expandedIdent().ReplaceAllLiteral(text, []byte("$Id$"))
 	}
 	return text
 }

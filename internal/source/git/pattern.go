@@ -1,10 +1,11 @@
 package git
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
+
+	"resident/internal/base/lazy"
 )
 
 // Matcher returns a matcher that judges a path by its own name, as a file. The
@@ -25,8 +26,8 @@ func wildmatch(pattern, path string) bool {
 
 var (
 	// patternPart is an escaped character, a bracket expression, or a run of capitals.
-	patternPart = regexp.MustCompile(`\\.|\[[!^]?\]?(?:\[:[a-z]+:\]|\\.|[^\]\n])*\]|[A-Z]+`)
-	classRange  = regexp.MustCompile(`[ -Z]-[A-\[^-~]`)
+	patternPart = lazy.Regexp(`\\.|\[[!^]?\]?(?:\[:[a-z]+:\]|\\.|[^\]\n])*\]|[A-Z]+`)
+	classRange  = lazy.Regexp(`[ -Z]-[A-\[^-~]`)
 )
 
 // Patterns returns patterns that match the names that Apply gives. Within
@@ -36,12 +37,12 @@ func (f Folding) Patterns(text string) string {
 	if !f.ignoreCase {
 		return text
 	}
-	return patternPart.ReplaceAllStringFunc(text, func(part string) string {
+	return patternPart().ReplaceAllStringFunc(text, func(part string) string {
 		switch part[0] {
 		case '\\':
 			return part
 		case '[':
-			return classRange.ReplaceAllStringFunc(strings.ReplaceAll(part, "[:upper:]", "[:lower:]"),
+			return classRange().ReplaceAllStringFunc(strings.ReplaceAll(part, "[:upper:]", "[:lower:]"),
 				func(span string) string {
 					return span + strings.ToLower(string([]byte{max(span[0], 'A'), '-', min(span[2], 'Z')}))
 				})

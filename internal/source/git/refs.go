@@ -2,9 +2,10 @@ package git
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 const (
@@ -41,13 +42,13 @@ type move struct {
 
 var (
 	// badRef is git-check-ref-format(1), as far as it keeps a name within the git directory.
-	badRef      = regexp.MustCompile(`^$|^/|(^|/)\.|[\x00-\x20\\:]`)
-	worktreeRef = regexp.MustCompile(`^([^/]+$|refs/(bisect|worktree|rewritten)/)`)
+	badRef      = lazy.Regexp(`^$|^/|(^|/)\.|[\x00-\x20\\:]`)
+	worktreeRef = lazy.Regexp(`^([^/]+$|refs/(bisect|worktree|rewritten)/)`)
 )
 
 // dirOf returns the git directory that keeps a ref: the work tree's own, or the shared one.
 func (r *refs) dirOf(name string) string {
-	if worktreeRef.MatchString(name) {
+	if worktreeRef().MatchString(name) {
 		return r.gitDir
 	}
 	return r.commonDir
@@ -81,7 +82,7 @@ func (r *refs) table(dir string) *refTable {
 }
 
 func (r *refs) value(name string) string {
-	if badRef.MatchString(name) {
+	if badRef().MatchString(name) {
 		return ""
 	}
 	// These two may list several commits, so they are files even beside reftables.

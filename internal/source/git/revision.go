@@ -4,9 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"regexp"
 	"strconv"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // Each says what to do next, and none repeats the revision.
@@ -42,12 +43,12 @@ type Base struct {
 
 // A revision is as in gitrevisions(7): a name, any marks such as @{1} and @{u}, then any steps such as ~2 and ^.
 var (
-	revision = regexp.MustCompile(`^([^~^{}]*?)((?:@\{[^}]*\})*)((?:\^\{(?:commit|tag|object)?\}|[~^]\d{0,6})*)$`)
-	mark     = regexp.MustCompile(`@\{([^}]*)\}`)
-	step     = regexp.MustCompile(`\^\{\w*\}|([~^])(\d*)`)
+	revision = lazy.Regexp(`^([^~^{}]*?)((?:@\{[^}]*\})*)((?:\^\{(?:commit|tag|object)?\}|[~^]\d{0,6})*)$`)
+	mark     = lazy.Regexp(`@\{([^}]*)\}`)
+	step     = lazy.Regexp(`\^\{\w*\}|([~^])(\d*)`)
 	// someDigits ends what "git describe" prints, or stands alone.
-	someDigits = regexp.MustCompile(`(?:^|.-g)([0-9a-f]{4,64})$`)
-	checkout   = regexp.MustCompile(`^checkout: moving from (\S+) to `)
+	someDigits = lazy.Regexp(`(?:^|.-g)([0-9a-f]{4,64})$`)
+	checkout   = lazy.Regexp(`^checkout: moving from (\S+) to `)
 )
 
 // Base finds a revision. For a branch, local or remote, it gives the merge base with HEAD.
@@ -75,7 +76,7 @@ func (d *Database) Resolve(ctx context.Context, rev string) (Base, error) {
 }
 
 func (d *Database) resolve(ctx context.Context, rev string) (c *commit, isBranch bool, err error) {
-	parts := revision.FindStringSubmatch(rev)
+	parts := revision().FindStringSubmatch(rev)
 	switch {
 	case strings.Contains(rev, ".."):
 		return nil, false, errRange
@@ -88,13 +89,13 @@ func (d *Database) resolve(ctx context.Context, rev string) (c *commit, isBranch
 	if name == "@" {
 		name = "HEAD"
 	}
-	for _, m := range mark.FindAllStringSubmatch(parts[2], -1) {
+	for _, m := range mark().FindAllStringSubmatch(parts[2], -1) {
 		if name, err = d.marked(name, m[1]); err != nil {
 			return nil, false, err
 		}
 	}
 	c, isBranch, err = d.named(name)
-	for _, s := range step.FindAllStringSubmatch(parts[3], -1) {
+	for _, s := range step().FindAllStringSubmatch(parts[3], -1) {
 		n, _ := strconv.Atoi(cmp.Or(s[2], "1")) // it has at most six digits
 		if s[1] == "^" && n > 0 && err == nil {
 			c, err = d.parent(c, n-1)
@@ -121,7 +122,7 @@ func (d *Database) marked(name, mark string) (string, error) {
 		return "", errSearch
 	case n < 0:
 		for _, m := range d.refs.moves("HEAD") {
-			if from := checkout.FindStringSubmatch(m.message); from != nil {
+			if from := checkout().FindStringSubmatch(m.message); from != nil {
 				if n++; n == 0 {
 					return from[1], nil
 				}
@@ -176,7 +177,7 @@ func (d *Database) lookUp(name string) (string, id) {
 }
 
 func (d *Database) named(name string) (c *commit, isBranch bool, err error) {
-	digits := someDigits.FindStringSubmatch(strings.ToLower(name))
+	digits := someDigits().FindStringSubmatch(strings.ToLower(name))
 	// A full id is taken before a ref of that name, and a shorter one after.
 	if full, target := d.lookUp(name); target != "" && (digits == nil || len(digits[1]) < 2*d.width) {
 		c, err = d.commit(target)

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"resident/internal/base/lazy"
+)
 
 // accounts are the user names after which a call gives a password that nothing names.
 var accounts = []string{"root", "admin", "sa", "postgres", "user", "username"}
@@ -83,7 +87,7 @@ func isBareKey(value string) bool {
 }
 
 // An annotation that gives a default, and what may stand between it and its field's name.
-var defaultAnnotation = lazyRegexp(`(?i)[@\[][^\n]*default_?(?:value)?\s*[=(]\s*"([^"\n]+)"[^\n]*?[)\]]\s+(?:[\w<>?]+ +)*$`)
+var defaultAnnotation = lazy.Regexp(`(?i)[@\[][^\n]*default_?(?:value)?\s*[=(]\s*"([^"\n]+)"[^\n]*?[)\]]\s+(?:[\w<>?]+ +)*$`)
 
 // annotatedBefore offers the string in `@DefaultValue("…") String password` and `#[arg(default_value = "…")] password`.
 func (s *scan) annotatedBefore(n name) {

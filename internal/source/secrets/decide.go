@@ -3,6 +3,8 @@ package secrets
 import (
 	"strconv"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // A place is how a value stands to its name, surest first.
@@ -73,7 +75,7 @@ type offered struct {
 	value string
 }
 
-var unicodeEscape = lazyRegexp(`\\u[0-9a-fA-F]{4}`)
+var unicodeEscape = lazy.Regexp(`\\u[0-9a-fA-F]{4}`)
 
 // unescaped lets a value be judged the same whether or not its format escapes what is not ASCII.
 func unescaped(value string) string {
@@ -87,7 +89,7 @@ func unescaped(value string) string {
 }
 
 // The fallback of a template: the shell's ${NAME:-value}, Spring's ${name:value}, Jinja's and Helm's default.
-var templateFallback = lazyRegexp(`^\$\{(?:(?:\d|[A-Za-z_][\w.-]+):[-=]?|[A-Z_]{3,}-)([^?+].*)\}$|^\{\{.*\| *default[( ]['"]([^'"]+)['"].*\}\}$`)
+var templateFallback = lazy.Regexp(`^\$\{(?:(?:\d|[A-Za-z_][\w.-]+):[-=]?|[A-Z_]{3,}-)([^?+].*)\}$|^\{\{.*\| *default[( ]['"]([^'"]+)['"].*\}\}$`)
 
 // fallbackIn returns the part of a template that it falls back on, which is empty for any other value.
 func fallbackIn(value string) (start, end int) {

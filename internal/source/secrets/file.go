@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
 )
@@ -56,7 +57,7 @@ func IsKeyFile(name, text string) bool {
 
 var (
 	// How public keys and certificates begin: in PEM and PGP armour, OpenSSH, minisign, age and DNSSEC.
-	publicKey = lazyRegexp(`(?m)\A(?:ssh-|ecdsa-|age1|untrusted comment:.*public key)|^-----BEGIN (?:[A-Z ]*PUBLIC KEY|CERTIFICATE)| IN DNSKEY `)
+	publicKey = lazy.Regexp(`(?m)\A(?:ssh-|ecdsa-|age1|untrusted comment:.*public key)|^-----BEGIN (?:[A-Z ]*PUBLIC KEY|CERTIFICATE)| IN DNSKEY `)
 	// The extensions of a file that holds one value.
 	valueExtensions = wordset.Of(`.txt .secret .password .passwd .pass .pw .token`)
 )

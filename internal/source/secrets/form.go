@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
 )
@@ -38,11 +39,11 @@ var (
 		`^(?:\.\.?|~)/[a-z.@][\w./@-]*$`,                                   // a relative path
 		`^(?:[\w.-]+/){2,}[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}(?:/|$)`, // a path with an id in it
 	)
-	variable = lazyRegexp(`^\$(?:[A-Z_][A-Z0-9]*_[A-Z0-9_]+|env:\w+)$`)
-	option   = lazyRegexp(`^--[a-z][a-z-]{2,}=\d+$`)
-	colour   = lazyRegexp(`^#(?:[\da-f]{6}|[\da-f]{8}|[\dA-F]{6}|[\dA-F]{8})$|^(?:rgb|hsl)a?\([\d.,% ]+\)$`)
-	format   = lazyRegexp(`^(?:%[-\d.]*l?[svqdxXu][:=_/-]?)+$`)
-	selector = lazyRegexp(`^[\w #.-]*\[[a-z-]{2,}[*^$]?=\\?["']?[\w-]+\\?["']?\]$`)
+	variable = lazy.Regexp(`^\$(?:[A-Z_][A-Z0-9]*_[A-Z0-9_]+|env:\w+)$`)
+	option   = lazy.Regexp(`^--[a-z][a-z-]{2,}=\d+$`)
+	colour   = lazy.Regexp(`^#(?:[\da-f]{6}|[\da-f]{8}|[\dA-F]{6}|[\dA-F]{8})$|^(?:rgb|hsl)a?\([\d.,% ]+\)$`)
+	format   = lazy.Regexp(`^(?:%[-\d.]*l?[svqdxXu][:=_/-]?)+$`)
+	selector = lazy.Regexp(`^[\w #.-]*\[[a-z-]{2,}[*^$]?=\\?["']?[\w-]+\\?["']?\]$`)
 	pattern  = anyOf( // the marks of a regular expression
 		`\(\?[=!]\.[*{]`,
 		`\(\?P<\w+>`,
@@ -62,7 +63,7 @@ var (
 		`\\\(\w{3,}`,   // Swift's
 		`\$[a-z]+_[a-z_]+|\$[A-Z]+_[A-Z_]+`,
 	)
-	notation = lazyRegexp(`^(?:` + strings.Join([]string{
+	notation = lazy.Regexp(`^(?:` + strings.Join([]string{
 		`(?:\.{0,2}|~|[A-Z]:)(?:[/\\]+[:{<*]?[a-z_.A-Z][\w.-]*[}>?]?)+[/\\*]*(?:[?#][\w=&{}/-]*)?`, // a path or a route
 		`(?:[#.@:*&!?]|\*\.)[a-z_][A-Za-z_/.:-]*\d?`,                                               // a selector, a symbol, an alias, a resource
 		`\$[A-Za-z_][A-Za-z_.]*\d?|\$[A-Z0-9]+`,                                                    // a variable
@@ -77,7 +78,7 @@ var (
 )
 
 func anyOf(expressions ...string) func() *regexp.Regexp {
-	return lazyRegexp(strings.Join(expressions, "|"))
+	return lazy.Regexp(strings.Join(expressions, "|"))
 }
 
 // isUnmistakable matches the forms that random text all but never has.

@@ -6,10 +6,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/pelletier/go-toml/v2"
 	gitleaks "github.com/zricethezav/gitleaks/v8/config"
+
+	"resident/internal/base/lazy"
 )
 
 // A rule is one of gitleaks' default rules. Its expressions are compiled on first
@@ -72,20 +73,16 @@ func loadRules() []*rule {
 		case strings.Contains(r.Regex, namePrefix):
 			r.layout = assigned
 		}
-		r.regex, r.path = lazyRegexp(strings.ReplaceAll(r.Regex, namePrefix, "")), lazyRegexp(r.Path)
+		r.regex, r.path = lazy.Regexp(strings.ReplaceAll(r.Regex, namePrefix, "")), lazy.Regexp(r.Path)
 		r.Allowlists = slices.DeleteFunc(r.Allowlists, func(a *allowlist) bool { return a.Condition == "AND" })
 		r.Allowlists = append(r.Allowlists, file.Allowlist)
 		for _, a := range r.Allowlists {
 			if a.regex == nil && len(a.Regexes) > 0 {
-				a.regex = lazyRegexp("(?:" + strings.Join(a.Regexes, ")|(?:") + ")")
+				a.regex = lazy.Regexp("(?:" + strings.Join(a.Regexes, ")|(?:") + ")")
 			}
 		}
 	}
 	return rules
-}
-
-func lazyRegexp(expr string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expr) })
 }
 
 // find applies the rule around the keyword at text[start:end].

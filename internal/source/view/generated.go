@@ -1,10 +1,10 @@
 package view
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
 )
@@ -49,7 +49,7 @@ func isGenerated(n fileName, text string) bool {
 
 // pageGenerator matches a comment that says who made a page, and the tag or footer of a tool that
 // makes pages from source. Other programs, such as editors, also sign pages that people keep by hand.
-var pageGenerator = regexp.MustCompile(`<!--\s*(?:auto-?|automatically )?generated (?:by|with|from|using) |` +
+var pageGenerator = lazy.Regexp(`<!--\s*(?:auto-?|automatically )?generated (?:by|with|from|using) |` +
 	`(?:generat(?:or|ed)|created using|built with)\b[^\n]{0,160}\b(?:javadoc|doxygen|rustdoc|sphinx|docutils|pdoc|` +
 	`typedoc|jsdoc|yard|rdoc|dokka|docfx|exdoc|haddock|phpdocumentor|mkdocs|docusaurus|asciidoctor|pandoc|istanbul)\b`)
 
@@ -59,7 +59,7 @@ func isGeneratedPage(n fileName, text string) bool {
 		return false
 	}
 	ends := text[:min(len(text), smallFile)] + "\n" + text[max(0, len(text)-smallFile):]
-	return pageGenerator.MatchString(strings.ToLower(ends))
+	return pageGenerator().MatchString(strings.ToLower(ends))
 }
 
 func isClaim(comment string) bool {

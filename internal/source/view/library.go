@@ -1,10 +1,10 @@
 package view
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -14,9 +14,9 @@ var (
 	// A project's own bundle may have a banner, and then has one of these names.
 	ownNames = wordset.Of(`app application main index site script scripts style styles custom common`)
 
-	release     = regexp.MustCompile(`\d\.\d+\.\d`) // three parts, unlike "Apache License, Version 2.0"
-	legalNotice = regexp.MustCompile(`licen[cs]e|copyright|\(c\)|©`)
-	bannerWord  = regexp.MustCompile(`[a-z][a-z0-9]+`)
+	release     = lazy.Regexp(`\d\.\d+\.\d`) // three parts, unlike "Apache License, Version 2.0"
+	legalNotice = lazy.Regexp(`licen[cs]e|copyright|\(c\)|©`)
+	bannerWord  = lazy.Regexp(`[a-z][a-z0-9]+`)
 	// These may stand before a library's name in its banner.
 	bannerOpeners = wordset.Of(`license preserve http https www the`)
 )
@@ -30,12 +30,12 @@ func isLibraryCopy(n fileName, text string) bool {
 	}
 	banner := strings.ToLower(strings.Join(openingComments(text[:smallFile], false), "\n"))
 	isPublished := hasAnyPrefix(banner, []string{"/*!", "//!"}) || strings.Contains(banner, "://")
-	name := bannerWord.FindString(n.base)
-	isRelease := isPublished && release.MatchString(banner) && legalNotice.MatchString(banner)
+	name := bannerWord().FindString(n.base)
+	isRelease := isPublished && release().MatchString(banner) && legalNotice().MatchString(banner)
 	if !isRelease || name == "" || ownNames.Has(name) {
 		return false
 	}
-	words := slices.DeleteFunc(bannerWord.FindAllString(banner, -1), bannerOpeners.Has)
+	words := slices.DeleteFunc(bannerWord().FindAllString(banner, -1), bannerOpeners.Has)
 	at := slices.IndexFunc(words, func(word string) bool { return strings.HasPrefix(word, name) })
 	// In a library's own source the banner names the project first, and then the file.
 	return at == 0 || at > 0 && isAsset && words[at] == name && !strings.Contains(banner, n.base)

@@ -3,9 +3,9 @@ package view
 import (
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/parse/filetype"
 )
 
@@ -78,13 +78,13 @@ func kernelLanguage(metadata json.RawMessage) string {
 	return filetype.Named(strings.ToLower(fields.Kernelspec.Language)).Name
 }
 
-var languageTag = regexp.MustCompile(`(?m)^(# %% cell \d+) \[(.+)\]$`)
+var languageTag = lazy.Regexp(`(?m)^(# %% cell \d+) \[(.+)\]$`)
 
 // WithoutCellLanguages returns a notebook's view as it was when markers named
 // no language. The lines are the same, and refs of that time are pinned to them.
 func WithoutCellLanguages(text string) string {
-	return languageTag.ReplaceAllStringFunc(text, func(marker string) string {
-		if m := languageTag.FindStringSubmatch(marker); m[2] != "markdown" && m[2] != "raw" {
+	return languageTag().ReplaceAllStringFunc(text, func(marker string) string {
+		if m := languageTag().FindStringSubmatch(marker); m[2] != "markdown" && m[2] != "raw" {
 			return m[1]
 		}
 		return marker

@@ -6,9 +6,10 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // Git ignores installed packages, but an agent must read them to know how a library behaves. So a
@@ -17,24 +18,24 @@ import (
 
 // packageFolder matches a folder of installed code, from the name that a project ignores it by.
 // Other names with a dot, such as node_modules/.cache, hold what was built from the project.
-var packageFolder = regexp.MustCompile(`(?:^|/)((?:node_modules/(?:\.pnpm|\.store|\.bun|\.deno|[^./][^/]*)|` +
+var packageFolder = lazy.Regexp(`(?:^|/)((?:node_modules/(?:\.pnpm|\.store|\.bun|\.deno|[^./][^/]*)|` +
 	`vendor/[^./][^/]*|(?:\.tox/|\.nox/|\.direnv/|\.pixi/envs/)?[^/]+/[Ll]ib(?:64)?/(?:py[^/]*/)?site-packages)/)$`)
 
 // opensPackage reports whether an ignored folder is a package's, and not within a folder that is
 // ignored for another reason.
 func (s *scope) opensPackage() bool {
-	m := packageFolder.FindStringSubmatchIndex(s.path)
+	m := packageFolder().FindStringSubmatchIndex(s.path)
 	return m != nil && m[2] <= s.shownLength
 }
 
 func (r *Root) defersToTwin(err error) bool { return r.twin != nil && errors.Is(err, ErrIgnored) }
 
 // packageLink matches where pnpm and workspaces put a symlink in place of a package.
-var packageLink = regexp.MustCompile(`^(?:.*/)?node_modules/(?:@[^/]+/)?[^./@][^/]*`)
+var packageLink = lazy.Regexp(`^(?:.*/)?node_modules/(?:@[^/]+/)?[^./@][^/]*`)
 
 // throughPackageLink respells a path that leads through such a link, if that stays within the root.
 func (r *Root) throughPackageLink(rel string) string {
-	link := packageLink.FindString(rel)
+	link := packageLink().FindString(rel)
 	if link == "" {
 		return rel
 	}

@@ -2,13 +2,13 @@ package walk
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"github.com/git-pkgs/gitignore"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"resident/internal/base/lazy"
 	"resident/internal/source/git"
 )
 
@@ -39,7 +39,7 @@ func asMeant(text, dir string) string {
 		b.WriteString(line + "\n")
 		meant, _, _ := strings.Cut(strings.ReplaceAll(line, "\t", " "), " #")
 		meant = strings.ReplaceAll(strings.Trim(strings.TrimSpace(meant), "\"'\uFEFF"), `\`, "/")
-		if meant == "" || meant[0] == '#' || meant[0] == '!' || escape.MatchString(line) {
+		if meant == "" || meant[0] == '#' || meant[0] == '!' || escape().MatchString(line) {
 			continue
 		}
 		meant = strings.ToValidUTF8(meant, "*") // a letter in some other encoding
@@ -61,7 +61,7 @@ func asMeant(text, dir string) string {
 }
 
 // escape matches a backslash that takes a sign as it is, unlike one between folders.
-var escape = regexp.MustCompile(`\\[ #![\]?]|^\\\*`)
+var escape = lazy.Regexp(`\\[ #![\]?]|^\\\*`)
 
 // A base is the folder of a rule file. Paths are relative to the outermost folder
 // whose rules count.

@@ -7,11 +7,12 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+
+	"resident/internal/base/lazy"
 )
 
 // A Request is a question as the server read it.
@@ -70,7 +71,7 @@ func (s *Server) Requests() []Request {
 }
 
 // userMessage ends the content at the first closing tag, as a model would.
-var userMessage = regexp.MustCompile(`(?s)^USER INTENT:\n(.*?)\n\n(?:The segment is from [^\n]*\n)?Compress the [^\n]*\n\n` +
+var userMessage = lazy.Regexp(`(?s)^USER INTENT:\n(.*?)\n\n(?:The segment is from [^\n]*\n)?Compress the [^\n]*\n\n` +
 	`\[SEG id=s1 kind=(\w+) level=L\d\]\n(.*?)\n?\[/SEG\]`)
 
 func read(r *http.Request) (Request, bool) {
@@ -93,7 +94,7 @@ func read(r *http.Request) (Request, bool) {
 	if !strings.HasSuffix(r.URL.Path, "/chat/completions") || len(fields.Messages) != 2 {
 		return Request{}, false
 	}
-	parts := userMessage.FindStringSubmatch(fields.Messages[1].Content)
+	parts := userMessage().FindStringSubmatch(fields.Messages[1].Content)
 	if parts == nil {
 		return Request{}, false
 	}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -52,7 +52,7 @@ func pascal(name string) string { return Capitalize(camel(camel(name, "-"), "_")
 
 func (w *walk) this() *Expr { return &Expr{Op: Self, Scope: w.component.Members} }
 
-var scriptSetup = regexp.MustCompile(`<script[^>]*\ssetup\b`)
+var scriptSetup = lazy.Regexp(`<script[^>]*\ssetup\b`)
 
 // readComponent reads the scripts of a file, and then its template.
 func (w *walk) readComponent(root *node, t *template) {
@@ -77,7 +77,7 @@ func (w *walk) readComponent(root *node, t *template) {
 		}
 	}
 	// What a Vue template does not find in its own scopes, or in a <script setup>, is a member.
-	seesScript := scriptSetup.MatchString(w.text)
+	seesScript := scriptSetup().MatchString(w.text)
 	for _, n := range slices.Concat(w.file.names[names:], w.file.Implied[implied:]) {
 		e := n.Ref
 		if e != nil && e.Op == Ident && !declares(e.Scope, e.Name, seesScript) && !javascript.Builtins.Has(e.Name) {
@@ -234,11 +234,11 @@ func (w *walk) readTagName(at Span, isSvelte bool) *Expr {
 }
 
 // attributeParts splits the name of an attribute into its directive and its argument, and leaves off its modifiers.
-var attributeParts = regexp.MustCompile(
+var attributeParts = lazy.Regexp(
 	`^([:@#]|v-[\w-]+:|(?:on|bind|let|class|style|use|transition|in|out|animate):)?([\w:-]*)`)
 
 func (w *walk) readAttribute(a attribute, component *Expr) {
-	m := attributeParts.FindStringSubmatch(w.text[a.name.Start:a.name.End])
+	m := attributeParts().FindStringSubmatch(w.text[a.name.Start:a.name.End])
 	directive, name := m[1], camel(m[2], "-")
 	at := Span{a.name.Start + int32(len(m[1])), a.name.Start + int32(len(m[0]))}
 	hasValue := strings.HasPrefix(w.text[a.name.End:], "=")
@@ -264,12 +264,12 @@ func (w *walk) readAttribute(a attribute, component *Expr) {
 	}
 }
 
-var patternName = regexp.MustCompile(`[.=]?\s*([\pL_$][\pL\pN_$]*)\s*:?`)
+var patternName = lazy.Regexp(`[.=]?\s*([\pL_$][\pL\pN_$]*)\s*:?`)
 
 // readPattern declares the names of a loop or a slot. Only the first, if it is not destructured, has a known value.
 func (w *walk) readPattern(at Span, first *Expr) {
 	pattern := w.text[at.Start:at.End]
-	for _, m := range patternName.FindAllStringSubmatchIndex(pattern, -1) {
+	for _, m := range patternName().FindAllStringSubmatchIndex(pattern, -1) {
 		name := &node{Span: span(int(at.Start)+m[2], int(at.Start)+m[3])}
 		if strings.ContainsAny(pattern[m[0]:m[1]], ".=:") || w.scope.Names[w.spelling(name)] != nil {
 			continue

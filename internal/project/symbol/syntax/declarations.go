@@ -1,9 +1,10 @@
 package syntax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // The rules for declarations that the tables share.
@@ -236,11 +237,11 @@ func variadic(names, typ string) pattern {
 	}
 }
 
-var private = regexp.MustCompile(`\bprivate\b`)
+var private = lazy.Regexp(`\bprivate\b`)
 
 // privacy returns Private for a member that is declared so.
 func (w *walk) privacy(n *node) Flags {
-	if slices.ContainsFunc(n.all("@modifiers @modifier"), func(m *node) bool { return private.MatchString(w.spelling(m)) }) {
+	if slices.ContainsFunc(n.all("@modifiers @modifier"), func(m *node) bool { return private().MatchString(w.spelling(m)) }) {
 		return Private
 	}
 	return 0

@@ -2,11 +2,11 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"sort"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -93,7 +93,7 @@ func dynamicName(w *walk, n *node) *Expr {
 }
 
 // guard matches the functions that, by convention, test the type of their first argument.
-var guard = regexp.MustCompile(`^(?:is[A-Z_]|assertIs|assert_is|hasattr$|type$)`)
+var guard = lazy.Regexp(`^(?:is[A-Z_]|assertIs|assert_is|hasattr$|type$)`)
 
 // narrow records that a test gives its subject a type, which is nil if it is not known.
 func (w *walk) narrow(subject, typ *Expr, test *node) {

@@ -2,9 +2,9 @@ package syntax
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -68,7 +68,7 @@ var (
 	goInterface = class{kind: Interface, bases: "@type_elem", body: "."}
 
 	// What an import path has around the name of its package, by convention.
-	goPathTrim = regexp.MustCompile(`[/.]v\d+$|[-.]go$`)
+	goPathTrim = lazy.Regexp(`[/.]v\d+$|[-.]go$`)
 )
 
 func goImport(w *walk, n *node) *Expr {
@@ -79,7 +79,7 @@ func goImport(w *walk, n *node) *Expr {
 	case name != nil:
 		w.alias(w.spelling(name), name, n, w.module(from))
 	default:
-		w.alias(strings.TrimPrefix(path.Base(goPathTrim.ReplaceAllString(from, "")), "go-"), nil, n, w.module(from))
+		w.alias(strings.TrimPrefix(path.Base(goPathTrim().ReplaceAllString(from, "")), "go-"), nil, n, w.module(from))
 		if last := path.Base(from); w.scope.Names[last] == nil { // as in k8s.io/api/core/v1
 			w.alias(last, nil, n, w.module(from))
 		}

@@ -227,7 +227,7 @@ func jsCall(w *walk, n *node) *Expr {
 		w.imply(Member, callee, "constructor", n.first("function").Span)
 	case callee.Head() == "component":
 		w.vueRegister(n, e)
-	case len(e.Args) > 0 && guard.MatchString(callee.Head()):
+	case len(e.Args) > 0 && guard().MatchString(callee.Head()):
 		w.narrow(e.Args[0], nil, n)
 	}
 	return e

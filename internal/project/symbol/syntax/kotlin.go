@@ -3,9 +3,9 @@ package syntax
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/worker"
 )
@@ -108,15 +108,15 @@ var kotlin = &Language{
 }
 
 var (
-	lateConstructor = regexp.MustCompile(`\bclass +\w+(?:<.*>)?\s+(?:(?:@[\w.]+(?:\(.*\))?|[a-z]+)\s+)*constructor\b`)
-	topAnnotation   = regexp.MustCompile(`(?m)^@([\w.]+\((?:.*[(),\[])?\r?)$`)
+	lateConstructor = lazy.Regexp(`\bclass +\w+(?:<.*>)?\s+(?:(?:@[\w.]+(?:\(.*\))?|[a-z]+)\s+)*constructor\b`)
+	topAnnotation   = lazy.Regexp(`(?m)^@([\w.]+\((?:.*[(),\[])?\r?)$`)
 )
 
 // repairKotlin overwrites what makes the grammar lose a class: a line break before its primary constructor,
 // and the "@" of an annotation with arguments, which is then read as a call. It moves no byte.
 func repairKotlin(text string) string {
-	text = topAnnotation.ReplaceAllString(text, " $1")
-	return lateConstructor.ReplaceAllStringFunc(text, strings.NewReplacer("\n", " ", "\r", " ").Replace)
+	text = topAnnotation().ReplaceAllString(text, " $1")
+	return lateConstructor().ReplaceAllStringFunc(text, strings.NewReplacer("\n", " ", "\r", " ").Replace)
 }
 
 const errMisread = worker.Failure("the grammar took a declaration for an expression")
@@ -164,11 +164,11 @@ func ktLabelled(read rule) rule {
 	}
 }
 
-var jvmName = regexp.MustCompile(`@file:\s*JvmName\("(\w+)"`)
+var jvmName = lazy.Regexp(`@file:\s*JvmName\("(\w+)"`)
 
 // Facade returns the class in which Java finds the functions and properties of a Kotlin file.
 func Facade(file, text string) string {
-	if m := jvmName.FindStringSubmatch(text); m != nil {
+	if m := jvmName().FindStringSubmatch(text); m != nil {
 		return strings.Clone(m[1])
 	}
 	return Capitalize(strings.TrimSuffix(path.Base(file), ".kt")) + "Kt"

@@ -1,33 +1,34 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // The names that Laravel makes of a project's own.
 
 var (
 	// laravelForwarders matches the bases that pass calls on to an object of another class.
-	laravelForwarders = regexp.MustCompile(`(Facade|Resource|ResourceCollection)$`)
+	laravelForwarders = lazy.Regexp(`(Facade|Resource|ResourceCollection)$`)
 	// eloquentMethod matches the name of a query scope or of an accessor.
-	eloquentMethod = regexp.MustCompile(`^scope([A-Z]\w*)$|^[gs]et([A-Z]\w*)Attribute$`)
+	eloquentMethod = lazy.Regexp(`^scope([A-Z]\w*)$|^[gs]et([A-Z]\w*)Attribute$`)
 	// eloquentRelation matches the body of a method whose name is that of a property too.
-	eloquentRelation = regexp.MustCompile(`\$this\s*->\s*(has(One|Many)|belongsTo|morph(To|One|Many|edBy))`)
-	bladeComponent   = regexp.MustCompile(`<(?:x-|livewire:)(?:[\w-]+\.)*([\w-]+)`)
+	eloquentRelation = lazy.Regexp(`\$this\s*->\s*(has(One|Many)|belongsTo|morph(To|One|Many|edBy))`)
+	bladeComponent   = lazy.Regexp(`<(?:x-|livewire:)(?:[\w-]+\.)*([\w-]+)`)
 	laravelActions   = strings.Fields("index create store show edit update destroy")
 )
 
 // eloquentNames generates the names under which a model's method d is called.
 func (w *walk) eloquentNames(d *Decl, n *node) {
-	switch m := eloquentMethod.FindStringSubmatch(d.Name); {
+	switch m := eloquentMethod().FindStringSubmatch(d.Name); {
 	case m != nil && m[1] != "":
 		w.generate(d, Function, uncapitalize(m[1]), 0)
 	case m != nil:
 		w.generate(d, Variable, Separated(m[2], "_"), 0)
 	case d.Type.Head() == "Attribute":
 		w.generate(d, Variable, Separated(d.Name, "_"), 0)
-	case eloquentRelation.MatchString(w.spelling(n.first("body"))):
+	case eloquentRelation().MatchString(w.spelling(n.first("body"))):
 		w.generate(d, Variable, d.Name, 0)
 	}
 }
@@ -53,7 +54,7 @@ func phpMarkup(w *walk, n *node) *Expr {
 	if w.file.markup = append(w.file.markup, n.Span); !strings.HasSuffix(w.file.Path, ".blade.php") {
 		return comment(w, n)
 	}
-	for _, m := range bladeComponent.FindAllStringSubmatchIndex(w.spelling(n), -1) {
+	for _, m := range bladeComponent().FindAllStringSubmatchIndex(w.spelling(n), -1) {
 		at := span(int(n.Start)+m[2], int(n.Start)+m[3])
 		w.imply(Member, nil, pascal(w.text[at.Start:at.End]), at)
 	}

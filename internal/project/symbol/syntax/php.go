@@ -251,7 +251,7 @@ func phpClass(kind Kind) rule {
 		}
 		w.readAll(n.all("@arguments"))
 		e := class{body: "@declaration_list @enum_declaration_list"}.fill(w, n, d)
-		if laravelForwarders.MatchString(w.spelling(n.first("@base_clause"))) || d.Members.Names["__call"] != nil ||
+		if laravelForwarders().MatchString(w.spelling(n.first("@base_clause"))) || d.Members.Names["__call"] != nil ||
 			d.Members.Names["__callStatic"] != nil || d.Members.Names["__get"] != nil {
 			d.Flags |= Forwards
 		}

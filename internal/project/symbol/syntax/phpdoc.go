@@ -1,9 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -16,8 +16,8 @@ func phpDeclared(typ, documented *Expr) *Expr {
 }
 
 var (
-	docTag     = regexp.MustCompile(`@(?:\w+-)?(\w+)(?:[ \t]+((?:<[^\n]*>|\{[^\n]*\}|[^\s*$])+))?(?:[ \t]+(\$\w+))?`)
-	docClass   = regexp.MustCompile(`(?:\\|\b[A-Z])[\w\\]*`)
+	docTag     = lazy.Regexp(`@(?:\w+-)?(\w+)(?:[ \t]+((?:<[^\n]*>|\{[^\n]*\}|[^\s*$])+))?(?:[ \t]+(\$\w+))?`)
+	docClass   = lazy.Regexp(`(?:\\|\b[A-Z])[\w\\]*`)
 	docTypeTag = wordset.Of("var param return throws extends implements template")
 )
 
@@ -25,7 +25,7 @@ var (
 // that names code. Its value has a Label for each type, named after its variable or else its tag.
 func phpComment(w *walk, n *node) *Expr {
 	spelling, plain, types := w.spelling(n), n.Span, &Expr{Op: Tuple}
-	for _, m := range docTag.FindAllStringSubmatchIndex(spelling, -1) {
+	for _, m := range docTag().FindAllStringSubmatchIndex(spelling, -1) {
 		tag := spelling[m[2]:m[3]]
 		if !strings.HasPrefix(spelling, "/**") {
 			break
@@ -34,7 +34,7 @@ func phpComment(w *walk, n *node) *Expr {
 			continue
 		}
 		written, typ := spelling[m[4]:m[5]], &Expr{Op: Either}
-		for _, at := range docClass.FindAllStringIndex(written, -1) {
+		for _, at := range docClass().FindAllStringIndex(written, -1) {
 			start := int(n.Start) + m[4]
 			if e := w.phpName(span(start+at[0], start+at[1]), ""); !strings.HasPrefix(written[at[1]:], "<") {
 				typ.Args = append(typ.Args, e)

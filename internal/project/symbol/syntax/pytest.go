@@ -22,7 +22,7 @@ func (w *walk) pyFixtures(n *node, d *Decl, decorators []*node) {
 			takes = true
 		case "parametrize":
 			if !strings.Contains(w.spelling(decorator), "indirect") {
-				given = append(given, dottedName.FindAllString(w.spelling(decorator.first("@call/arguments/*")), -1)...)
+				given = append(given, dottedName().FindAllString(w.spelling(decorator.first("@call/arguments/*")), -1)...)
 			}
 		}
 	}

@@ -1,9 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -80,8 +80,8 @@ var python = &Language{
 }
 
 var (
-	dottedName   = regexp.MustCompile(`[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*`)
-	plainForward = regexp.MustCompile(`^[\pL\pN_.]+( *\| *None)?$`)
+	dottedName   = lazy.Regexp(`[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)*`)
+	plainForward = lazy.Regexp(`^[\pL\pN_.]+( *\| *None)?$`)
 )
 
 // pyString reads a string, which in an annotation is a type.
@@ -96,12 +96,12 @@ func pyString(w *walk, n *node) *Expr {
 	case content == nil:
 	case (outer.is("type") || isCast || isBound) && !strings.HasSuffix(w.text[:outer.parent.Start], "Literal"):
 		var first *Expr
-		for _, at := range dottedName.FindAllStringIndex(w.spelling(content), -1) {
+		for _, at := range dottedName().FindAllStringIndex(w.spelling(content), -1) {
 			if e := w.referDotted(Span{content.Start + int32(at[0]), content.Start + int32(at[1])}); first == nil {
 				first = asType(e)
 			}
 		}
-		if !plainForward.MatchString(w.spelling(content)) {
+		if !plainForward().MatchString(w.spelling(content)) {
 			return nil
 		}
 		return first
@@ -165,7 +165,7 @@ func pyCall(w *walk, n *node) *Expr {
 	case len(args) == 0:
 	case (name == "isinstance" || name == "issubclass" || strings.HasSuffix(name, ".assertIsInstance")) && len(args) > 1:
 		w.narrow(e.Args[0], eitherOf(e.Args[1]), n)
-	case guard.MatchString(callee.Head()):
+	case guard().MatchString(callee.Head()):
 		w.narrow(e.Args[0], nil, n)
 	case name == "cast" || strings.HasSuffix(name, ".cast"):
 		return wrap(Instance, e.Args[0])

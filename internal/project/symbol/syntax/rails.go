@@ -2,20 +2,20 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
 // The calls by which Ruby, Rails and RSpec declare methods, or name them in symbols and strings.
 
 var (
-	rbAttributes = regexp.MustCompile(`^([cm]?attr_(reader|writer|accessor)|class_attribute)$`)
+	rbAttributes = lazy.Regexp(`^([cm]?attr_(reader|writer|accessor)|class_attribute)$`)
 	rbDefiners   = wordset.Of(`define_method scope attribute enum has_one_attached has_many_attached has_rich_text
 		let let! subject`)
-	rbCallbacks = regexp.MustCompile(`(^|_)(before|after|around)_|^(validates?|helper_method|rescue_from|layout|` +
+	rbCallbacks = lazy.Regexp(`(^|_)(before|after|around)_|^(validates?|helper_method|rescue_from|layout|` +
 		`private|protected|public|module_function|private_class_method)$`)
 	// rbConditions names the options of a callback whose values are methods too.
 	rbConditions = wordset.Of("if unless only except with")
@@ -34,7 +34,7 @@ func (w *walk) rbMacro(n *node, macro string) {
 		class.Flags |= Forwards
 	case macro == "alias_method":
 		w.rbAlias(n.first("arguments/*"), n.last("arguments/*"))
-	case class != nil && rbCallbacks.MatchString(macro):
+	case class != nil && rbCallbacks().MatchString(macro):
 		for _, option := range n.all("arguments/@pair") {
 			if rbConditions.Has(strings.Trim(w.spelling(option.first("key")), ":")) {
 				names = append(names, option.all("@simple_symbol value/@simple_symbol value/@bare_symbol")...)
@@ -45,7 +45,7 @@ func (w *walk) rbMacro(n *node, macro string) {
 			w.rbOwn(w.rbWord(name))
 		}
 	case names == nil:
-	case rbAttributes.MatchString(macro):
+	case rbAttributes().MatchString(macro):
 		for _, name := range names {
 			w.generate(w.rbAttribute(name), Variable, strings.TrimPrefix(w.spelling(name), ":"), 0).Values = nil
 		}
@@ -143,35 +143,35 @@ func (w *walk) railsResource(n, name *node) {
 	}
 }
 
-var routeTarget = regexp.MustCompile(`^([a-z_/\d]+)#\w+$`)
+var routeTarget = lazy.Regexp(`^([a-z_/\d]+)#\w+$`)
 
 // railsAction reads a string such as "notes#show".
 func (w *walk) railsAction(n *node) {
-	if m := routeTarget.FindStringSubmatch(w.spelling(n)); m != nil && strings.Contains(w.file.Path, "routes") {
+	if m := routeTarget().FindStringSubmatch(w.spelling(n)); m != nil && strings.Contains(w.file.Path, "routes") {
 		mark := n.Start + int32(len(m[1]))
 		w.referAt(Member, w.railsController(n, m[1], Span{n.Start, mark}), Span{mark + 1, n.End})
 	}
 }
 
 var (
-	sibilant = regexp.MustCompile(`(ss|us|x|ch|sh)(es)?$`)
-	finalY   = regexp.MustCompile(`([^aeiou])(y|ies)$`)
+	sibilant = lazy.Regexp(`(ss|us|x|ch|sh)(es)?$`)
+	finalY   = lazy.Regexp(`([^aeiou])(y|ies)$`)
 )
 
 // plural and singular inflect the regular nouns of English.
 func plural(noun string) string {
 	switch {
-	case sibilant.MatchString(noun):
-		return sibilant.ReplaceAllString(noun, "${1}es")
-	case finalY.MatchString(noun):
-		return finalY.ReplaceAllString(noun, "${1}ies")
+	case sibilant().MatchString(noun):
+		return sibilant().ReplaceAllString(noun, "${1}es")
+	case finalY().MatchString(noun):
+		return finalY().ReplaceAllString(noun, "${1}ies")
 	}
 	return strings.TrimSuffix(noun, "s") + "s"
 }
 
 func singular(noun string) string {
-	if sibilant.MatchString(noun) {
-		return sibilant.ReplaceAllString(noun, "$1")
+	if sibilant().MatchString(noun) {
+		return sibilant().ReplaceAllString(noun, "$1")
 	}
-	return strings.TrimSuffix(finalY.ReplaceAllString(noun, "${1}y"), "s")
+	return strings.TrimSuffix(finalY().ReplaceAllString(noun, "${1}y"), "s")
 }

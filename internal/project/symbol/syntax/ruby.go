@@ -2,10 +2,10 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -103,13 +103,13 @@ func (w *walk) rbWord(n *node) Span {
 	spelling := w.spelling(n)
 	word := strings.TrimLeft(spelling, `:@"'`)
 	start := n.Start + int32(len(spelling)-len(word))
-	if word = strings.TrimRight(word, `"'`); rbSetter.MatchString(word) { // it is one symbol with its getter
+	if word = strings.TrimRight(word, `"'`); rbSetter().MatchString(word) { // it is one symbol with its getter
 		word = word[:len(word)-1]
 	}
 	return Span{start, start + int32(len(word))}
 }
 
-var rbSetter = regexp.MustCompile(`\w=$`)
+var rbSetter = lazy.Regexp(`\w=$`)
 
 // rbDefine declares a member of the class around the walk, or else a name of the current scope.
 func (w *walk) rbDefine(kind Kind, name Span, whole *node) *Decl {
@@ -196,7 +196,7 @@ func rbKey(w *walk, n *node) *Expr {
 }
 
 // rbForwarders matches the bases that pass calls on to an object of another class.
-var rbForwarders = regexp.MustCompile(`Delegat|Decorator|Presenter|Serializer|Struct`)
+var rbForwarders = lazy.Regexp(`Delegat|Decorator|Presenter|Serializer|Struct`)
 
 func rbClass(w *walk, n *node) *Expr {
 	name, outer := n.first("name"), w.scope
@@ -224,7 +224,7 @@ func rbClass(w *walk, n *node) *Expr {
 		d.Bases = []*Expr{base}
 	}
 	w.rbBody(d, n.first("body"), func() {})
-	if d.Members.Names["method_missing"] != nil || rbForwarders.MatchString(w.spelling(n.first("superclass"))) {
+	if d.Members.Names["method_missing"] != nil || rbForwarders().MatchString(w.spelling(n.first("superclass"))) {
 		d.Flags |= Forwards
 	}
 	w.scope = outer
@@ -332,12 +332,12 @@ func rbCall(w *walk, n *node) *Expr {
 }
 
 // erbCode matches a tag of an ERB template, and its code unless it is a comment.
-var erbCode = regexp.MustCompile(`(?s)<%%|<%#.*?%>|<%[-=]*(.*?)-?%>`)
+var erbCode = lazy.Regexp(`(?s)<%%|<%#.*?%>|<%[-=]*(.*?)-?%>`)
 
 // erbScript blanks all of a template but its code, and returns the spans that it has blanked. It moves no byte.
 func erbScript(text string) (script string, markup []Span) {
 	code, end := []byte(strings.Repeat(" ", len(text))), 0
-	for _, m := range erbCode.FindAllStringSubmatchIndex(text, -1) {
+	for _, m := range erbCode().FindAllStringSubmatchIndex(text, -1) {
 		if m[2] >= 0 {
 			copy(code[m[2]:], text[m[2]:m[3]]+"\n")
 			markup, end = append(markup, Span{int32(end), int32(m[2])}), m[3]

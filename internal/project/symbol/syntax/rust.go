@@ -2,10 +2,10 @@ package syntax
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
 	"unicode"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 )
 
@@ -107,9 +107,9 @@ func (w *walk) rustPath(n *node) *Expr {
 }
 
 var (
-	formatBraces = regexp.MustCompile(`\{[^{}]*\}`)
+	formatBraces = lazy.Regexp(`\{[^{}]*\}`)
 	// formatArgument matches a name in such braces: a value, or a width as in {:>name$}.
-	formatArgument = regexp.MustCompile(`^\{\s*(\pL\w*|_\w+)|([\pL_]\w*)\$`)
+	formatArgument = lazy.Regexp(`^\{\s*(\pL\w*|_\w+)|([\pL_]\w*)\$`)
 )
 
 // rustString reads a string, which may name variables for a formatting macro. In an attribute
@@ -122,9 +122,9 @@ func rustString(w *walk, n *node) *Expr {
 	if outer == n.parent {
 		return text(w, n)
 	}
-	for _, braces := range formatBraces.FindAllStringIndex(w.spelling(n), -1) {
+	for _, braces := range formatBraces().FindAllStringIndex(w.spelling(n), -1) {
 		start := int(n.Start) + braces[0]
-		for _, m := range formatArgument.FindAllStringSubmatchIndex(w.text[start:int(n.Start)+braces[1]], -1) {
+		for _, m := range formatArgument().FindAllStringSubmatchIndex(w.text[start:int(n.Start)+braces[1]], -1) {
 			at := span(start+max(m[2], m[4]), start+max(m[3], m[5]))
 			if w.referAt(Ident, nil, at); outer.is("attribute") {
 				wanting(AValue, w.referAt(Member, nil, at))
@@ -259,7 +259,7 @@ func rustModule(w *walk, n *node) *Expr {
 	name := w.spelling(n.first("name"))
 	before := func(n *node) *node { return cmp.Or(n.sibling(-1, "attribute_item"), n.sibling(-1, "line_comment")) }
 	for a := before(n); a != nil; a = before(a) {
-		if m := modulePath.FindStringSubmatch(w.spelling(a)); m != nil {
+		if m := modulePath().FindStringSubmatch(w.spelling(a)); m != nil {
 			if w.alias(name, n.first("name"), n, w.module(PlacedModule+m[2])); m[1] == "" {
 				return nil
 			}
@@ -272,7 +272,7 @@ func rustModule(w *walk, n *node) *Expr {
 // PlacedModule starts the name of a Rust module whose file a #[path] gives.
 const PlacedModule = "#"
 
-var modulePath = regexp.MustCompile(`^#\[(cfg_attr\([^\]]*)?path\s*=\s*"([^"]*)"`)
+var modulePath = lazy.Regexp(`^#\[(cfg_attr\([^\]]*)?path\s*=\s*"([^"]*)"`)
 
 // rustCrate reads "extern crate a as b".
 func rustCrate(w *walk, n *node) *Expr {

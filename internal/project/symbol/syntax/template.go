@@ -1,9 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
 
+	"resident/internal/base/lazy"
 	"resident/internal/base/wordset"
 	"resident/internal/parse/filetype"
 )
@@ -31,18 +31,18 @@ type tag struct {
 type attribute struct{ name, code, pattern Span }
 
 var (
-	tagStart      = regexp.MustCompile(`^</?([A-Za-z][\w.:-]*)`)
-	attributeName = regexp.MustCompile(`^[^\s=/>{]*`)
-	vueLoop       = regexp.MustCompile(`\s(?:in|of)\s`)
-	vueRef        = regexp.MustCompile(`const (\w+) = (?:ref|shallowRef|computed)\b`)
-	svelteKeyword = regexp.MustCompile(`^\s*(?:[#:/]\w+(?:\s+if\b)?|@(?:html|render|debug|attach)?|\.\.\.)`)
-	svelteBinder  = regexp.MustCompile(`\s(?:as|then|catch)\s`)
+	tagStart      = lazy.Regexp(`^</?([A-Za-z][\w.:-]*)`)
+	attributeName = lazy.Regexp(`^[^\s=/>{]*`)
+	vueLoop       = lazy.Regexp(`\s(?:in|of)\s`)
+	vueRef        = lazy.Regexp(`const (\w+) = (?:ref|shallowRef|computed)\b`)
+	svelteKeyword = lazy.Regexp(`^\s*(?:[#:/]\w+(?:\s+if\b)?|@(?:html|render|debug|attach)?|\.\.\.)`)
+	svelteBinder  = lazy.Regexp(`\s(?:as|then|catch)\s`)
 	voidElements  = wordset.Of("area br col embed hr img input link meta source track wbr")
 )
 
 func scanTemplate(text string, isSvelte bool) *template {
 	t := &template{text: text, isSvelte: isSvelte, refs: map[string]bool{}}
-	for _, m := range vueRef.FindAllStringSubmatch(text, -1) {
+	for _, m := range vueRef().FindAllStringSubmatch(text, -1) {
 		t.refs[m[1]] = true
 	}
 	// Another language than HTML, such as Pug, has code where this has prose.
@@ -53,7 +53,7 @@ func scanTemplate(text string, isSvelte bool) *template {
 		case strings.HasPrefix(rest, "<!--"):
 			at = t.after(at, "-->")
 			t.prose = append(t.prose, span(start, at))
-		case tagStart.MatchString(rest):
+		case tagStart().MatchString(rest):
 			at = t.scanTag(at)
 		case isSvelte && rest[0] == '{':
 			at = t.scanBlock(at)
@@ -101,7 +101,7 @@ func (t *template) scanBlock(at int) int {
 	end := t.afterBraces(at)
 	a := t.svelteCode(at, end)
 	mark := strings.TrimSpace(t.text[at+1:a.code.Start]) + " "
-	switch binder := svelteBinder.FindStringIndex(t.text[a.code.Start:a.code.End]); {
+	switch binder := svelteBinder().FindStringIndex(t.text[a.code.Start:a.code.End]); {
 	case mark == ":then ", mark == ":catch ", mark == "#snippet ":
 		a = attribute{pattern: a.code}
 	case binder != nil && (mark == "#each " || mark == "#await "):
@@ -113,11 +113,11 @@ func (t *template) scanBlock(at int) int {
 }
 
 func (t *template) svelteCode(start, end int) attribute {
-	return attribute{code: span(start+1+len(svelteKeyword.FindString(t.text[start+1:end])), end-1)}
+	return attribute{code: span(start+1+len(svelteKeyword().FindString(t.text[start+1:end])), end-1)}
 }
 
 func (t *template) scanTag(at int) int {
-	m := tagStart.FindStringSubmatchIndex(t.text[at:])
+	m := tagStart().FindStringSubmatchIndex(t.text[at:])
 	g := tag{name: span(at+m[2], at+m[3]), opens: t.text[at+1] != '/'}
 	for at += m[1]; at < len(t.text) && t.text[at] != '>'; {
 		if strings.IndexByte(" \t\r\n/=", t.text[at]) >= 0 {
@@ -140,7 +140,7 @@ func (t *template) scanTag(at int) int {
 }
 
 func (t *template) scanAttribute(g *tag, at int) int {
-	name := attributeName.FindString(t.text[at:])
+	name := attributeName().FindString(t.text[at:])
 	a, start := attribute{name: span(at, at+len(name))}, at+len(name)
 	end := start
 	if strings.HasPrefix(t.text[start:], "=") {
@@ -166,8 +166,8 @@ func (t *template) scanAttribute(g *tag, at int) int {
 		}
 	case strings.HasPrefix(name, "#"), strings.HasPrefix(name, "v-slot"), name == "slot-scope":
 		a.pattern = value
-	case name == "v-for" && vueLoop.MatchString(written):
-		in := vueLoop.FindStringIndex(written)
+	case name == "v-for" && vueLoop().MatchString(written):
+		in := vueLoop().FindStringIndex(written)
 		a.pattern, a.code = span(start+1, start+in[0]), span(start+in[1], end-1)
 	case strings.HasPrefix(name, "v-"), strings.IndexAny(name, ":@.") == 0:
 		a.code = value

@@ -1,8 +1,9 @@
 package syntax
 
 import (
-	"regexp"
 	"strings"
+
+	"resident/internal/base/lazy"
 )
 
 // jsSignature reads a member that has no name of its own. result is the field of its result type.
@@ -35,12 +36,12 @@ func jsAmbient(w *walk, n *node) *Expr {
 }
 
 // variance matches the "in" and "out" of a type parameter, which the grammar does not know.
-var variance = regexp.MustCompile(`[<,]\s*(in out|in|out) [A-Z]`)
+var variance = lazy.Regexp(`[<,]\s*(in out|in|out) [A-Z]`)
 
 // repairTypeScript overwrites what would confuse the grammar. It moves no byte.
 func repairTypeScript(text string) string {
 	repaired := separateSignatures(text)
-	for _, at := range variance.FindAllSubmatchIndex(repaired, -1) {
+	for _, at := range variance().FindAllSubmatchIndex(repaired, -1) {
 		copy(repaired[at[2]:at[3]], "      ")
 	}
 	return string(repaired)

@@ -1,10 +1,11 @@
 package syntax
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"resident/internal/base/lazy"
 )
 
 // The ways in which code refers to something without spelling its name.
@@ -32,7 +33,7 @@ func (w *walk) implyType(typ *Expr, keyword Span) {
 
 // delegation reads a constructor's call of another: this(…), super(…) or base(…).
 func delegation(w *walk, n *node) *Expr {
-	class, at := w.scope.Class(), keyword.FindStringIndex(w.spelling(n))
+	class, at := w.scope.Class(), keyword().FindStringIndex(w.spelling(n))
 	if class == nil || at == nil {
 		return nil
 	}
@@ -50,7 +51,7 @@ func delegation(w *walk, n *node) *Expr {
 	return nil
 }
 
-var keyword = regexp.MustCompile(`\b(this|super|base)\b`)
+var keyword = lazy.Regexp(`\b(this|super|base)\b`)
 
 // generate declares a name that the language or a library makes for d. Calling or reading it gives what d does.
 func (w *walk) generate(d *Decl, kind Kind, name string, flags Flags) *Decl {
@@ -127,11 +128,11 @@ func camel(name, separator string) string {
 	return strings.Join(words, "")
 }
 
-var hump = regexp.MustCompile(`([\p{Ll}\d])(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
+var hump = lazy.Regexp(`([\p{Ll}\d])(\p{Lu})|(\p{Lu})(\p{Lu}\p{Ll})`)
 
 // Separated spells a name in camel case in lower case, with a separator between its words.
 func Separated(name, separator string) string {
-	return strings.ToLower(hump.ReplaceAllString(name, "${1}${3}"+separator+"${2}${4}"))
+	return strings.ToLower(hump().ReplaceAllString(name, "${1}${3}"+separator+"${2}${4}"))
 }
 
 // guess is what a convention says that a value is. It can show a use, but never rule one out.
