@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"math"
 	"slices"
 	"unsafe"
 
@@ -161,4 +162,16 @@ func flag(b bool) float32 {
 	return 0
 }
 
-func raise(x *float32, to float32) { *x = max(*x, to) }
+// raise is quicker than max, which must care for NaN and the sign of zero.
+func raise(x *float32, to float32) {
+	if to > *x {
+		*x = to
+	}
+}
+
+func log1p(x float32) float32 {
+	if x == 0 { // as most links are
+		return 0
+	}
+	return float32(math.Log1p(float64(x)))
+}

@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"sync"
@@ -160,5 +159,3 @@ var stopWords = sync.OnceValue(func() *terms.Table {
 		func(w *terms.Word) { table.Add(w.Key) })
 	return &table
 })
-
-func log1p(x float32) float32 { return float32(math.Log1p(float64(x))) }

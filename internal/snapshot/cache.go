@@ -153,6 +153,10 @@ func (c *Cache) fetch(tree Tree, e walk.Entry, in view.Input, old *File) (*File,
 	if err != nil {
 		return nil, e.Stamp, err
 	}
+	// A file that is being edited stays in memory, since the next edit would have to erase it again.
+	if old != nil && e.Stamp == (walk.Stamp{}) {
+		disk = nil
+	}
 	f := old
 	if digest := xxhash.Sum64(data); old == nil || old.Digest != digest {
 		f = c.fileOf(disk, in, data, originOf(tree, e, digest))

@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,14 +22,14 @@ func (c *Cache) EraseOutdated(ctx context.Context, tree Tree) {
 	if disk := c.disk.Load(); disk != nil {
 		if noted := disk.Noted(tree.Name); noted > 0 && noted <= mostRecords {
 			if listed, err := tree.List(ctx, "."); err == nil {
-				c.eraseOutdated(ctx, tree, listed)
+				c.eraseOutdated(ctx, tree, listed, nil)
 			}
 		}
 	}
 }
 
-// eraseOutdated is given the whole tree's listing.
-func (c *Cache) eraseOutdated(ctx context.Context, tree Tree, listed []walk.Entry) {
+// eraseOutdated is given the whole tree's listing, and in path order any files that were just read.
+func (c *Cache) eraseOutdated(ctx context.Context, tree Tree, listed []walk.Entry, read []*File) {
 	disk := c.disk.Load()
 	if disk == nil {
 		return
@@ -61,9 +62,17 @@ func (c *Cache) eraseOutdated(ctx context.Context, tree Tree, listed []walk.Entr
 			return o.Stamp, true
 		}
 		if _, ok := digests[o.Path]; !ok {
-			data, _ := tree.Read(*e) // so is what cannot be read
-			digests[o.Path] = xxhash.Sum64(data)
+			digests[o.Path] = digestOf(tree, *e, read)
 		}
 		return e.Stamp.Hash(), digests[o.Path] == o.Digest
 	})
+}
+
+func digestOf(tree Tree, e walk.Entry, read []*File) uint64 {
+	i, found := slices.BinarySearchFunc(read, e.Path, func(f *File, path string) int { return cmp.Compare(f.Path, path) })
+	if found && read[i].Digest != 0 {
+		return read[i].Digest
+	}
+	data, _ := tree.Read(e) // what cannot be read is erased
+	return xxhash.Sum64(data)
 }

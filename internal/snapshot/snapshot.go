@@ -69,9 +69,7 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	defer done()
 	damages := c.damages.Load()
 	chosen, err := choose(ctx, tree, o, MaxFiles)
-	if err == nil && o.Folder == "." {
-		c.eraseOutdated(ctx, tree, chosen.listed)
-	} else {
+	if err != nil || o.Folder != "." {
 		c.EraseOutdated(ctx, tree)
 	}
 	if err != nil {
@@ -90,6 +88,9 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	}
 	if err != nil {
 		return nil, err
+	}
+	if o.Folder == "." {
+		c.eraseOutdated(ctx, tree, chosen.listed, files)
 	}
 	c.forget(tree, o.Folder, chosen.listed, start)
 	s := &Listing{scope: chosen.scope, Filtered: chosen.filtered, Resident: make([]*File, 0, len(files))}

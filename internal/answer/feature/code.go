@@ -48,7 +48,7 @@ func CodeOf(ctx context.Context, s *snapshot.Snapshot, in *intent.Intent) *Code 
 	for number, f := range s.Resident {
 		if isCode[number] {
 			indexOf[f.Path], c.numbers = len(c.numbers), append(c.numbers, number)
-			file := sites.File{Index: f.Index, Lines: f.Lines, Outline: func() sites.Outline { return outlineOf(f) }}
+			file := sites.File{Index: f.Index, Lines: f.Lines, Read: func() *sites.Reading { return readingOf(f) }}
 			c.Request.Files = append(c.Request.Files, file)
 		}
 	}
@@ -66,7 +66,9 @@ func CodeOf(ctx context.Context, s *snapshot.Snapshot, in *intent.Intent) *Code 
 	return c
 }
 
-func outlineOf(f *snapshot.Analysed) sites.Outline {
-	first := question.AfterLicence(f, f.Lines.Count())
-	return sites.Outline{First: first, Definitions: f.Definitions(), IsImport: imports.Read(f.File).Holds}
+func readingOf(f *snapshot.Analysed) *sites.Reading {
+	return snapshot.Fact(f.File, "chunks", func() *sites.Reading {
+		first, isImport := question.AfterLicence(f, f.Lines.Count()), imports.Read(f.File).Holds
+		return sites.Read(f.Lines, sites.Outline{First: first, Definitions: f.Definitions(), IsImport: isImport})
+	})
 }

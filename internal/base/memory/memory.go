@@ -32,3 +32,7 @@ func Mapped() int64 {
 	_, _ = fmt.Sscan(string(statm), &size, &resident, &shared)
 	return shared * int64(os.Getpagesize())
 }
+
+// Touch is for a new table that is to be read before it is written. The system would map each page
+// twice, and stop the other cores the second time, which costs several times as much as clearing it.
+func Touch[T any](table []T) { clear(table) }

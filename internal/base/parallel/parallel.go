@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -20,32 +21,36 @@ func Each(ctx context.Context, n int, progress func(done, total int), work func(
 	var next atomic.Int64
 	var mu sync.Mutex
 	done := 0
-	for range min(n, runtime.GOMAXPROCS(0)) {
-		group.Go(func() (err error) {
-			debug.SetPanicOnFault(true) // work may read a mapped file that has been truncated
-			defer func() {
-				if r := recover(); r != nil {
-					err = fmt.Errorf("internal error: %v\n%s", r, debug.Stack())
-				}
-			}()
-			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
-				if err := ctx.Err(); err != nil {
-					return err
-				}
-				if err := work(i); err != nil {
-					return err
-				}
-				if progress != nil {
-					mu.Lock()
-					done++
-					progress(done, n)
-					mu.Unlock()
-				}
+	worker := func() (err error) {
+		defer debug.SetPanicOnFault(debug.SetPanicOnFault(true)) // work may read a mapped file that has been truncated
+		defer func() {
+			if r := recover(); r != nil {
+				err = fmt.Errorf("internal error: %v\n%s", r, debug.Stack())
 			}
-			return nil
-		})
+			next.Store(int64(n))
+		}()
+		for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if err := work(i); err != nil {
+				return err
+			}
+			if progress != nil {
+				mu.Lock()
+				done++
+				progress(done, n)
+				mu.Unlock()
+			}
+		}
+		return nil
 	}
-	return group.Wait()
+	for range min(n, runtime.GOMAXPROCS(0)) - 1 {
+		group.Go(worker)
+	}
+	// The caller works too, since waking a core can take longer than the whole loop.
+	err := worker()
+	return cmp.Or(group.Wait(), err)
 }
 
 // Do is Each for work that cannot fail and is too short to cancel. A panic in

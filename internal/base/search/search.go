@@ -4,7 +4,6 @@ package search
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"regexp"
 	"regexp/syntax"
 	"strings"
@@ -30,7 +29,8 @@ type Query struct {
 func Word(text string) Query {
 	q := Substring(text)
 	q.whole = true
-	if !q.composes { // or else the other spelling has other words
+	// A filter knows neither the words of the other spelling, nor those of the next line.
+	if !q.composes && !strings.Contains(text, "\n") {
 		eachWord(text, func(hash uint64) { q.words = append(q.words, hash) })
 	}
 	return q
@@ -81,10 +81,13 @@ func (q Query) Lines(text lines.Text) []int {
 	if q.composes && !norm.NFC.IsNormalString(text.String()) {
 		text = lines.Of(norm.NFC.String(text.String()))
 	}
-	var found []int
-	for n := 1; n <= text.Count(); n++ {
+	return q.appendLines(nil, text, 1, text.Count())
+}
+
+func (q Query) appendLines(found []int, text lines.Text, first, last int) []int {
+	for n := first; n <= last; n++ {
 		if q.literal != "" {
-			offset := q.next(text.String(), text.Offset(n))
+			offset := q.next(text.Slice(1, last), text.Offset(n))
 			if offset < 0 {
 				break
 			}
@@ -110,48 +113,5 @@ func (q Query) next(text string, from int) int {
 		for from = start + 1; from < len(text) && word.IsByte(text[from-1]) && word.IsByte(text[from]); {
 			from++
 		}
-	}
-}
-
-// A Filter is a Bloom filter of a text's words. A report names dozens of
-// identifiers, and with it each is looked for only in the files that hold it.
-type Filter []uint64
-
-// NewFilter records the words of text.
-func NewFilter(text string) Filter {
-	// Source has a new word about every 50 bytes, so each gets 12 bits or more.
-	const bytesPerSlot = 256
-	f := make(Filter, 1<<bits.Len(uint(len(text)/bytesPerSlot)))
-	eachWord(text, func(hash uint64) {
-		slot, mask := f.place(hash)
-		*slot |= mask
-	})
-	return f
-}
-
-// MayMatch reports false only if q matches nowhere in the text.
-func (f Filter) MayMatch(q Query) bool {
-	for _, hash := range q.words {
-		if slot, mask := f.place(hash); *slot&mask != mask {
-			return false
-		}
-	}
-	return true
-}
-
-func (f Filter) place(hash uint64) (*uint64, uint64) {
-	return &f[int(hash>>20)&(len(f)-1)], 1<<(hash>>58) | 1<<(hash>>52&63) | 1<<(hash>>46&63)
-}
-
-func eachWord(text string, visit func(hash uint64)) {
-	for i := 0; i < len(text); i++ {
-		if !word.IsByte(text[i]) {
-			continue
-		}
-		var hash uint64
-		for ; i < len(text) && word.IsByte(text[i]); i++ {
-			hash = hash*31 + uint64(text[i])
-		}
-		visit(hash * 0x9E3779B97F4A7C15)
 	}
 }

@@ -1,6 +1,7 @@
 package search
 
 import (
+	"fmt"
 	"math/rand/v2"
 	"regexp"
 	"slices"
@@ -36,16 +37,36 @@ func TestQueriesAgreeWithALineByLineSearch(t *testing.T) {
 					want = append(want, i+1)
 				}
 			}
-			if got := q.Lines(lines.Of(text)); !slices.Equal(got, want) || want != nil && !NewFilter(text).MayMatch(q) {
+			if got := q.Lines(lines.Of(text)); !slices.Equal(got, want) || !slices.Equal(filtered(q, text), want) {
 				t.Fatalf("%s in %q: got %v, want %v, or the filter hides it", expr, text, got, want)
 			}
 		}
 	}
 }
 
-func TestTheFilterRulesOutAnAbsentWord(t *testing.T) {
-	if NewFilter("log.Fatalf(err)").MayMatch(Word("log.Fatal")) {
-		t.Error("the word may match")
+func filtered(q Query, text string) []int { return NewFilter(lines.Of(text)).Lines(q, lines.Of(text)) }
+
+func TestTheFilterReadsOnlyTheBlocksThatHoldAWord(t *testing.T) {
+	all := strings.Repeat("log.Fatal\n", 2000)
+	one := strings.ReplaceAll(all[:len(all)-10], "Fatal", "Print") + "log.Fatal\n"
+	// The filter is given a text that is not its own, so each line that it reads shows.
+	got := NewFilter(lines.Of(one)).Lines(Word("log.Fatal"), lines.Of(all))
+	if !slices.Contains(got, 2000) || len(got) > blockBytes/10+1 {
+		t.Errorf("it read %d lines", len(got))
+	}
+}
+
+func TestTheFilterLosesNoLineAtTheEdgeOfABlock(t *testing.T) {
+	var text strings.Builder
+	for n := range 3000 {
+		fmt.Fprintf(&text, "%sword%d\n", strings.Repeat(" ", n%1000/999*2*blockBytes), n+1)
+	}
+	all := lines.Of(strings.TrimSpace(text.String()))
+	filter := NewFilter(all)
+	for n := 1; n <= all.Count(); n++ {
+		if got := filter.Lines(Word(fmt.Sprint("word", n)), all); !slices.Equal(got, []int{n}) {
+			t.Fatalf("word%d is on lines %v", n, got)
+		}
 	}
 }
 
@@ -85,7 +106,7 @@ func TestEitherNormalFormMatches(t *testing.T) {
 			if got := q.Lines(text); !slices.Equal(got, []int{1, 3}) || q.Index(text.Line(3)) != 4 {
 				t.Errorf("%+q is on lines %v, at %d", typed, got, q.Index(text.Line(3)))
 			}
-			if !NewFilter(composed).MayMatch(q) || !NewFilter(decomposed).MayMatch(q) {
+			if filtered(q, composed) == nil || filtered(q, decomposed) == nil {
 				t.Errorf("a filter rules out %+q", typed)
 			}
 		}

@@ -14,8 +14,8 @@ const (
 	// maxPackBytes bounds a record, which may have a pack to itself.
 	maxPackBytes = 64 << 20
 	// A pack gets its size before it is mapped, since a mapping need not show what a file gains later.
-	// Most processes store little, so the first is small, and each that is filled is followed by a larger.
-	firstPackBytes = 64 << 10
+	// The first holds what a few edits give, and each that is filled is followed by a larger.
+	firstPackBytes = 512 << 10
 	packGrowth     = 4
 	// fullPackBytes is where that ends. Erasing a record copies its pack, which then takes some 10 ms.
 	fullPackBytes = 8 << 20

@@ -5,6 +5,8 @@ import (
 	"hash/maphash"
 	"sync"
 	"unicode/utf8"
+
+	"resident/internal/base/memory"
 )
 
 const (
@@ -36,11 +38,14 @@ type longSlot struct {
 }
 
 var counters = sync.Pool{New: func() any {
-	return &counter{
+	c := &counter{
 		merger: merger{vocabulary: o200k()},
 		short:  new([1 << shortBits]struct{ low, high uint64 }),
 		long:   new([longSlots]longSlot),
 	}
+	memory.Touch(c.short[:])
+	memory.Touch(c.long[:])
+	return c
 }}
 
 // shortMasks[n] selects the first n bytes of two words.

@@ -9,6 +9,8 @@ import (
 	"sync"
 
 	"github.com/pkoukk/tiktoken-go-loader/assets"
+
+	"resident/internal/base/memory"
 )
 
 const (
@@ -115,6 +117,7 @@ func (v *vocabulary) add(lines []byte) error {
 }
 
 func (v *vocabulary) index() {
+	memory.Touch(v.table[:])
 	for rank := range uint32(len(v.spans)) {
 		slot, tag := locate(maphash.Bytes(v.seed, v.token(rank)))
 		for v.table[slot] != 0 {

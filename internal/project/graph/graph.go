@@ -49,7 +49,7 @@ type Graph struct {
 func New(files []*snapshot.File, symbols *symbol.Resolver, h *history.History) *Graph {
 	g := &Graph{
 		byPath: map[string]*snapshot.File{}, folders: runner.NewTree(files),
-		symbols: symbols, imports: imports.NewResolver(files), history: cmp.Or(h, &history.History{}),
+		symbols: symbols, imports: symbols.Imports(), history: cmp.Or(h, &history.History{}),
 		holders: map[string][]holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
 		layouts: map[*snapshot.File]*layout{}, routesOn: map[place][]*Route{},
 	}
@@ -184,6 +184,7 @@ func (g *Graph) nodeOf(s symbol.Symbol) Node {
 // A layout says what stands on each line of a file, since a file may be asked about each of them.
 type layout struct {
 	within       []*segment.Definition
+	imports      *imports.Header
 	declarations []declaration
 	// inRoute has the lines that a declaration holds, which is known without reading the tree's other routes.
 	inRoute map[int]bool
@@ -191,7 +192,7 @@ type layout struct {
 
 func (g *Graph) layoutOf(f *snapshot.File) *layout {
 	if g.layouts[f] == nil {
-		l := &layout{symbol.WithinEach(outlineOf(f), f.Lines.Count()), declarationsIn(f), map[int]bool{}}
+		l := &layout{symbol.WithinEach(outlineOf(f), f.Lines.Count()), imports.Read(f), declarationsIn(f), map[int]bool{}}
 		for _, d := range l.declarations {
 			for line := d.Start; d.holds(line); line++ {
 				l.inRoute[line] = true

@@ -186,7 +186,7 @@ func (g *Graph) callees(n Node) (links []Link) {
 	}
 	seen := map[Node]bool{n: true}
 	for line := start; line <= end; line++ {
-		if !isUse(n.File, line) {
+		if !g.isUse(n.File, line) {
 			continue
 		}
 		text, asked := n.File.Lines.Line(line), map[string]bool{}

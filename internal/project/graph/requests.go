@@ -48,7 +48,7 @@ func (g *Graph) requests(n Node) (links []Link) {
 			declares := func(d declaration) bool {
 				return d.Line == request.Line || d.Line+1 == request.Line && request.Method == ""
 			}
-			if !fits || !isUse(h.File, request.Line) || slices.ContainsFunc(g.layoutOf(h.File).declarations, declares) {
+			if !fits || !g.isUse(h.File, request.Line) || slices.ContainsFunc(g.layoutOf(h.File).declarations, declares) {
 				continue
 			}
 			l := Link{Type: Requests, From: g.at(h.File, request.Line), To: n, Line: request.Line, Sure: sure, chance: 1}

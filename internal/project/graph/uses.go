@@ -44,34 +44,36 @@ func (g *Graph) holding(word string) []holder {
 		}
 	}
 	g.holders[word] = holders
+	g.readImports(holders)
 	return holders
 }
 
 // isUse reports whether a line that holds a name does more than import, export or speak of it.
-func isUse(f *snapshot.File, line int) bool {
+func (g *Graph) isUse(f *snapshot.File, line int) bool {
 	text := strings.TrimSpace(f.Lines.Line(line))
 	isComment := slices.ContainsFunc(commentOpeners, func(opener string) bool { return strings.HasPrefix(text, opener) })
 	onlyExports := (strings.Contains(text, "export") || strings.HasPrefix(text, "__all__")) &&
 		exportLine().MatchString(text) && !strings.Contains(text, "function") && !strings.Contains(text, "class")
-	return !isComment && !onlyExports && !imports.Read(f).Holds(line)
+	return !isComment && !onlyExports && !g.layoutOf(f).imports.Holds(line)
 }
 
 // uses returns the links from the code that uses a definition.
 func (g *Graph) uses(n Node, exact bool) (links []Link) {
 	chances := map[*snapshot.File]float64{}
-	quoted := `"` + n.Definition.Name + `"` // a plain word in quotes is seldom a name
-	add := func(f *snapshot.File, line int, sure bool) {
-		chance, known := chances[f]
-		if !known {
-			chance = g.chance(f, n)
-			chances[f] = chance
+	chanceIn := func(f *snapshot.File) float64 {
+		if _, known := chances[f]; !known {
+			chances[f] = g.chance(f, n)
 		}
+		return chances[f]
+	}
+	plain, quoted := isPlain(n.Definition), `"`+n.Definition.Name+`"` // a plain word in quotes is seldom a name
+	add := func(f *snapshot.File, line int, chance float64, sure bool) {
 		if sure {
 			chance = 1
-		} else if isPlain(n.Definition) && strings.Contains(strings.ReplaceAll(f.Lines.Line(line), "'", `"`), quoted) {
+		} else if plain && strings.Contains(strings.ReplaceAll(f.Lines.Line(line), "'", `"`), quoted) {
 			chance = 0
 		}
-		if (exact || chance >= leastChance) && isUse(f, line) {
+		if (exact || chance >= leastChance) && g.isUse(f, line) {
 			l := Link{Type: Uses, From: g.at(f, line), To: n, Line: line, Sure: sure, chance: chance}
 			isNamesake := !sure && l.From.Definition.Line == line && l.From.Definition.Name == n.Definition.Name
 			if r := l.From.Route; r != nil && r.Controller != "" {
@@ -91,8 +93,10 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 	}
 	if !exact {
 		for _, h := range g.holding(n.Definition.Name) {
-			for _, line := range h.lines {
-				add(h.File, line, false)
+			if chance := chanceIn(h.File); chance >= leastChance {
+				for _, line := range h.lines {
+					add(h.File, line, chance, false)
+				}
 			}
 		}
 		return links
@@ -103,7 +107,7 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 	}
 	for _, l := range result.Lines {
 		if l.Relation == symbol.Use || l.Relation == symbol.Possible {
-			add(l.File, l.Number, l.Relation == symbol.Use)
+			add(l.File, l.Number, chanceIn(l.File), l.Relation == symbol.Use)
 		}
 	}
 	return links
@@ -175,6 +179,16 @@ func (g *Graph) importsOf(f *snapshot.File) []imports.Import {
 		g.imported[f] = g.imports.Of(f)
 	}
 	return g.imported[f]
+}
+
+// readImports does on every core what [Graph.importsOf] is about to be asked.
+func (g *Graph) readImports(holders []holder) {
+	unread := slices.DeleteFunc(slices.Clone(holders), func(h holder) bool { _, known := g.imported[h.File]; return known })
+	all := make([][]imports.Import, len(unread))
+	parallel.Do(len(all), func(i int) { all[i] = g.imports.Of(unread[i].File) })
+	for i, h := range unread {
+		g.imported[h.File] = all[i]
+	}
 }
 
 // named returns the definitions of a name, by the files' outlines.

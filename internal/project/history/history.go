@@ -19,8 +19,15 @@ type History struct {
 	// Commits are newest first, so that an index is an age. Merges and sweeps are left out.
 	Commits []Commit
 
-	head     walk.Head
-	touching map[string][]int
+	head walk.Head
+	// files are the snapshot's, by their [git.PathKey] in the repository.
+	files map[uint64]*past
+}
+
+// A past is the commits that changed a file.
+type past struct {
+	path    string
+	commits []int
 }
 
 // A Commit changed at least one of the snapshot's files.
@@ -48,21 +55,28 @@ type Tree interface {
 // repository takes long. The caller checks ctx.
 func Of(ctx context.Context, s Tree) *History {
 	head, log := s.Log(ctx)
-	h, paths := &History{head: head, touching: map[string][]int{}}, map[uint64]string{}
-	for _, f := range s.Files() {
-		if inRepository, ok := strings.CutPrefix(f.Path, head.Prefix); ok && len(log) > 0 {
-			paths[git.PathKey(inRepository)] = f.Path
+	h := &History{head: head, Commits: make([]Commit, 0, len(log))}
+	if len(log) == 0 {
+		return h
+	}
+	all := s.Files()
+	pasts := make([]past, len(all))
+	h.files = make(map[uint64]*past, len(all))
+	for i, f := range all {
+		if inRepository, ok := strings.CutPrefix(f.Path, head.Prefix); ok {
+			pasts[i].path, h.files[git.PathKey(inRepository)] = f.Path, &pasts[i]
 		}
 	}
 	for i, logged := range log {
-		var files []File
-		for n, key := range slices.Concat(logged.Edited, logged.Added) {
-			if path, ok := paths[key]; ok {
-				files = append(files, File{path, n >= len(logged.Edited)})
-				h.touching[path] = append(h.touching[path], len(h.Commits))
+		files := make([]File, 0, len(logged.Edited)+len(logged.Added))
+		for list, keys := range [...][]uint64{logged.Edited, logged.Added} {
+			for _, key := range keys {
+				if p := h.files[key]; p != nil {
+					files, p.commits = append(files, File{p.path, list == 1}), append(p.commits, len(h.Commits))
+				}
 			}
 		}
-		if files != nil {
+		if len(files) > 0 {
 			h.Commits = append(h.Commits, Commit{logged.Subject, files, &log[i]})
 		}
 	}
@@ -70,7 +84,12 @@ func Of(ctx context.Context, s Tree) *History {
 }
 
 // Touching returns the indexes of the commits that changed a file, newest first.
-func (h *History) Touching(path string) []int { return h.touching[path] }
+func (h *History) Touching(path string) []int {
+	if p := h.files[git.PathKey(strings.TrimPrefix(path, h.head.Prefix))]; p != nil && p.path == path {
+		return p.commits
+	}
+	return nil
+}
 
 // A Reader reads what commits wrote. It is for one goroutine, and must be closed.
 type Reader struct {

@@ -1,7 +1,6 @@
 package imports
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -13,14 +12,15 @@ import (
 
 // file returns the file at a path, or nil.
 func (r *Resolver) file(name string) *snapshot.File {
-	if found := r.startingWith(name); len(found) > 0 && found[0].Path == name {
-		return found[0]
+	if i, found := slices.BinarySearchFunc(r.files, name, byPath); found {
+		return r.files[i]
 	}
 	return nil
 }
 
+func byPath(f *snapshot.File, name string) int { return strings.Compare(f.Path, name) }
+
 func (r *Resolver) startingWith(prefix string) []*snapshot.File {
-	byPath := func(f *snapshot.File, name string) int { return cmp.Compare(f.Path, name) }
 	first, _ := slices.BinarySearchFunc(r.files, prefix, byPath)
 	count, _ := slices.BinarySearchFunc(r.files[first:], prefix+"\xff", byPath)
 	return r.files[first : first+count]

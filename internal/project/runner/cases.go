@@ -36,8 +36,9 @@ var (
 	}
 	// annotation matches what makes a function a test in JUnit, PHPUnit, Rust and .NET.
 	annotation = lazy.Regexp(`@(\w*Test|test)\b|\[(\w+::)*(test|rstest|Test\w*|Fact|Theory)\b`)
-	// titledCall matches the start of a test in Jest, Vitest, Mocha, RSpec, Rails, Pest and Ginkgo.
-	titledCall = lazy.Regexp(`^\s*(?:it|test|specify|scenario|It)(\.only|\.concurrent|\.each\b.*?\))?[( ]\s*` +
+	// titledCalls start a test in Jest, Vitest, Mocha, RSpec, Rails, Pest and Ginkgo.
+	titledCalls = []string{"it", "test", "specify", "scenario", "It"}
+	titledCall  = lazy.Regexp(`^\s*(?:` + strings.Join(titledCalls, "|") + `)(\.only|\.concurrent|\.each\b.*?\))?[( ]\s*` +
 		`("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`)")
 	escaped = lazy.Regexp(`\\(.)`)
 )
@@ -91,11 +92,12 @@ func titledCases(text lines.Text) (cases []Case) {
 	for n := 1; n <= text.Count(); n++ {
 		// The title may stand on the next line.
 		two := text.Slice(n, min(n+1, text.Count()))
-		if !strings.ContainsAny(two, "\"'`") { // which spares most lines the pattern
+		opens := func(call string) bool { return strings.HasPrefix(two[indent(n):], call) }
+		if !slices.ContainsFunc(titledCalls, opens) { // which spares most lines the pattern
 			continue
 		}
 		m := titledCall().FindStringSubmatch(two)
-		if m == nil || text.IsBlank(n) {
+		if m == nil {
 			continue
 		}
 		title := m[2][1 : len(m[2])-1]

@@ -62,6 +62,9 @@ func NewResolver(files []*snapshot.File) *Resolver {
 	return r
 }
 
+// Imports returns the resolver of the same tree's imports.
+func (r *Resolver) Imports() *imports.Resolver { return r.imports }
+
 // A source is a readable file.
 type source struct {
 	*snapshot.File

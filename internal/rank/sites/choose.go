@@ -33,23 +33,31 @@ type choice struct {
 	*Ranked
 	taken       []bool
 	takenChance float32
+	// missed is the share of the file's worth that the chunks taken leave.
+	missed float32
 }
 
-func newChoice(f *Ranked) *choice { return &choice{Ranked: f, taken: make([]bool, len(f.Chunks))} }
+func newChoice(f *Ranked) *choice {
+	return &choice{Ranked: f, taken: make([]bool, len(f.Chunks)), missed: 1}
+}
 
 // gain is what some more of a file's chance is worth. The first place in a file is worth most, since an agent
 // that has one can find the others: the last is worth about a third as much.
 func (c *choice) gain(chance float32) float32 {
-	missed := func(taken float32) float32 { return exp(-taken / c.Chance) }
-	return c.Chance * (missed(c.takenChance) - missed(c.takenChance+chance))
+	return c.Chance * (c.missed - exp(-(c.takenChance+chance)/c.Chance))
 }
 
 func (c *choice) take(r lines.Range) {
+	c.takeIf(func(chunk lines.Range) bool { return r.Start <= chunk.Start && chunk.End <= r.End })
+}
+
+func (c *choice) takeIf(isTaken func(chunk lines.Range) bool) {
 	for i, chunk := range c.Chunks {
-		if !c.taken[i] && r.Start <= chunk.Start && chunk.End <= r.End {
+		if !c.taken[i] && isTaken(chunk.Range) {
 			c.taken[i], c.takenChance = true, c.takenChance+chunk.Chance
 		}
 	}
+	c.missed = exp(-c.takenChance / c.Chance)
 }
 
 func (e Excerpt) isBetter(other Excerpt) bool {
@@ -126,11 +134,7 @@ func (r *Ranking) Leads(files []File, longest int, isShown func(file int, r line
 			}
 			continue
 		}
-		for n, chunk := range c.Chunks {
-			if isShown(c.File, chunk.Range) {
-				c.taken[n], c.takenChance = true, c.takenChance+chunk.Chance
-			}
-		}
+		c.takeIf(func(chunk lines.Range) bool { return isShown(c.File, chunk) })
 		for range perFile {
 			if lead := c.lead(longest); lead.Gain > 0 {
 				leads = append(leads, lead)

@@ -1,9 +1,7 @@
 package sites
 
 import (
-	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
-	"resident/internal/rank/terms"
 	"resident/segment"
 )
 
@@ -14,7 +12,6 @@ func (s *search) describeChunks() {
 	s.read(read)
 	parallel.Do(len(read), func(i int) {
 		f := read[i]
-		f.describeShapes()
 		f.describeTies(s.trace)
 		f.describeNeighbours()
 		f.describeWhole()
@@ -24,8 +21,8 @@ func (s *search) describeChunks() {
 
 func (f *file) describeTies(t *trace) {
 	byName := make([]ties, len(f.uses))
-	for n, key := range f.names.Terms() {
-		byName[n] = t.tiesOf(f, t.names.Find(key))
+	for n, u := range f.uses {
+		byName[n] = t.tiesOf(f, t.names.Find(u.key))
 	}
 	for i, c := range f.contents {
 		r := &f.rows[i]
@@ -58,7 +55,7 @@ func (f *file) column(value func(*chunkRow) float32) []float32 {
 func bestAround(values []float32, i, reach int) (best float32) {
 	for j := max(0, i-reach); j <= min(len(values)-1, i+reach); j++ {
 		if values[j] > best && j != i {
-			best = max(best, values[j]*float32(reach+1-max(i-j, j-i))/float32(reach))
+			raise(&best, values[j]*float32(reach+1-max(i-j, j-i))/float32(reach))
 		}
 	}
 	return best
@@ -105,47 +102,38 @@ func (f *file) describeWhole() {
 
 // describeSyntax goes through the definitions in order, so that an inner one overwrites the one around it.
 func (s *search) describeSyntax(f *file) {
-	ranges := make([]lines.Range, len(f.chunks))
-	for i, c := range f.chunks {
-		ranges[i] = c.Range
-	}
-	all := f.outline.Definitions
-	for i, d := range all {
-		first, last := lines.Search(ranges, d.Line), min(lines.Search(ranges, d.End), len(ranges)-1)
-		if first > last {
-			continue // it is past the last chunk
-		}
-		rows := f.rows[first : last+1]
+	for _, d := range f.definitions {
+		rows := within(f.rows, d.pieces)
 		start, end := &rows[0].syntax, &rows[len(rows)-1].syntax
-		key, parts := terms.Name(d.Name)
 		isName := float32(0)
-		if n := s.query.nameOf(key); n != nil {
+		if n := s.query.nameOf(d.key); n != nil {
 			isName = n.strength() * (0.3 + n.rarity)
 		}
 		raise(&start.definesName, isName)
-		isFunction, isType, isValue := flag(d.Kind == segment.Function), flag(d.Kind == segment.Type), d.Kind == segment.Value
+		isFunction, isType, isValue := flag(d.kind == segment.Function), flag(d.kind == segment.Type), d.kind == segment.Value
 		raise(&start.startsFunction, isFunction)
 		raise(&start.startsType, isType)
 		raise(&end.endsFunction, isFunction)
 		raise(&end.endsType, isType)
 		if isValue {
 			start.values += perLine
-			raise(&end.lastValue, flag(i+1 == len(all) || all[i+1].Kind != segment.Value || all[i+1].Parent != d.Parent))
-			if d.End-d.Start < mostLines {
-				continue // a field, as against a table, is no scope of its own
+			raise(&end.lastValue, flag(d.isLast))
+			if d.isField {
+				continue // which is no scope of its own
 			}
 		}
 		var heat, tie float32
 		for j := range rows {
-			heat, tie = max(heat, rows[j].heat), max(tie, tieOf(&rows[j]))
+			raise(&heat, rows[j].heat)
+			raise(&tie, tieOf(&rows[j]))
 		}
-		likeness, named := s.query.likeness(parts), s.trace.tiesOf(f, s.trace.names.Find(key))
+		likeness, named := s.query.likeness(within(f.parts, d.parts)), s.trace.tiesOf(f, s.trace.names.Find(d.key))
 		size, nameTie := log1p(float32(len(rows)-1))/3, flattenTie(named.hot+named.akin)
 		for j := range rows {
 			r := &rows[j].syntax
 			r.inFunction, r.inType, r.inValue = isFunction, isType, flag(isValue)
 			r.size, r.fromStart = size, log1p(float32(j))/3
-			r.parentIsName, r.isName, r.isStem = max(r.parentIsName, r.isName), isName, flag(key == f.stem.Key)
+			r.parentIsName, r.isName, r.isStem = max(r.parentIsName, r.isName), isName, flag(d.key == f.stem.Key)
 			r.name, r.bestHeat, r.bestTie, r.nameTie = likeness, heat, tie, nameTie
 		}
 	}

@@ -1,6 +1,9 @@
 package sites
 
-import "resident/internal/rank/terms"
+import (
+	"resident/internal/base/parallel"
+	"resident/internal/rank/terms"
+)
 
 // A Commit is a past change to some of a request's files.
 type Commit struct {
@@ -37,8 +40,8 @@ type edit struct {
 // readHistory compares each commit's subject, and the names of the files that it added, with the request.
 func (s *search) readHistory(history []Commit) {
 	q, words, lengths := s.query, make([]set, len(history)), make([]float32, len(history))
-	var holders counts
-	for i, c := range history {
+	parallel.Batches(len(history), func(i int) {
+		c := history[i]
 		terms.Scan(c.Subject, func(w *terms.Word) {
 			words[i] |= q.wordsIn(w.Parts)
 			lengths[i] += float32(len(w.Parts))
@@ -48,8 +51,12 @@ func (s *search) readHistory(history []Commit) {
 				words[i] |= q.wordsIn(s.files[e.File].stem.Parts)
 			}
 		}
-		holders.add(words[i])
+	})
+	var holders counts
+	for _, inSubject := range words {
+		holders.add(inSubject)
 	}
+	s.history = make([]commit, 0, len(history))
 	const onlyGuessed, fewFiles = 0.7, 4
 	best := float32(1e-6)
 	for i, past := range history {

@@ -21,7 +21,11 @@ func flag(b bool) float32 {
 	return 0
 }
 
-func raise(x *float32, to float32) { *x = max(*x, to) }
+func raise(x *float32, to float32) {
+	if to > *x {
+		*x = to
+	}
+}
 
 // rarity is near 1 for what one of total holds, and near 0 for what all hold.
 func rarity(holders, total int) float32 {

@@ -3,6 +3,7 @@ package sites
 import (
 	"strings"
 
+	"resident/internal/base/lines"
 	"resident/internal/base/wordset"
 )
 
@@ -20,19 +21,19 @@ type shapeReader struct {
 	chunk         *shape
 }
 
-func (f *file) describeShapes() {
+func (r *Reading) readShapes(text lines.Text, isImport func(line int) bool) {
 	reader, lastImport := shapeReader{chunk: &shape{}}, -1
-	for i, c := range f.chunks {
-		r := &f.rows[i].shape
+	for i, c := range r.pieces {
+		s := &r.pieces[i].shape
 		for n := c.Start; n <= c.End; n++ {
-			if reader.read(r, f.Lines.Line(n), f.outline.IsImport(n)); r.imports > 0 {
+			if reader.read(s, text.Line(n), isImport(n)); s.imports > 0 {
 				lastImport = i
 			}
 		}
-		r.endsParagraph, r.inStyle, r.inTests = flag(f.Lines.IsBlank(c.End)), flag(reader.inStyle), flag(reader.inTests)
-		r.position, r.nearEnd = float32(i)/float32(len(f.chunks)), 1/float32(len(f.chunks)-i)
+		s.endsParagraph, s.inStyle, s.inTests = flag(text.IsBlank(c.End)), flag(reader.inStyle), flag(reader.inTests)
+		s.position, s.nearEnd = float32(i)/float32(len(r.pieces)), 1/float32(len(r.pieces)-i)
 		if i > lastImport {
-			r.afterImports = 1 / float32(i-lastImport)
+			s.afterImports = 1 / float32(i-lastImport)
 		}
 	}
 	reader.endList()

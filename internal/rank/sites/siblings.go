@@ -9,17 +9,24 @@ import (
 
 // A sibling is a name of several parts that stands in the files that were read.
 type sibling struct {
-	use
-	key terms.Term
+	word string
+	key  terms.Term
+	likeness
+	chunks int
 	// chance adds up that of its likeliest chunk in each file, and alone is the best of those.
 	chance, alone float32
+	score         float32
 }
 
 // siblings returns the names that stand in likely chunks of several files, and in few other places.
 func (s *search) siblings() (names []string) {
 	const most = 8
-	all := slices.DeleteFunc(s.namesInChunks(), func(x sibling) bool { return s.scoreSibling(x) <= 0 })
-	slices.SortStableFunc(all, func(a, b sibling) int { return cmp.Compare(s.scoreSibling(b), s.scoreSibling(a)) })
+	all := s.namesInChunks()
+	for i := range all {
+		all[i].score = s.scoreSibling(all[i])
+	}
+	all = slices.DeleteFunc(all, func(x sibling) bool { return x.score <= 0 })
+	slices.SortStableFunc(all, func(a, b sibling) int { return cmp.Compare(b.score, a.score) })
 	for _, x := range all[:min(most, len(all))] {
 		names = append(names, x.word)
 	}
@@ -35,16 +42,16 @@ func (s *search) namesInChunks() (all []sibling) {
 				raise(&best[n], f.chunks[i].Chance*flag(f.rows[i].imports == 0))
 			}
 		}
-		for n, key := range f.names.Terms() {
-			u := f.uses[n]
-			if u.word == "" {
+		for n, u := range f.uses {
+			if !u.isCompound() {
 				continue
 			}
-			if numbers.Add(key) == len(all) {
-				all = append(all, sibling{use: use{word: u.word, likeness: u.likeness}, key: key})
+			if numbers.Add(u.key) == len(all) {
+				word := f.Lines.String()[u.spelling.First:u.spelling.Limit]
+				all = append(all, sibling{word: word, key: u.key, likeness: f.likenesses[n]})
 			}
-			x := &all[numbers.Find(key)]
-			x.chance, x.alone, x.chunks = x.chance+best[n], max(x.alone, best[n]), x.chunks+u.chunks
+			x := &all[numbers.Find(u.key)]
+			x.chance, x.alone, x.chunks = x.chance+best[n], max(x.alone, best[n]), x.chunks+int(u.chunks)
 		}
 	}
 	return all

@@ -20,7 +20,6 @@ import (
 	"resident/internal/rank/intent"
 	"resident/internal/rank/network"
 	"resident/internal/rank/terms"
-	"resident/segment"
 )
 
 // A Request is a feature, and the code that it is to be added to.
@@ -35,16 +34,8 @@ type Request struct {
 type File struct {
 	*rank.Index
 	Lines lines.Text
-	// Outline is called for the few files that are read.
-	Outline func() Outline
-}
-
-// An Outline is what is known of a file's lines.
-type Outline struct {
-	// First is the first line after any licence.
-	First       int
-	Definitions []segment.Definition
-	IsImport    func(line int) bool
+	// Read is called for the few files that are read, and returns what [Read] does.
+	Read func() *Reading
 }
 
 // Recall is flat around each of these, and the time grows with them.

@@ -6,7 +6,6 @@ import (
 
 	"resident/internal/base/parallel"
 	"resident/internal/rank"
-	"resident/internal/rank/network"
 	"resident/internal/rank/terms"
 )
 
@@ -22,11 +21,13 @@ type trace struct {
 	held [][]int32
 }
 
-func (t *ties) add(other ties, scale float32) {
-	sums := network.Values(t)
-	for i, x := range network.Values(&other) {
-		sums[i] += scale * x
-	}
+func (t *ties) add(x ties, scale float32) {
+	t.hot += scale * x.hot
+	t.akin += scale * x.akin
+	t.any += scale * x.any
+	t.defined += scale * x.defined
+	t.definedHot += scale * x.definedHot
+	t.stem += scale * x.stem
 }
 
 func (s *search) traceSeeds() {
@@ -62,9 +63,10 @@ func (t *trace) addSeed(f *file) {
 		}
 	}
 	own := make(map[int]ties, len(f.uses))
-	for i, key := range f.names.Terms() {
+	for i, u := range f.uses {
 		// A long file says less of each of its names.
-		own[t.names.Add(key)] = ties{hot: hot[i], akin: f.uses[i].words * f.uses[i].words, any: 6 / sqrt(float32(len(hot)+20))}
+		words := f.likenesses[i].words
+		own[t.names.Add(u.key)] = ties{hot: hot[i], akin: words * words, any: 6 / sqrt(float32(len(hot)+20))}
 	}
 	for _, name := range f.Names {
 		n := t.names.Add(name.Key)

@@ -63,7 +63,8 @@ type logWalk struct {
 func (d *Database) Log(
 	ctx context.Context, head string, folder []string, last []Logged, stored func(commit string) []Logged,
 ) (log []Logged, isNew bool) {
-	w := logWalk{Database: d, stored: stored, known: map[id]*Logged{}, fresh: map[id]*commit{}, seen: map[id]bool{}}
+	w := logWalk{Database: d, stored: stored, fresh: map[id]*commit{}}
+	w.known, w.seen, log = make(map[id]*Logged, len(last)), make(map[id]bool, len(last)), slices.Grow(log, len(last))
 	w.learn(last)
 	w.enqueue(parseID(head))
 	for changes := 0; len(w.queue) > 0 && changes < logChanges && w.work < logWork && ctx.Err() == nil; {

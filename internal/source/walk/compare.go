@@ -144,6 +144,9 @@ func (c *Comparison) compareFiles(
 				d.Now = d.Was
 				uncompared.Add(1)
 			}
+			if d.Now == d.Was {
+				break
+			}
 			if _, checkedOutAs := s.attributes(d.Path); checkedOutAs == "" {
 				d.StoredEncoding = d.Encoding
 			}

@@ -89,6 +89,8 @@ type Entry struct {
 	Path  string // relative to the root, with forward slashes
 	Size  int64
 	Stamp Stamp
+	// listed is what lstat told, even if Stamp is zero. It shows that the path still leads to the same file.
+	listed Stamp
 
 	// Skip is empty if the file can be read, and otherwise a short fixed reason.
 	Skip string

@@ -242,7 +242,7 @@ func (c *child) lstat(dir *directory) (e Entry, ok bool) {
 	case info.stamp.size > MaxFileBytes:
 		e.Size, e.Skip = info.stamp.size, string(tooLarge)
 	default:
-		e.Size, e.Stamp = info.stamp.size, info.stamp
+		e.Size, e.Stamp, e.listed = info.stamp.size, info.stamp, info.stamp
 	}
 	return e, true
 }

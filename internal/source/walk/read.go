@@ -20,7 +20,12 @@ func (r *Root) Read(e Entry) ([]byte, error) {
 	if e.Stamp != (Stamp{}) {
 		return r.readStamped(e.Path, e.Stamp)
 	}
-	// Without a stamp, nothing shows that the path still leads to a visible file.
+	if e.listed != (Stamp{}) {
+		if data, err := r.readStamped(e.Path, e.listed); err == nil {
+			return data, nil
+		}
+	}
+	// Now nothing shows that the path still leads to a visible file.
 	for range readAttempts {
 		current, err := r.stat(e.Path)
 		switch {

@@ -68,14 +68,17 @@ func (s *stager) store(e Entry, staged git.Staged) stored {
 		return stored{TreeItem: git.TreeItem{ID: s.database.BlobID([]byte(filepath.ToSlash(target))),
 			Mode: git.Symlink}}
 	}
+	if e.Stamp == (Stamp{}) {
+		return s.read(e, staged.Item(), onDisk)
+	}
 	key := storeKey{stamp: e.Stamp, staged: staged.Item(),
 		settings: [3]bool{s.hasModes, s.hasSymlinks, s.convertsLines}}
 	key.attributes, key.encoding = s.attributes(e.Path)
 	known, ok := s.last.Load(key)
 	if !ok {
-		known = s.read(e, key, onDisk)
+		known = s.read(e, key.staged, onDisk)
 	}
-	if e.Stamp != (Stamp{}) && known.(stored).ID != "" {
+	if known.(stored).ID != "" {
 		s.next.Store(key, known)
 	}
 	return known.(stored)
@@ -98,7 +101,7 @@ func (s *stager) attributes(name string) (_ git.Attributes, encoding string) {
 	return git.Attributes{Text: cmp.Or(of(textAttr), of(crlfAttr)), EOL: of(eolAttr), Ident: of(identAttr)}, encoding
 }
 
-func (s *stager) read(e Entry, key storeKey, onDisk string) (file stored) {
+func (s *stager) read(e Entry, staged git.TreeItem, onDisk string) (file stored) {
 	data, err := s.root.Read(e)
 	if errors.Is(err, ErrChanged) {
 		data, err = s.root.Read(Entry{Path: e.Path}) // it was saved since the listing: take it as it is now
@@ -107,9 +110,9 @@ func (s *stager) read(e Entry, key storeKey, onDisk string) (file stored) {
 	if err != nil || statErr != nil {
 		return file
 	}
-	switch staged := key.staged.Mode; {
-	case staged == git.Symlink && !s.hasSymlinks, staged.IsFile() && !s.hasModes:
-		file.Mode = staged
+	switch {
+	case staged.Mode == git.Symlink && !s.hasSymlinks, staged.Mode.IsFile() && !s.hasModes:
+		file.Mode = staged.Mode
 	case s.hasModes && info.Mode()&0o100 != 0:
 		file.Mode = git.Executable
 	default:
@@ -117,15 +120,16 @@ func (s *stager) read(e Entry, key storeKey, onDisk string) (file stored) {
 	}
 	// No filter is run, but what Git LFS would store is known.
 	const pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:%x\nsize %d\n"
-	if file.ID = key.staged.ID; s.database.BlobID(data) == file.ID ||
+	if file.ID = staged.ID; s.database.BlobID(data) == file.ID ||
 		s.database.BlobID(fmt.Appendf(nil, pointer, sha256.Sum256(data), len(data))) == file.ID {
 		return file
 	}
-	if key.encoding != "" {
-		data = s.toUTF8(data, key.encoding)
+	attributes, encoding := s.attributes(e.Path)
+	if encoding != "" {
+		data = s.toUTF8(data, encoding)
 	}
 	s.mu.Lock()
-	file.conversion = s.database.Conversion(key.attributes, data, key.staged.ID)
+	file.conversion = s.database.Conversion(attributes, data, staged.ID)
 	s.mu.Unlock()
 	file.ID = s.database.BlobID(file.conversion.Apply(data))
 	return file
