@@ -105,6 +105,10 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 			}
 		}
 	}
+	var within []*segment.Definition
+	if req.report {
+		within = symbol.WithinEach(definitions, f.Lines.Count())
+	}
 	for _, n := range lines {
 		m := match{file: f, line: n, relation: symbol.Use}
 		ofKind := kind == "" || defines[n] && (kind == definitionKind || kind == ledger.Identifier.String())
@@ -115,7 +119,7 @@ func fileOccurrences(ctx context.Context, f *snapshot.File, lines []int, q searc
 			m.relation = symbol.Definition
 		}
 		if req.report {
-			m.within = symbol.Within(definitions, n)
+			m.within = within[n]
 		}
 		found = append(found, m)
 	}

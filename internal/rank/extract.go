@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/bits"
 
+	"resident/internal/base/memory"
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
 	"resident/internal/rank/intent"
@@ -55,6 +56,8 @@ func extract(q *query, files []File) *Features {
 	}
 	segmentRows, passageRows := make([]segmentRow, e.segments), make([]passageRow, passages)
 	firstPass := make([]float32, e.segments)
+	memory.Touch(segmentRows)
+	memory.Touch(passageRows)
 	for i, f := range files {
 		n, m := len(f.Segments), len(f.Passages)
 		e.files[i] = file{File: f, segmentRows: segmentRows[:n], passageRows: passageRows[:m], firstPass: firstPass[:n]}
@@ -102,7 +105,11 @@ func (e *Features) Promise(file, passage int) float32 {
 // noise, always the same, and spares a map of every term on every call.
 type counts []uint16
 
-func newCounts(n int) counts { return make(counts, 4<<bits.Len(uint(n))) }
+func newCounts(n int) counts {
+	c := make(counts, 4<<bits.Len(uint(n)))
+	memory.Touch(c)
+	return c
+}
 
 func (c counts) add(t terms.Term) {
 	if slot := &c[int(t)&(len(c)-1)]; *slot < math.MaxUint16 {
@@ -160,5 +167,9 @@ func (e *Features) rarityOf(t terms.Term) float32 {
 
 // uniqueness falls as more segments define a name, since a use could mean any of them.
 func (e *Features) uniqueness(key terms.Term) float32 {
-	return 1 / float32(math.Sqrt(float64(max(1, e.definers.of(key)))))
+	definers := e.definers.of(key)
+	if definers <= 1 {
+		return 1
+	}
+	return 1 / float32(math.Sqrt(float64(definers)))
 }

@@ -196,21 +196,23 @@ func (f *file) recordLinks(seed ranked, weight float32, wanted bool, linkOf func
 // applyLinks sets the features that say how a file is tied to the seeds.
 func (e *Features) applyLinks(index int32, table *terms.Table, links []link, hits []hit) {
 	f := &e.files[index]
-	linkOf := func(key terms.Term) link {
+	used := func(key terms.Term) float32 {
 		if n := table.Find(key); n >= 0 {
-			return links[n]
+			return log1p(links[n].fromSource+links[n].fromPointers) * e.rarityOf(key)
 		}
-		return link{}
+		return 0
 	}
-	stem := linkOf(f.Stem.Key)
-	f.row.stemUsed = log1p(stem.fromSource+stem.fromPointers) * e.rarityOf(f.Stem.Key)
+	f.row.stemUsed = used(f.Stem.Key)
 	for j := range f.Segments {
 		u, row := &f.Segments[j], &f.segmentRows[j]
-		l, unique := linkOf(u.Title.Key), e.uniqueness(u.Title.Key)
+		row.parentUsed = used(u.Parent.Key)
+		n := table.Find(u.Title.Key)
+		if n < 0 {
+			continue
+		}
+		l, unique := &links[n], e.uniqueness(u.Title.Key)
 		row.called = log1p(l.fromSource) * unique
 		row.calledByTests = log1p(l.fromPointers) * unique
-		owner := linkOf(u.Parent.Key)
-		row.parentUsed = log1p(owner.fromSource+owner.fromPointers) * e.rarityOf(u.Parent.Key)
 		row.namesake = l.title * unique
 		for _, user := range l.files {
 			raise(&row.calledInFile, flag(user.file == index)*user.weight)
@@ -232,7 +234,7 @@ func (e *Features) applyLinks(index int32, table *terms.Table, links []link, hit
 			const typicalLength = 100
 			u, row := &f.Segments[j], &f.segmentRows[j]
 			row.similar += (l.fromSource + l.fromPointers/2) * rarity * rarity * saturation(1, float32(u.Length), typicalLength)
-			if u.Title.Key != key {
+			if l.title > 0 && u.Title.Key != key {
 				raise(&row.calls, l.title*rarity*e.uniqueness(key))
 			}
 		}

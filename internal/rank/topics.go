@@ -144,10 +144,12 @@ func (t *topics) trustRelated(e *Features) {
 	const fluent = 0.55 // the share of the intent in one name that leaves other words nothing to add
 	best := make([]float32, len(e.files)+1)
 	e.eachFile(func(i int, f *file) {
+		if !e.isWanted(f) {
+			return
+		}
 		for _, u := range f.Segments {
-			if inName, _ := t.in(f.partsOf(u.Title)); e.isWanted(f) {
-				raise(&best[i], t.share(topicSet{same: inName.same}))
-			}
+			inName, _ := t.in(f.partsOf(u.Title))
+			raise(&best[i], t.share(topicSet{same: inName.same}))
 		}
 	})
 	t.relatedShare = max(least, most*(1-slices.Max(best)/fluent))
@@ -174,8 +176,9 @@ func (t *topics) of(term terms.Term) topicSet {
 // in returns the topics in a name, and the share of its sub-words that are of any.
 func (t *topics) in(parts []terms.Term) (s topicSet, share float32) {
 	for _, part := range parts {
-		set := t.of(part)
-		s, share = s.with(set), share+max(flag(set.same != 0), t.relatedShare*flag(set.related != 0))/float32(len(parts))
+		if set := t.of(part); set != (topicSet{}) {
+			s, share = s.with(set), share+max(flag(set.same != 0), t.relatedShare*flag(set.related != 0))/float32(len(parts))
+		}
 	}
 	return s, share
 }

@@ -49,18 +49,14 @@ func readTests(_ string, b *body) Claim {
 }
 
 // Check implements [Claim].
-func (all Tests) Check(ctx context.Context, a *Answer) error {
+func (all Tests) Check(_ context.Context, a *Answer) error {
 	tree := runner.NewTree(a.Files())
 	for _, t := range all {
 		f := a.file(t.Path)
 		if f == nil || !runner.Knows(t.Path) {
 			return fmt.Errorf("%s is no file of tests", t.Path)
 		}
-		outline, err := f.Parse(ctx)
-		if err != nil {
-			return err
-		}
-		cases := runner.Cases(f.Path, f.Lines, outline.Definitions)
+		cases := graph.CasesOf(f)
 		i := slices.IndexFunc(cases, func(c runner.Case) bool { return c.Line == t.Line && c.Name == t.Name })
 		if i < 0 || t.Command != tree.One(f, cases[i]) && t.Command != tree.All(f, cases) {
 			return fmt.Errorf("%s: line %d has no test %s that its command runs", t.Path, t.Line, t.Name)

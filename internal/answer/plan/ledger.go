@@ -6,6 +6,7 @@ import (
 
 	"resident/internal/base/parallel"
 	"resident/internal/format"
+	"resident/internal/snapshot"
 )
 
 // LedgerTokens estimates the block of file i with nothing shown, and every atom listed that is not held.
@@ -79,10 +80,15 @@ func (in *Input) sampleLedgerShare() float64 {
 			sampled = append(sampled, i)
 		}
 	}
-	parallel.Do(len(sampled), func(n int) { in.Files[sampled[n]].Ledger() })
+	sizes := make([]int, len(sampled))
+	parallel.Do(len(sampled), func(n int) {
+		f := in.Files[sampled[n]]
+		// The size is kept apart, or every new process would read the atoms of the largest files.
+		sizes[n] = *snapshot.Fact(f.File, "ledger tokens", func() *int { return new(f.Ledger().Tokens()) })
+	})
 	share := 0.0
-	for _, i := range sampled {
-		share += float64(in.Files[i].Ledger().Tokens()) / float64(in.Files[i].Tokens()) / samples
+	for n, i := range sampled {
+		share += float64(sizes[n]) / float64(in.Files[i].Tokens()) / samples
 	}
 	return share
 }

@@ -19,7 +19,7 @@ func Count(text string) int {
 	total := 0
 	for start := 0; start < len(text); {
 		end := pieceEnd(text, start)
-		total += c.count(text, start, end)
+		total += c.count(text[start:end])
 		start = end
 	}
 	return total
@@ -42,7 +42,7 @@ func ByLine(text string) []int32 {
 		lineEnd += len(line)
 		for start < lineEnd {
 			end := pieceEnd(text, start)
-			total += c.count(text, start, end)
+			total += c.count(text[start:end])
 			start = end
 		}
 		totals = append(totals, int32(total))

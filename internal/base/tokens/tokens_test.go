@@ -76,7 +76,7 @@ func TestLongPiecesEqualTiktoken(t *testing.T) {
 	random := rand.New(rand.NewPCG(2, 1))
 	for _, alphabet := range []string{"a", "ab", "etaoinshr", "AB", " ", " \t", "\n ", "-", "-=*#", "中文的是", "😀"} {
 		letters := []rune(alphabet)
-		for _, size := range []int{longBytes, windowBytes, windowBytes + 1, 3*windowBytes + 77} {
+		for _, size := range []int{countMask, windowBytes, windowBytes + 1, 3*windowBytes + 77} {
 			var text strings.Builder
 			for text.Len() < size {
 				text.WriteRune(letters[random.IntN(len(letters))])
@@ -84,7 +84,7 @@ func TestLongPiecesEqualTiktoken(t *testing.T) {
 			checkCount(t, text.String())
 		}
 	}
-	checkCount(t, strings.Repeat("\xff\x01", longBytes/2))
+	checkCount(t, strings.Repeat("\xff\x01", countMask))
 }
 
 // Windows far narrower than the real ones make seams fail, which must be noticed.

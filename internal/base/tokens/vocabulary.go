@@ -118,12 +118,20 @@ func (v *vocabulary) add(lines []byte) error {
 
 func (v *vocabulary) index() {
 	memory.Touch(v.table[:])
-	for rank := range uint32(len(v.spans)) {
-		slot, tag := locate(maphash.Bytes(v.seed, v.token(rank)))
-		for v.table[slot] != 0 {
-			slot = (slot + 1) % tableSlots
+	// With a batch hashed first, the processor can wait for many slots at once.
+	var hashes [256]uint64
+	for first := 0; first < len(v.spans); first += len(hashes) {
+		batch := hashes[:min(len(hashes), len(v.spans)-first)]
+		for i := range batch {
+			batch[i] = maphash.Bytes(v.seed, v.token(uint32(first+i)))
 		}
-		v.table[slot] = tag | (rank + 1)
+		for i, hash := range batch {
+			slot, tag := locate(hash)
+			for v.table[slot] != 0 {
+				slot = (slot + 1) % tableSlots
+			}
+			v.table[slot] = tag | uint32(first+i+1)
+		}
 	}
 }
 

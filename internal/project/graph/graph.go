@@ -12,6 +12,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"resident/internal/base/lazy"
 	"resident/internal/project/history"
@@ -26,6 +27,7 @@ import (
 type Graph struct {
 	// files are the project's own, in order of path: nothing vendored, generated or skipped.
 	files   []*snapshot.File
+	code    func() []*snapshot.File
 	byPath  map[string]*snapshot.File
 	folders runner.Tree
 	symbols *symbol.Resolver
@@ -37,12 +39,15 @@ type Graph struct {
 	err error
 
 	holders  map[string][]holder
+	held     map[wordIn]bool
 	imported map[*snapshot.File][]imports.Import
 	layouts  map[*snapshot.File]*layout
 	defined  map[string][]Node
 	routes   []*Route // nil until they are needed
 	// routesOn has the routes whose declarations hold each line; see [declaration.holds].
 	routesOn map[place][]*Route
+	// routesBy has the indexes of the routes, by their [route.URL.Key].
+	routesBy map[string][]int
 }
 
 // New returns the graph of some files, given their resolver. The history may be nil.
@@ -51,8 +56,10 @@ func New(files []*snapshot.File, symbols *symbol.Resolver, h *history.History) *
 		byPath: map[string]*snapshot.File{}, folders: runner.NewTree(files),
 		symbols: symbols, imports: symbols.Imports(), history: cmp.Or(h, &history.History{}),
 		holders: map[string][]holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
-		layouts: map[*snapshot.File]*layout{}, routesOn: map[place][]*Route{},
+		layouts: map[*snapshot.File]*layout{}, routesOn: map[place][]*Route{}, held: map[wordIn]bool{},
+		routesBy: map[string][]int{},
 	}
+	g.code = sync.OnceValue(g.findCode)
 	files = slices.Clone(files)
 	slices.SortFunc(files, func(a, b *snapshot.File) int { return cmp.Compare(a.Path, b.Path) })
 	for _, f := range files {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"resident/internal/base/lines"
-	"resident/internal/project/runner"
 	"resident/internal/snapshot"
 	"resident/segment"
 )
@@ -106,15 +105,15 @@ func (g *Graph) reach(subjects []Subject) map[*snapshot.File][]hit {
 		share := s.weight / math.Sqrt(float64(max(1, len(users))))
 		var f *snapshot.File
 		var inTest bool
-		var cases []runner.Case
+		var tests *suite
 		for _, l := range links {
 			if l.From.File != f { // a file's links mostly come together
-				f, inTest, cases = l.From.File, isTest(l.From.File), nil
+				f, inTest, tests = l.From.File, isTest(l.From.File), nil
 				if holdsTests(f) {
-					cases = g.cases(f)
+					tests = suiteOf(f)
 				}
 			}
-			weight, inCase := share*l.chance, caseAt(cases, l.Line) >= 0
+			weight, inCase := share*l.chance, tests.caseAt(l.Line) >= 0
 			if weight > 0 && (inCase || inTest) {
 				d := l.From.Definition
 				shared := d.Kind != segment.Function || strings.HasPrefix(strings.ToLower(d.Name), "set")

@@ -14,8 +14,14 @@ func requestsIn(f *snapshot.File) *route.Requests {
 
 // routesFor returns the routes that a request for a URL would best fit. The method may be empty.
 func (g *Graph) routesFor(method, url string) (routes []*Route, sure bool) {
-	request, best := route.ParseRequest(url), route.Fit(1)
-	for _, r := range g.allRoutes() {
+	request, best, all := route.ParseRequest(url), route.Fit(1), g.allRoutes()
+	var candidates []int
+	for _, key := range request.Keys() {
+		candidates = append(candidates, g.routesBy[key]...)
+	}
+	slices.Sort(candidates)
+	for _, i := range slices.Compact(candidates) {
+		r := all[i]
 		switch fit := r.url.Fit(request); {
 		case !r.serves(method):
 		case fit > best:

@@ -102,6 +102,7 @@ func (g *Graph) allRoutes() []*Route {
 			if d.Name != "" {
 				r.name = p.name
 			}
+			g.routesBy[r.url.Key()] = append(g.routesBy[r.url.Key()], len(g.routes))
 			g.routes = append(g.routes, r)
 			for at := (place{d.file, d.Start}); d.holds(at.line); at.line++ {
 				g.routesOn[at] = append(g.routesOn[at], r)

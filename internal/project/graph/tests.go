@@ -121,13 +121,39 @@ func (g *Graph) TestsOf(ctx context.Context, subjects []Subject, files int) (Tes
 	return tests, g.err
 }
 
-func (g *Graph) cases(f *snapshot.File) []runner.Case {
-	return *snapshot.Fact(f, "cases", func() *[]runner.Case { return new(runner.Cases(f.Path, f.Lines, outlineOf(f))) })
+// A suite is the tests of a file.
+type suite struct {
+	cases []runner.Case
+	// around has, for each line, one more than the index of the innermost test around it.
+	around []int32
+}
+
+func suiteOf(f *snapshot.File) *suite {
+	return snapshot.Fact(f, "suite", func() *suite {
+		s := &suite{runner.Cases(f.Path, f.Lines, outlineOf(f)), make([]int32, f.Lines.Count()+1)}
+		for i, c := range s.cases {
+			for line := c.Start; line <= c.End; line++ {
+				s.around[line] = int32(i + 1)
+			}
+		}
+		return s
+	})
+}
+
+// CasesOf returns the tests of a file, which must not be changed.
+func CasesOf(f *snapshot.File) []runner.Case { return suiteOf(f).cases }
+
+// caseAt returns the index of the innermost test around a line, or -1. The suite may be nil.
+func (s *suite) caseAt(line int) int {
+	if s == nil {
+		return -1
+	}
+	return int(s.around[line]) - 1
 }
 
 // list returns the entries for a file: those of its tests that reach the code if they are few, or else one for all.
 func (g *Graph) list(c *candidate) (tests []Test) {
-	cases := g.cases(c.File)
+	all, cases := suiteOf(c.File), CasesOf(c.File)
 	entry := func(i int, why string) Test {
 		return Test{Path: c.Path, Line: cases[i].Line, End: cases[i].End, Name: strings.Clone(cases[i].Name),
 			Why: strings.Clone(strings.Join(strings.Fields(why), " "))}
@@ -135,13 +161,14 @@ func (g *Graph) list(c *candidate) (tests []Test) {
 	slices.SortStableFunc(c.hits, func(a, b hit) int { return cmp.Compare(b.weight, a.weight) })
 	whole := c.changed || !c.isTraced() // its tests may reach the code unseen
 	var reached []int
+	isReached := make([]bool, len(cases))
 	for _, h := range c.hits {
-		switch i := caseAt(cases, h.line); {
-		case h.weight < c.hits[0].weight*leastChance || slices.Contains(reached, i):
+		switch i := all.caseAt(h.line); {
+		case h.weight < c.hits[0].weight*leastChance || i >= 0 && isReached[i]:
 		case i < 0:
 			whole = whole || h.shared
 		default:
-			reached, tests = append(reached, i), append(tests, entry(i, h.why()))
+			isReached[i], reached, tests = true, append(reached, i), append(tests, entry(i, h.why()))
 		}
 	}
 	switch {
@@ -161,14 +188,4 @@ func (g *Graph) list(c *candidate) (tests []Test) {
 	}
 	tests[0].Command = g.folders.All(c.File, cases)
 	return tests[:1]
-}
-
-// caseAt returns the index of the innermost test around a line, or -1.
-func caseAt(cases []runner.Case, line int) int {
-	for i, c := range slices.Backward(cases) {
-		if c.Start <= line && line <= c.End {
-			return i
-		}
-	}
-	return -1
 }

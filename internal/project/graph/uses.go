@@ -31,15 +31,27 @@ var (
 
 func isTemplate(f *snapshot.File) bool { return filetype.LayerOf(f.Path) == filetype.Template }
 
+// findCode returns the files of code and the templates.
+func (g *Graph) findCode() []*snapshot.File {
+	code := slices.Clone(g.files)
+	parallel.Batches(len(code), func(i int) {
+		if f := code[i]; filetype.ByPath(f.Path).Kind != filetype.Code && !isTemplate(f) {
+			code[i] = nil
+		}
+	})
+	return slices.DeleteFunc(code, func(f *snapshot.File) bool { return f == nil })
+}
+
 func (g *Graph) holding(word string) []holder {
 	holders, ok := g.holders[word]
 	if ok || word == "" {
 		return holders
 	}
-	q, found := search.Word(word), make([][]int, len(g.files))
-	parallel.Batches(len(found), func(i int) { found[i] = g.files[i].Matches(q) })
-	for i, f := range g.files {
-		if found[i] != nil && (filetype.ByPath(f.Path).Kind == filetype.Code || isTemplate(f)) {
+	q, code := search.Word(word), g.code()
+	found := make([][]int, len(code))
+	parallel.Batches(len(found), func(i int) { found[i] = code[i].Matches(q) })
+	for i, f := range code {
+		if found[i] != nil {
 			holders = append(holders, holder{f, found[i]})
 		}
 	}
@@ -137,13 +149,26 @@ func (g *Graph) chance(f *snapshot.File, n Node) float64 {
 	if isPlain(d) && d.Parent != "" {
 		chance *= plainFactor
 	}
-	if g.sees(f, n.File) || d.Parent != "" && f.Matches(search.Word(lastName(d.Parent))) != nil {
+	if g.sees(f, n.File) || d.Parent != "" && g.holds(f, lastName(d.Parent)) {
 		return chance
 	}
 	if isPlain(d) {
 		return 0
 	}
 	return farChance / float64(max(1, len(g.named(d.Name))))
+}
+
+func (g *Graph) holds(f *snapshot.File, word string) bool {
+	key := wordIn{f, word}
+	if _, known := g.held[key]; !known {
+		g.held[key] = f.Matches(search.Word(word)) != nil
+	}
+	return g.held[key]
+}
+
+type wordIn struct {
+	file *snapshot.File
+	word string
 }
 
 func isPlain(d segment.Definition) bool {
@@ -169,6 +194,9 @@ func (g *Graph) sees(f, other *snapshot.File) bool {
 		return true
 	}
 	return slices.ContainsFunc(g.importsOf(f), func(i imports.Import) bool {
+		if folder != "." && !strings.HasPrefix(i.Path, folder) {
+			return false
+		}
 		isFront := path.Dir(i.Path) == folder && stemOf(i.Path) == path.Base(folder) // as index.js is
 		return i.Path == other.Path || i.Path == folder+"/" || isFront
 	})

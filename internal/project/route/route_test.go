@@ -1,7 +1,9 @@
 package route
 
 import (
+	"math/rand/v2"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -71,4 +73,30 @@ func FuzzRead(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestARequestHasTheKeyOfEveryRouteThatItFits(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 1))
+	draw := func(parts ...string) (path string) {
+		for range random.IntN(5) {
+			path += "/" + parts[random.IntN(len(parts))]
+		}
+		return path
+	}
+	keyed := 0
+	for range 20_000 {
+		route := draw("a", "b", "b.json", ":id", "a:id", "{id?}", "*rest", "${prefix}")
+		request := draw("a", "b", "b.json", "ab", "${id}")
+		r, q := ParseRoute(route, random.IntN(2) == 0), ParseRequest(request)
+		if r.Fit(q) == 0 {
+			continue
+		}
+		if !slices.Contains(q.Keys(), r.Key()) {
+			t.Fatalf("%s fits %s, but lacks its key %q", request, route, r.Key())
+		}
+		keyed += min(1, len(r.Key()))
+	}
+	if keyed < 100 {
+		t.Errorf("only %d routes that fit had a key", keyed)
+	}
 }

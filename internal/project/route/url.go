@@ -96,6 +96,31 @@ func (u URL) Word() string {
 	return ""
 }
 
+// Key returns, for a route, what is among the [URL.Keys] of every request that fits it.
+func (u URL) Key() (key string) {
+	mayHaveEnded := false
+	for _, p := range u.parts {
+		switch {
+		case p.parameter:
+			mayHaveEnded = mayHaveEnded || p.rest || p.optional
+		case mayHaveEnded:
+			return ""
+		default:
+			key = strings.TrimSuffix(p.text, ".json")
+		}
+	}
+	return key
+}
+
+// Keys returns "" and the words of a request.
+func (u URL) Keys() []string {
+	keys := []string{""}
+	for _, p := range u.parts {
+		keys = append(keys, p.text)
+	}
+	return keys
+}
+
 // A Fit says how well a request fits a route. Of several routes, the greatest fit is the one that is meant.
 type Fit int
 

@@ -86,7 +86,8 @@ var buildTag = lazy.Regexp(`(?m)^//go:build (\w+)\s*$`)
 func goTest(t *target) []string {
 	const mostNames = 12 // past which the whole package is the shorter command
 	command := []string{"go", "test"}
-	if m := buildTag().FindStringSubmatch(t.file.Text); m != nil {
+	head, _, _ := strings.Cut(t.file.Text, "\npackage ") // Go takes no constraint after that
+	if m := buildTag().FindStringSubmatch(head); m != nil {
 		command = append(command, "-tags", m[1])
 	}
 	command = append(command, strings.TrimSuffix("./"+path.Dir(t.path()), "/."))

@@ -3,6 +3,8 @@ package secrets
 import (
 	"strings"
 	"sync"
+
+	"resident/internal/base/memory"
 )
 
 // A keyword is lower-case text whose presence starts a closer look.
@@ -105,6 +107,7 @@ func newAutomaton(list []*keyword) *automaton {
 		}
 	}
 	a.next, a.ends = make([]uint16, size*classes), make([][]*keyword, 1, size)
+	memory.Touch(a.next)
 	for _, k := range list {
 		state := 0
 		for _, c := range []byte(k.text) {
