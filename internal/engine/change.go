@@ -45,7 +45,7 @@ var intentWord = lazy.Regexp(`[\pL\pN_]+`)
 
 // readChange makes the change from a request's base to the tree part of an input.
 func (e *Engine) readChange(ctx context.Context, at place, base string, in *Input) error {
-	compared, err := at.root.Compare(ctx, at.folder, strings.TrimSpace(base), func(path string) bool {
+	compared, err := at.root.Compare(ctx, at.folder, in.Listed(), strings.TrimSpace(base), func(path string) bool {
 		return in.Covers(path) && e.visible[at.root].Admits(path)
 	}, &e.blobs, view.ToUTF8)
 	if ctx.Err() != nil {

@@ -21,6 +21,8 @@ var ErrTooManyFiles = fmt.Errorf("over the limit of %s files: name a smaller fol
 type scope struct {
 	folder string
 	filter Filter
+	// listed is the folder before the filter.
+	listed []walk.Entry
 	// unentered may hold files that the filter would pick: links, and folders that were not listed.
 	unentered []walk.Entry
 	// damages is the cache's count before they were read. It keeps a build from joining one of damaged files.
@@ -32,6 +34,9 @@ type scope struct {
 
 // Folder returns the folder that was listed, which is "." for the root.
 func (s scope) Folder() string { return s.folder }
+
+// Listed returns the entries under that folder, whatever the filter says. They must not be changed.
+func (s scope) Listed() []walk.Entry { return s.listed }
 
 // Covers reports whether a file at this path would have been listed.
 func (s scope) Covers(path string) bool {
@@ -47,8 +52,8 @@ func (s scope) Unentered() []walk.Entry { return s.unentered }
 // A selection is a tree's entries as a call divides them.
 type selection struct {
 	scope
-	listed, admitted []walk.Entry
-	filtered         int
+	admitted []walk.Entry
+	filtered int
 }
 
 // choose lists a call's folder, and applies its filter.
@@ -61,7 +66,7 @@ func choose(ctx context.Context, tree Tree, o Options, limit int) (*selection, e
 	if listed, err = withNamedWorktrees(ctx, tree, listed, filter); err != nil {
 		return nil, err
 	}
-	s := &selection{scope: scope{folder: o.Folder, filter: filter.on(pathsOf(listed))}, listed: listed, admitted: listed}
+	s := &selection{scope: scope{folder: o.Folder, filter: filter.on(pathsOf(listed)), listed: listed}, admitted: listed}
 	leftOut := make([]bool, len(listed))
 	for i, e := range listed {
 		admitted := s.filter.Admits(e.Path)

@@ -158,6 +158,13 @@ func (s *Snapshot) Files() []*File {
 	return append(files, s.Skipped...)
 }
 
+// InPathOrder returns a sorted copy of some files. It is quickest for a few sorted runs, as [Snapshot.Files] gives.
+func InPathOrder(files []*File) []*File {
+	sorted := slices.Clone(files)
+	slices.SortStableFunc(sorted, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	return sorted
+}
+
 // Find returns the resident file with a path, or nil.
 func (s *Snapshot) Find(path string) *Analysed {
 	i, found := slices.BinarySearchFunc(s.Resident, path, func(f *Analysed, path string) int { return cmp.Compare(f.Path, path) })

@@ -107,7 +107,7 @@ func (t *tree) names() (names []string) {
 func New(s *snapshot.Snapshot, folder string) *Survey {
 	t := newTree(s, folder)
 	resolver := imports.NewResolver(s.Files())
-	t.findManifests(resolver.Manifests())
+	t.findManifests(resolver.Manifests().All)
 	t.resolveImports(resolver)
 	v := &Survey{Folder: folder, tree: t, Weights: make([]float64, len(s.Resident))}
 	entries := t.entryPoints()

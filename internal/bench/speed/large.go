@@ -19,8 +19,7 @@ const largeSampling = 100 * time.Millisecond
 func (c *comparison) measureLarge(folder string) error {
 	tree := filepath.Join(c.scratch, "large")
 	defer os.RemoveAll(tree) //nolint:errcheck // only a copy
-	// Git need only know the paths, and hashing the files would take a minute.
-	if err := copyTree(folder, tree, 1, "--intent-to-add"); err != nil {
+	if err := cloneOrCopy(folder, tree); err != nil {
 		return err
 	}
 	fmt.Printf("%s, as a large tree\n", filepath.Base(folder))
@@ -36,7 +35,7 @@ func (c *comparison) measureLarge(folder string) error {
 	rg := command(tree, "rg", "-nwi", "-e", c.word, ".")
 	first := func() (time.Duration, error) {
 		began := time.Now()
-		s, err := start(tree, c.resident, "serve", "--coverage", "graded")
+		s, err := start(tree, c.resident, "serve")
 		if err != nil {
 			return 0, err
 		}

@@ -24,7 +24,7 @@ func cloneOrCopy(from, to string) error {
 }
 
 // copyTree makes a git work tree at to that holds the files of from, or several copies of them.
-func copyTree(from, to string, copies int, addFlags ...string) error {
+func copyTree(from, to string, copies int) error {
 	root, err := walk.Open(from)
 	if err != nil {
 		return err
@@ -58,13 +58,14 @@ func copyTree(from, to string, copies int, addFlags ...string) error {
 	if _, err := command(to, "git", "init", "--quiet")(); err != nil {
 		return err
 	}
-	_, err = command(to, append([]string{"git", "add", "--all", "--force"}, addFlags...)...)()
+	// Git need only know the paths, and hashing the files of a large tree would take a minute.
+	_, err = command(to, "git", "add", "--all", "--force", "--intent-to-add")()
 	return err
 }
 
 func (c *comparison) report(tree string) (engine.Report, error) {
 	var r engine.Report
-	out, err := exec.Command(c.resident, "scan", tree, "--coverage", "graded", "--json", "-i", c.intent).Output()
+	out, err := exec.Command(c.resident, "scan", tree, "--json", "-i", c.intent).Output()
 	if err != nil {
 		return r, fmt.Errorf("scan: %w", err)
 	}

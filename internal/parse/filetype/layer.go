@@ -51,11 +51,17 @@ func LayerOf(name string) Layer {
 	case templateExtensions.Has(ext), strings.HasSuffix(name, ".blade.php"), strings.HasSuffix(name, ".component.html"),
 		ext == ".html" && slices.ContainsFunc(strings.Split(name, "/"), templateFolders.Has):
 		return Template
-	case strings.ContainsAny(name, "0123456789") && migrationPath().MatchString(name):
+	case mayBeMigration(name) && migrationPath().MatchString(name):
 		return Migration
 	case schemaExtensions.Has(ext),
 		(strings.Contains(name, "schema.") || ext == ".sql") && schemaName().MatchString(name):
 		return Schema
 	}
 	return NoLayer
+}
+
+// mayBeMigration spares nearly every path the pattern.
+func mayBeMigration(name string) bool {
+	return strings.Contains(name, "migrat") || strings.Contains(name, "alembic/") ||
+		strings.HasSuffix(name, ".sql") || strings.HasSuffix(name, ".xml")
 }

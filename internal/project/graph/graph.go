@@ -9,7 +9,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"slices"
 	"sort"
 	"strings"
 	"sync"
@@ -53,16 +52,14 @@ type Graph struct {
 // New returns the graph of some files, given their resolver. The history may be nil.
 func New(files []*snapshot.File, symbols *symbol.Resolver, h *history.History) *Graph {
 	g := &Graph{
-		byPath: map[string]*snapshot.File{}, folders: runner.NewTree(files),
+		byPath: make(map[string]*snapshot.File, len(files)), folders: runner.NewTree(files),
 		symbols: symbols, imports: symbols.Imports(), history: cmp.Or(h, &history.History{}),
 		holders: map[string][]holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
 		layouts: map[*snapshot.File]*layout{}, routesOn: map[place][]*Route{}, held: map[wordIn]bool{},
 		routesBy: map[string][]int{},
 	}
 	g.code = sync.OnceValue(g.findCode)
-	files = slices.Clone(files)
-	slices.SortFunc(files, func(a, b *snapshot.File) int { return cmp.Compare(a.Path, b.Path) })
-	for _, f := range files {
+	for _, f := range snapshot.InPathOrder(files) {
 		g.byPath[f.Path] = f
 		if f.Readable && f.Skip == "" {
 			g.files = append(g.files, f)
@@ -119,13 +116,14 @@ type Link struct {
 	chance float64
 }
 
-// into returns the links that lead to a node. Unless exact, none of the uses is sure, but no file is parsed for them.
+// into returns the links that lead to a node. Unless exact, none of the uses is sure and
+// those of a very common name are not all there, but no file is parsed for them.
 func (g *Graph) into(n Node, exact bool) []Link {
 	switch {
 	case n.Route != nil:
 		return g.requests(n)
 	case n.Definition.Name == "":
-		return g.fileUses(n)
+		return g.fileUses(n, exact)
 	}
 	return append(g.served(n), g.uses(n, exact)...)
 }

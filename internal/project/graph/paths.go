@@ -11,6 +11,7 @@ import (
 	"resident/internal/base/word"
 	"resident/internal/base/wordset"
 	"resident/internal/project/symbol"
+	"resident/internal/snapshot"
 	"resident/segment"
 )
 
@@ -21,6 +22,8 @@ const (
 	mostClientDepth = 2
 	// mostWidth is how many of one node's neighbours are followed, and mostNodes how many in all.
 	mostWidth, mostNodes = 25, 150
+	// mostCallerBytes is how much source may be resolved for the callers of callers, which takes some seconds.
+	mostCallerBytes = 24 << 20
 )
 
 // PathsCaveat goes with every call path, and NoCallers with one that has only minor steps.
@@ -44,17 +47,40 @@ type Step struct {
 // comes after the one that it leads to, as in an outline. It fails only when ctx is done.
 func (g *Graph) Callers(ctx context.Context, n Node) ([]Step, error) {
 	g.ctx = ctx
-	return g.walk(n, mostCallerDepth, g.callers, func(l Link) Node { return l.From })
+	return g.walk(n, mostCallerDepth, g.callers, func(l Link) Node { return l.From }, g.within(mostCallerBytes))
+}
+
+// within returns what admits nodes for as long as the files that hold their names come to so many bytes.
+func (g *Graph) within(bytes int) func(Node) bool {
+	counted := map[*snapshot.File]bool{}
+	return func(n Node) bool {
+		holders, size := g.holding(n.Definition.Name), 0
+		for _, h := range holders {
+			if !counted[h.File] {
+				size += len(h.Text)
+			}
+		}
+		if size > bytes {
+			return false
+		}
+		for _, h := range holders {
+			counted[h.File] = true
+		}
+		bytes -= size
+		return true
+	}
 }
 
 // Callees is [Graph.Callers] in the other direction: from a route or a definition to what it calls.
 func (g *Graph) Callees(ctx context.Context, n Node) ([]Step, error) {
 	g.ctx = ctx
-	return g.walk(n, mostCalleeDepth, g.callees, func(l Link) Node { return l.To })
+	return g.walk(n, mostCalleeDepth, g.callees, func(l Link) Node { return l.To }, func(Node) bool { return true })
 }
 
 // walk goes breadth first, so that a node is followed where it is nearest to the start.
-func (g *Graph) walk(start Node, mostDepth int, links func(Node) []Link, far func(Link) Node) ([]Step, error) {
+func (g *Graph) walk(
+	start Node, mostDepth int, links func(Node) []Link, far func(Link) Node, admits func(Node) bool,
+) ([]Step, error) {
 	type branch struct {
 		Step
 		children []*branch
@@ -85,6 +111,8 @@ func (g *Graph) walk(start Node, mostDepth int, links func(Node) []Link, far fun
 			case child.Minor || seen[n] || last[n] != j || n == Node{File: n.File}:
 			case width == mostWidth || len(queue) == mostNodes:
 				child.Cut = "width"
+			case !admits(n):
+				child.Cut, width = "width", width+1
 			default:
 				queue, seen[n], width = append(queue, child), true, width+1
 			}

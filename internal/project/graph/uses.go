@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -56,7 +57,6 @@ func (g *Graph) holding(word string) []holder {
 		}
 	}
 	g.holders[word] = holders
-	g.readImports(holders)
 	return holders
 }
 
@@ -104,7 +104,7 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 		}
 	}
 	if !exact {
-		for _, h := range g.holding(n.Definition.Name) {
+		for _, h := range g.users(n.Definition.Name, n.File, exact, mayCall) {
 			if chance := chanceIn(h.File); chance >= leastChance {
 				for _, line := range h.lines {
 					add(h.File, line, chance, false)
@@ -143,7 +143,7 @@ func (g *Graph) chance(f *snapshot.File, n Node) float64 {
 	if f == n.File {
 		return chance
 	}
-	if familyOf(f) != familyOf(n.File) && (!isTemplate(f) || filetype.ByPath(f.Path).Kind == filetype.Code) {
+	if !mayCall(f, n.File) {
 		return 0
 	}
 	if isPlain(d) && d.Parent != "" {
@@ -173,6 +173,11 @@ type wordIn struct {
 
 func isPlain(d segment.Definition) bool {
 	return len(search.Parts(d.Name)) < 2 && d.Kind != segment.Type
+}
+
+// mayCall reports whether a file is in the same family of languages as another, or is a template.
+func mayCall(f, other *snapshot.File) bool {
+	return familyOf(f) == familyOf(other) || filetype.ByPath(f.Path).Kind != filetype.Code && isTemplate(f)
 }
 
 // familyOf is equal for files whose code can call each other's.
@@ -209,14 +214,29 @@ func (g *Graph) importsOf(f *snapshot.File) []imports.Import {
 	return g.imported[f]
 }
 
-// readImports does on every core what [Graph.importsOf] is about to be asked.
-func (g *Graph) readImports(holders []holder) {
-	unread := slices.DeleteFunc(slices.Clone(holders), func(h holder) bool { _, known := g.imported[h.File]; return known })
-	all := make([][]imports.Import, len(unread))
-	parallel.Do(len(all), func(i int) { all[i] = g.imports.Of(unread[i].File) })
-	for i, h := range unread {
-		g.imported[h.File] = all[i]
+// mostHolders bounds the files whose imports are resolved to tell what they mean by one word.
+const mostHolders = 2000
+
+// users returns the holders of a word that may use a file: unless exact, of too many those nearest to it by path.
+// It does on every core what [Graph.importsOf] is about to be asked of them.
+func (g *Graph) users(word string, to *snapshot.File, exact bool, mayUse func(f, other *snapshot.File) bool) []holder {
+	holders := slices.DeleteFunc(slices.Clone(g.holding(word)), func(h holder) bool { return !mayUse(h.File, to) })
+	if !exact && len(holders) > mostHolders {
+		at, _ := slices.BinarySearchFunc(holders, to.Path, func(h holder, path string) int { return cmp.Compare(h.Path, path) })
+		holders = holders[min(max(0, at-mostHolders/2), len(holders)-mostHolders):][:mostHolders]
 	}
+	var unread []*snapshot.File
+	for _, h := range holders {
+		if _, known := g.imported[h.File]; !known {
+			unread = append(unread, h.File)
+		}
+	}
+	all := make([][]imports.Import, len(unread))
+	g.failed(parallel.Each(g.ctx, len(all), nil, func(i int) error { all[i] = g.imports.Of(unread[i]); return nil }))
+	for i, f := range unread {
+		g.imported[f] = all[i]
+	}
+	return holders
 }
 
 // named returns the definitions of a name, by the files' outlines.
@@ -262,13 +282,13 @@ func (g *Graph) meant(f *snapshot.File, line int, name string) (nodes []Node, su
 }
 
 // fileUses returns the links from the code that imports a file or, if it is a template, renders it.
-func (g *Graph) fileUses(n Node) (links []Link) {
+func (g *Graph) fileUses(n Node, exact bool) (links []Link) {
 	stem := strings.TrimPrefix(stemOf(n.File.Path), "_") // as a Rails partial is rendered
 	folder := path.Base(path.Dir(n.File.Path))
-	for _, h := range g.holding(stem) {
+	for _, h := range g.users(stem, n.File, exact, func(f, other *snapshot.File) bool { return f != other }) {
 		imported := familyOf(h.File) != "go" && path.Dir(h.Path) != path.Dir(n.File.Path) && g.sees(h.File, n.File) ||
 			slices.ContainsFunc(g.importsOf(h.File), func(i imports.Import) bool { return i.Path == n.File.Path })
-		if h.File == n.File || !imported && !isTemplate(n.File) {
+		if !imported && !isTemplate(n.File) {
 			continue
 		}
 		for _, line := range h.lines {

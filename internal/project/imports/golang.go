@@ -34,21 +34,25 @@ func IsStandardGo(module string) bool {
 func (r *Resolver) goPackage(from, name string) Target {
 	all := r.Manifests().In(manifest.Go)
 	var own, work *manifest.Manifest
-	for _, m := range slices.Backward(all.Above(from)) {
+	for _, m := range slices.Backward(r.Manifests().Above(from).In(manifest.Go)) {
 		if path.Base(m.Path) == "go.work" {
 			work = m
 		} else {
 			own = m
 		}
 	}
-	main := manifest.Set{own}
-	switch {
-	case own == nil:
-		main = nil
-	case work != nil && work.HasMember(own.Dir):
-		main = slices.DeleteFunc(slices.Clone(all), func(m *manifest.Manifest) bool { return m != work && !work.HasMember(m.Dir) })
-	}
-	if found := r.inGoModules(main, name); found != nil {
+	inAny := remember(&r.goModules, nil, func() goFolders { return foldersOf(all) })
+	inBuild := remember(&r.goModules, [2]*manifest.Manifest{own, work}, func() goFolders {
+		switch {
+		case own == nil:
+			return nil
+		case work == nil || !work.HasMember(own.Dir):
+			return foldersOf(manifest.Set{own})
+		}
+		isApart := func(m *manifest.Manifest) bool { return m != work && !work.HasMember(m.Dir) }
+		return foldersOf(slices.DeleteFunc(slices.Clone(all), isApart))
+	})
+	if found := r.inGoModules(inBuild, name); found != nil {
 		return sure(found)
 	}
 	for _, dir := range Ancestors(path.Dir(from)) {
@@ -60,13 +64,16 @@ func (r *Resolver) goPackage(from, name string) Target {
 	if own != nil {
 		for required, replacement := range own.Dependencies {
 			module, _, isReplaced := strings.Cut(replacement, "@")
-			if rest, ok := within(name, required); ok && isReplaced && r.inGoModules(all, path.Join(module, rest)) != nil {
+			if !isReplaced {
+				continue
+			}
+			if rest, ok := within(name, required); ok && r.inGoModules(inAny, path.Join(module, rest)) != nil {
 				name = path.Join(module, rest)
 				break
 			}
 		}
 	}
-	if found := r.inGoModules(all, name); found != nil {
+	if found := r.inGoModules(inAny, name); found != nil {
 		return Target{Paths: found}
 	}
 	switch isOurs := func(m *manifest.Manifest) bool { _, ok := within(name, m.Name); return ok }; {
@@ -90,9 +97,11 @@ func (r *Resolver) isGoPath(name string) bool {
 	return rest != "" && r.goFolder(rest) != nil
 }
 
-// inGoModules looks for a package in some modules, and in the folders by which they replace others.
-func (r *Resolver) inGoModules(modules manifest.Set, name string) (found []string) {
-	folders := map[string][]string{}
+// goFolders says where some modules are, and the folders by which they replace others.
+type goFolders map[string][]string
+
+func foldersOf(modules manifest.Set) goFolders {
+	folders := goFolders{}
 	for _, m := range modules {
 		folders[m.Name] = append(folders[m.Name], m.Dir)
 		for replaced, dirs := range m.Folders {
@@ -104,6 +113,10 @@ func (r *Resolver) inGoModules(modules manifest.Set, name string) (found []strin
 			maps.Copy(folders, m.Folders)
 		}
 	}
+	return folders
+}
+
+func (r *Resolver) inGoModules(folders goFolders, name string) (found []string) {
 	// The longest module path that has the package wins.
 	for module := name; module != "." && module != "/" && found == nil; module = path.Dir(module) {
 		for _, dir := range folders[module] {

@@ -103,40 +103,47 @@ func (h *Header) Holds(line int) bool {
 // A Resolver resolves the imports of one state of a tree. It is safe for concurrent use.
 type Resolver struct {
 	// Manifests returns those of the tree.
-	Manifests func() manifest.Set
+	Manifests func() *manifest.Tree
 
 	files []*snapshot.File // in order of path
 	// byStem lists the files by their name up to its first dot, and the folders by their name.
 	byStem     func() map[string][]string
 	namespaces func() map[string][]string
 	resolved   sync.Map // a Target for each file and module
+	roots      sync.Map // what [Resolver.rootsOf] gave for each name
+	goModules  sync.Map // the folders of each main module's build, and under nil of all modules
 	tsconfigs  sync.Map // the configurations of each folder
 	covering   sync.Map // and of each file
 }
 
 // NewResolver returns a resolver for the files of a tree. It reads nothing until it is asked.
 func NewResolver(files []*snapshot.File) *Resolver {
-	r := &Resolver{files: slices.Clone(files)}
-	slices.SortFunc(r.files, func(a, b *snapshot.File) int { return cmp.Compare(a.Path, b.Path) })
-	r.Manifests = sync.OnceValue(func() manifest.Set { return manifest.Read(r.files) })
+	r := &Resolver{files: snapshot.InPathOrder(files)}
+	r.Manifests = sync.OnceValue(func() *manifest.Tree { return manifest.Read(r.files) })
 	r.byStem, r.namespaces = sync.OnceValue(r.indexStems), sync.OnceValue(r.indexNamespaces)
 	return r
 }
 
 // Resolve returns what a module's name means in the file at a path. The result must not be changed.
 func (r *Resolver) Resolve(from, module string) Target {
-	key := [2]string{from, module}
-	if t, ok := r.resolved.Load(key); ok {
-		return t.(Target)
+	return remember(&r.resolved, [2]string{from, module}, func() Target {
+		typ := filetype.ByPath(from)
+		if f := r.file(from); f != nil {
+			typ = typeOf(f)
+		}
+		t := languageOf(typ.Name).resolve(r, from, module)
+		t.Paths = slices.Compact(slices.Sorted(slices.Values(t.Paths)))
+		return t
+	})
+}
+
+// remember returns what a map has for a key, which it works out the first time.
+func remember[T any](known *sync.Map, key any, work func() T) T {
+	value, ok := known.Load(key)
+	if !ok {
+		value, _ = known.LoadOrStore(key, work())
 	}
-	typ := filetype.ByPath(from)
-	if f := r.file(from); f != nil {
-		typ = typeOf(f)
-	}
-	t := languageOf(typ.Name).resolve(r, from, module)
-	t.Paths = slices.Compact(slices.Sorted(slices.Values(t.Paths)))
-	r.resolved.Store(key, t)
-	return t
+	return value.(T)
 }
 
 // Of returns what a file imports from the tree, in order of path.

@@ -108,8 +108,8 @@ func (r *Resolver) jsAt(name string) Target {
 func (r *Resolver) jsFolder(dir string) Target {
 	var entries []string
 	isPackage := r.file(path.Join(dir, "package.json")) != nil
-	for _, m := range r.Manifests() {
-		if isPackage && m.Dir == dir && m.System == manifest.Node {
+	for _, m := range r.Manifests().At(dir) {
+		if isPackage && m.System == manifest.Node {
 			entries = append(entries, m.Entries...)
 		}
 	}
@@ -160,10 +160,11 @@ func (r *Resolver) jsModule(from, name string) Target {
 		}
 	}
 	pkg, _ := splitPackage(name)
-	isDependency := slices.ContainsFunc(r.Manifests().In(manifest.Node), func(m *manifest.Manifest) bool {
-		return m.Dependencies[pkg] != "" && !strings.HasPrefix(m.Dependencies[pkg], "workspace:") && m.Folders[pkg] == nil
+	isDependency := slices.ContainsFunc(r.Manifests().DependingOn(pkg), func(m *manifest.Manifest) bool {
+		return m.System == manifest.Node &&
+			m.Dependencies[pkg] != "" && !strings.HasPrefix(m.Dependencies[pkg], "workspace:") && m.Folders[pkg] == nil
 	})
-	if strings.Contains(pkg, ":") || nodeStandard.Has(name) || isDependency && r.packagesNamed(pkg) == nil {
+	if strings.Contains(pkg, ":") || nodeStandard.Has(name) || isDependency && len(r.packagesNamed(pkg)) == 0 {
 		return foreign
 	}
 	return r.guessJavaScript(from, name)

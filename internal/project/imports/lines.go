@@ -9,6 +9,7 @@ import (
 	"resident/internal/base/lines"
 	"resident/internal/base/parallel"
 	"resident/internal/parse/filetype"
+	"resident/internal/project/manifest"
 	"resident/internal/snapshot"
 )
 
@@ -85,10 +86,15 @@ func (r *Resolver) byPath(from, name string) Target {
 		return sure(r.at(path.Join(path.Dir(from), name)))
 	}
 	name = strings.TrimPrefix(name, "package:") // Dart
-	for _, m := range r.Manifests() {
-		rest, ok := within(name, m.Name)
+	var packages manifest.Set
+	for _, pkg := range Ancestors(name) {
+		packages = append(packages, r.Manifests().Named(pkg)...)
+	}
+	slices.SortFunc(packages, manifest.Compare)
+	for _, m := range packages {
+		rest, _ := within(name, m.Name)
 		for _, root := range []string{"src", "lib", "lib/" + m.Name, "."} {
-			if found := r.at(path.Join(m.Dir, root, rest)); ok && found != nil {
+			if found := r.at(path.Join(m.Dir, root, rest)); found != nil {
 				return Target{Paths: found}
 			}
 		}

@@ -18,18 +18,13 @@ func splitPackage(name string) (pkg, rest string) {
 	return pkg, rest
 }
 
-func (r *Resolver) packagesNamed(name string) (found manifest.Set) {
-	for _, m := range r.Manifests() {
-		if m.System == manifest.Node && m.Name == name && name != "" {
-			found = append(found, m)
-		}
-	}
-	return found
+func (r *Resolver) packagesNamed(name string) manifest.Set {
+	return r.Manifests().Named(name).In(manifest.Node)
 }
 
 // jsPackaged resolves a name in a package of the tree, or by the "imports" of the importer's own.
 func (r *Resolver) jsPackaged(from, name string) (all Target) {
-	above := r.Manifests().In(manifest.Node).Above(from)
+	above := r.Manifests().Above(from).In(manifest.Node)
 	pkg, rest := splitPackage(name)
 	var dirs []string // of the packages that it may be in
 	for _, m := range above {
@@ -68,9 +63,10 @@ func (r *Resolver) jsPackaged(from, name string) (all Target) {
 }
 
 func (r *Resolver) inJSPackage(dir, rest string) (t Target) {
-	at := slices.IndexFunc(r.Manifests(), func(m *manifest.Manifest) bool { return m.Dir == dir && m.Exports != nil })
+	here := r.Manifests().At(dir)
+	at := slices.IndexFunc(here, func(m *manifest.Manifest) bool { return m.Exports != nil })
 	if at >= 0 {
-		m := r.Manifests()[at]
+		m := here[at]
 		if t = r.jsSubpath(m, m.Exports, strings.TrimSuffix("./"+rest, "/")); t.Paths != nil {
 			return t
 		}

@@ -155,9 +155,8 @@ func (r *Resolver) isOnPythonPath(from, root string) bool {
 
 // isPythonProject reports whether a module belongs to the same project as a file.
 func (r *Resolver) isPythonProject(from, stem string) bool {
-	projects := r.Manifests().In(manifest.Python)
-	own, other := projects.Above(from), projects.Above(stem)
-	return own != nil && other != nil && own[0] == other[0] && slices.Contains(
+	own, other := r.Manifests().Above(from).In(manifest.Python), r.Manifests().Above(stem).In(manifest.Python)
+	return len(own) > 0 && len(other) > 0 && own[0] == other[0] && slices.Contains(
 		append([]string{own[0].Dir, path.Join(own[0].Dir, "src")}, own[0].Folders[""]...), path.Dir(stem))
 }
 

@@ -58,14 +58,17 @@ func stemOf(name string) string {
 }
 
 // rootsOf returns the folders under which a relative path names a file or folder, but for its extension.
-func (r *Resolver) rootsOf(name string) (roots []string) {
-	for _, p := range r.byStem()[stemOf(name)] {
-		if root, ok := strings.CutSuffix("/"+path.Dir(p)+"/"+stemOf(p), path.Join("/", path.Dir(name), stemOf(name))); ok {
-			roots = append(roots, path.Clean("./"+root))
+func (r *Resolver) rootsOf(name string) []string {
+	return remember(&r.roots, name, func() (roots []string) {
+		end := path.Join("/", path.Dir(name), stemOf(name))
+		for _, p := range r.byStem()[stemOf(name)] {
+			if root, ok := strings.CutSuffix("/"+path.Dir(p)+"/"+stemOf(p), end); ok {
+				roots = append(roots, path.Clean("./"+root))
+			}
 		}
-	}
-	slices.Sort(roots)
-	return slices.Compact(roots)
+		slices.Sort(roots)
+		return slices.Compact(roots)
+	})
 }
 
 // home returns the folder of the nearest manifest above a file.

@@ -32,9 +32,10 @@ func (r *Resolver) tsconfigsOf(file string) (own, others []*manifest.TSConfig) {
 
 // tsconfigsIn returns a folder's configurations and those that they refer to, but for the ones that serve as bases.
 func (r *Resolver) tsconfigsIn(dir string) []*manifest.TSConfig {
-	if kept, ok := r.tsconfigs.Load(dir); ok {
-		return kept.([]*manifest.TSConfig)
-	}
+	return remember(&r.tsconfigs, dir, func() []*manifest.TSConfig { return r.readTSConfigs(dir) })
+}
+
+func (r *Resolver) readTSConfigs(dir string) []*manifest.TSConfig {
 	var names []string
 	for _, f := range slices.Concat(r.startingWith(path.Join(dir, "tsconfig.")), r.startingWith(path.Join(dir, "jsconfig."))) {
 		names = append(names, f.Path)
@@ -53,7 +54,6 @@ func (r *Resolver) tsconfigsIn(dir string) []*manifest.TSConfig {
 			all = append(all, configs[name])
 		}
 	}
-	r.tsconfigs.Store(dir, all)
 	return all
 }
 

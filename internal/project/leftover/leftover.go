@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"sync"
 
 	"resident/internal/parse/filetype"
 	"resident/internal/project/symbol"
@@ -99,7 +100,8 @@ type check struct {
 // A side is the tree before or after the change.
 type side struct {
 	files []*snapshot.File
-	*symbol.Resolver
+	// resolver is made when it is first asked for, which most edits never do of the old tree.
+	resolver func() *symbol.Resolver
 }
 
 // Find checks a change to a snapshot. The resolver is that of the snapshot's files. It fails only when ctx is done.
@@ -153,9 +155,11 @@ func newCheck(ctx context.Context, s *snapshot.Snapshot, c *change.Change, resol
 			k.was.files, k.now.files = append(k.was.files, f), append(k.now.files, f)
 		}
 	}
-	k.was.Resolver, k.now.Resolver, k.tree = symbol.NewResolver(k.was.files), resolver, &k.now
+	k.was.resolver = sync.OnceValue(func() *symbol.Resolver { return symbol.NewResolver(k.was.files) })
+	k.now.resolver, k.tree = func() *symbol.Resolver { return resolver }, &k.now
 	if slices.ContainsFunc(c.Files, func(f *change.File) bool { return f.Pending }) {
-		k.now.Resolver, k.tree = symbol.NewResolver(k.now.files), &k.was
+		k.now.resolver = sync.OnceValue(func() *symbol.Resolver { return symbol.NewResolver(k.now.files) })
+		k.tree = &k.was
 	}
 	return k
 }
@@ -169,18 +173,18 @@ func keep[T any](k *check, lookUp func() (T, error)) (result T) {
 }
 
 func (k *check) lines(s side, of symbol.Symbol) []symbol.Line {
-	if result := keep(k, func() (*symbol.Result, error) { return s.Lines(k.ctx, of) }); result != nil {
+	if result := keep(k, func() (*symbol.Result, error) { return s.resolver().Lines(k.ctx, of) }); result != nil {
 		return result.Lines
 	}
 	return nil
 }
 
 func (k *check) references(s side, l Line) []symbol.Reference {
-	return keep(k, func() ([]symbol.Reference, error) { return s.References(k.ctx, l.File.Path, l.Number) })
+	return keep(k, func() ([]symbol.Reference, error) { return s.resolver().References(k.ctx, l.File.Path, l.Number) })
 }
 
 func (k *check) declarations(s side, path string) []symbol.Declaration {
-	return keep(k, func() ([]symbol.Declaration, error) { return s.Declarations(k.ctx, path) })
+	return keep(k, func() ([]symbol.Declaration, error) { return s.resolver().Declarations(k.ctx, path) })
 }
 
 // maySearch counts a search against its limit.

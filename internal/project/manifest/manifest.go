@@ -8,7 +8,6 @@ import (
 	"cmp"
 	"path"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -92,37 +91,6 @@ func Of(f *snapshot.File) *Manifest {
 }
 
 func withoutBOM(text string) string { return strings.TrimPrefix(text, "\uFEFF") }
-
-// A Set is the manifests of a tree, the shallowest first.
-type Set []*Manifest
-
-// Read reads the manifests among some files.
-func Read(files []*snapshot.File) (all Set) {
-	for _, f := range files {
-		if f.Readable && Is(f.Path) {
-			all = append(all, Of(f))
-		}
-	}
-	slices.SortFunc(all, func(a, b *Manifest) int {
-		return cmp.Or(strings.Count(a.Path, "/")-strings.Count(b.Path, "/"), cmp.Compare(a.Path, b.Path))
-	})
-	return all
-}
-
-// In returns the manifests of one system.
-func (s Set) In(system System) Set {
-	return slices.DeleteFunc(slices.Clone(s), func(m *Manifest) bool { return m.System != system })
-}
-
-// Above returns the manifests in the folders that hold a file, the nearest first.
-func (s Set) Above(file string) (found Set) {
-	for _, m := range slices.Backward(s) {
-		if m.Dir == "." || strings.HasPrefix(file, m.Dir) && strings.HasPrefix(file[len(m.Dir):], "/") {
-			found = append(found, m)
-		}
-	}
-	return found
-}
 
 // HasMember reports whether a folder is a package of the manifest's workspace.
 func (m *Manifest) HasMember(dir string) (has bool) {

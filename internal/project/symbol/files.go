@@ -1,7 +1,6 @@
 package symbol
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -48,15 +47,13 @@ type Resolver struct {
 // skipped ones too: a type that it cannot see makes lines doubtful.
 func NewResolver(files []*snapshot.File) *Resolver {
 	r := &Resolver{byPath: make(map[string]*source, len(files)), byDir: map[string][]*source{}}
+	files = snapshot.InPathOrder(files)
 	r.imports = imports.NewResolver(files)
-	for _, f := range files {
-		if f.Readable {
-			r.files = append(r.files, &source{File: f, derived: derivedFrom(f)})
-			r.limit = max(r.limit, f.MemoryLimit/memoryShare)
-		}
-	}
-	slices.SortFunc(r.files, func(a, b *source) int { return cmp.Compare(a.Path, b.Path) })
+	files = slices.DeleteFunc(files, func(f *snapshot.File) bool { return !f.Readable })
+	r.files = make([]*source, len(files))
+	parallel.Batches(len(files), func(i int) { r.files[i] = &source{File: files[i], derived: derivedFrom(files[i])} })
 	for _, s := range r.files {
+		r.limit = max(r.limit, s.MemoryLimit/memoryShare)
 		r.byPath[s.Path], r.byDir[s.dir] = s, append(r.byDir[s.dir], s)
 	}
 	return r

@@ -42,7 +42,7 @@ func (r *Resolver) isCrateRoot(s *source) bool {
 		return true
 	}
 	return rustTargets.Has(path.Base(s.dir)) && r.byPath[path.Join(s.dir, "mod.rs")] == nil && r.byPath[s.dir+".rs"] == nil ||
-		slices.ContainsFunc(r.imports.Manifests(), func(m *manifest.Manifest) bool { return slices.Contains(m.Entries, s.Path) })
+		slices.ContainsFunc(r.imports.Manifests().In(manifest.Cargo), func(m *manifest.Manifest) bool { return slices.Contains(m.Entries, s.Path) })
 }
 
 // rustParent returns the module that declares a file's.

@@ -38,14 +38,11 @@ type Difference struct {
 }
 
 // Compare compares the admitted files under folder with a revision of the repository that it is
-// in, as "git diff" would once new files were added. The caller closes the result.
+// in, as "git diff" would once new files were added. listed is what [Root.List] gave. The caller closes the result.
 func (r *Root) Compare(
-	ctx context.Context, folder, revision string, admits func(path string) bool, cache *BlobCache, toUTF8 Decoder,
+	ctx context.Context, folder string, listed []Entry, revision string,
+	admits func(path string) bool, cache *BlobCache, toUTF8 Decoder,
 ) (_ *Comparison, err error) {
-	entries, err := r.List(ctx, folder)
-	if err != nil {
-		return nil, err
-	}
 	head, err := r.Head(folder)
 	if err != nil {
 		return nil, err
@@ -68,15 +65,15 @@ func (r *Root) Compare(
 	if err != nil {
 		return nil, err
 	}
-	was, inFolder := map[string]git.TreeItem{}, strings.TrimPrefix(path.Clean(folder)+"/", "./")
+	was, inFolder := make(map[string]git.TreeItem, len(items)), strings.TrimPrefix(path.Clean(folder)+"/", "./")
 	for name, item := range items {
 		if name = head.Prefix + name; strings.HasPrefix(name+"/", inFolder) && admits(name) {
 			was[name] = item
 		}
 	}
-	entries = slices.DeleteFunc(entries, func(e Entry) bool { return !e.IsFolder && !admits(e.Path) })
-	below := path.Join(head.Below...)
-	staged := func(name string) git.Staged { return index[path.Join(below, strings.TrimPrefix(name, head.Prefix))] }
+	entries := slices.DeleteFunc(slices.Clone(listed), func(e Entry) bool { return !e.IsFolder && !admits(e.Path) })
+	below := strings.Join(slices.Concat(head.Below, []string{""}), "/")
+	staged := func(name string) git.Staged { return index[below+strings.TrimPrefix(name, head.Prefix)] }
 	pairs := c.pair(r, path.Clean(folder), entries, was)
 	return c, c.compareFiles(ctx, pairs, staged, cache.stager(r, c.database, toUTF8))
 }
@@ -91,7 +88,7 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 	}
 	hadFiles := map[string]bool{}
 	for name := range was {
-		for dir := path.Dir(name); !hadFiles[dir]; dir = path.Dir(dir) {
+		for dir := folderOf(name); !hadFiles[dir]; dir = folderOf(dir) {
 			hadFiles[dir] = true
 		}
 	}
@@ -103,8 +100,9 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 		}
 		return apart[dir]
 	}
+	pairs = make([]Difference, 0, len(entries))
 	for _, e := range entries {
-		if !apart[e.Path] && !isApart(path.Dir(e.Path)) {
+		if !apart[e.Path] && !isApart(folderOf(e.Path)) {
 			pairs = append(pairs, Difference{Entry: e, Was: was[e.Path]})
 		}
 		delete(was, e.Path)
@@ -120,6 +118,14 @@ func (c *Comparison) pair(r *Root, folder string, entries []Entry, was map[strin
 		}
 	}
 	return pairs
+}
+
+// folderOf is path.Dir for a path that need not be cleaned.
+func folderOf(name string) string {
+	if slash := strings.LastIndexByte(name, '/'); slash > 0 {
+		return name[:slash]
+	}
+	return "."
 }
 
 // compareFiles keeps the pairs that differ. It reads only the files that are newer than the index.
