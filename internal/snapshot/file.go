@@ -70,14 +70,14 @@ func newFile(name string, v view.View, digest uint64) *File {
 }
 
 func (f *File) content(key store.Key) *content {
-	return &content{key, f.Digest, *search.NewFilter(f.Lines), f.Lines.Starts(), f.View}
+	return &content{key, f.Digest, search.NewFilter(f.Lines), f.Lines.Starts(), f.View}
 }
 
 func (c *content) file(name string, disk *store.Store, record store.Record, from store.Origin) *File {
 	f := &File{Path: name, View: c.view, Lines: lines.Restore(c.view.Text, c.starts), Digest: c.digest}
 	f.disk, f.record, f.key, f.origin = disk, record, c.key, from
 	// Every search reads every filter, which must not bring in the text beside it.
-	f.words.value.Store(c.words.Clone())
+	f.words.value.Store(new(slices.Clone(c.words)))
 	return f
 }
 
@@ -102,7 +102,7 @@ func (f *File) Matches(q search.Query) []int {
 	if !f.Readable {
 		return nil
 	}
-	return f.words.must(func() *search.Filter { return search.NewFilter(f.Lines) }).Lines(q, f.Lines)
+	return f.words.must(func() *search.Filter { return new(search.NewFilter(f.Lines)) }).Lines(q, f.Lines)
 }
 
 // Parse returns the file's outline. It fails only when ctx is done.

@@ -1,21 +1,15 @@
 package search
 
 import (
-	"slices"
-
 	"resident/internal/base/lines"
 	"resident/internal/base/word"
 )
 
 // A Filter has a Bloom filter of the words in each block of a text's lines. A report looks
 // for a hundred names, and with it each is looked for only in the blocks that hold it.
-type Filter struct {
-	blocks []block
-	slots  []uint64
-}
-
-// A block follows the one before it, in the lines and in the slots.
-type block struct{ lastLine, slotsEnd int32 }
+//
+// Each block is the number of its last line above the number of its slots, and then those slots.
+type Filter []uint64
 
 const (
 	blockBytes = 4 << 10
@@ -24,36 +18,35 @@ const (
 )
 
 // NewFilter records the words of text.
-func NewFilter(text lines.Text) *Filter {
+func NewFilter(text lines.Text) Filter {
 	size := len(text.String())
-	f := &Filter{slots: make([]uint64, 0, size/bytesPerSlot+size/blockBytes+1)}
+	f := make(Filter, 0, size/bytesPerSlot+2*(size/blockBytes+1))
 	for first := 1; first <= text.Count(); {
 		last := text.At(min(text.Offset(first)+blockBytes, size-1))
-		part, start := text.Slice(first, last), len(f.slots)
-		f.slots = f.slots[:start+len(part)/bytesPerSlot+1]
-		eachWord(part, func(hash uint64) {
-			slot, mask := place(f.slots[start:], hash)
+		block := text.Slice(first, last)
+		count := len(block)/bytesPerSlot + 1
+		f = append(f, uint64(last)<<32|uint64(count))
+		f = f[:len(f)+count]
+		eachWord(block, func(hash uint64) {
+			slot, mask := place(f[len(f)-count:], hash)
 			*slot |= mask
 		})
-		f.blocks, first = append(f.blocks, block{int32(last), int32(len(f.slots))}), last+1
+		first = last + 1
 	}
 	return f
 }
 
-// Clone returns a copy that shares no memory with f.
-func (f *Filter) Clone() *Filter { return &Filter{slices.Clone(f.blocks), slices.Clone(f.slots)} }
-
 // Lines returns q.Lines of the filter's text, and reads only the blocks that may match.
-func (f *Filter) Lines(q Query, text lines.Text) (found []int) {
+func (f Filter) Lines(q Query, text lines.Text) (found []int) {
 	if q.words == nil {
 		return q.Lines(text)
 	}
-	var before block
-	for _, b := range f.blocks {
-		if mayHold(f.slots[before.slotsEnd:b.slotsEnd], q.words) {
-			found = q.appendLines(found, text, int(before.lastLine)+1, int(b.lastLine))
+	for first := 1; len(f) > 0; {
+		last, slots := int(f[0]>>32), f[1:][:uint32(f[0])]
+		if mayHold(slots, q.words) {
+			found = q.appendLines(found, text, first, last)
 		}
-		before = b
+		first, f = last+1, f[1+len(slots):]
 	}
 	return found
 }

@@ -37,7 +37,7 @@ type Graph struct {
 	ctx context.Context
 	err error
 
-	holders  map[string][]holder
+	holders  map[string][]snapshot.Holder
 	held     map[wordIn]bool
 	imported map[*snapshot.File][]imports.Import
 	layouts  map[*snapshot.File]*layout
@@ -54,7 +54,7 @@ func New(files []*snapshot.File, symbols *symbol.Resolver, h *history.History) *
 	g := &Graph{
 		byPath: make(map[string]*snapshot.File, len(files)), folders: runner.NewTree(files),
 		symbols: symbols, imports: symbols.Imports(), history: cmp.Or(h, &history.History{}),
-		holders: map[string][]holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
+		holders: map[string][]snapshot.Holder{}, defined: map[string][]Node{}, imported: map[*snapshot.File][]imports.Import{},
 		layouts: map[*snapshot.File]*layout{}, routesOn: map[place][]*Route{}, held: map[wordIn]bool{},
 		routesBy: map[string][]int{},
 	}

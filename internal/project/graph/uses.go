@@ -17,12 +17,6 @@ import (
 	"resident/segment"
 )
 
-// A holder is a file of code or a template, and its lines that hold some word outside a comment.
-type holder struct {
-	*snapshot.File
-	lines []int
-}
-
 var (
 	commentOpeners = []string{"//", "/*", "* ", "*\t", "# ", "#\t"}
 	// exportLine matches a line that only passes names on.
@@ -43,21 +37,12 @@ func (g *Graph) findCode() []*snapshot.File {
 	return slices.DeleteFunc(code, func(f *snapshot.File) bool { return f == nil })
 }
 
-func (g *Graph) holding(word string) []holder {
-	holders, ok := g.holders[word]
-	if ok || word == "" {
-		return holders
+// holding returns the files of code and the templates that hold a word.
+func (g *Graph) holding(word string) []snapshot.Holder {
+	if _, known := g.holders[word]; !known && word != "" {
+		g.holders[word] = snapshot.Holders(g.code(), search.Word(word))
 	}
-	q, code := search.Word(word), g.code()
-	found := make([][]int, len(code))
-	parallel.Batches(len(found), func(i int) { found[i] = code[i].Matches(q) })
-	for i, f := range code {
-		if found[i] != nil {
-			holders = append(holders, holder{f, found[i]})
-		}
-	}
-	g.holders[word] = holders
-	return holders
+	return g.holders[word]
 }
 
 // isUse reports whether a line that holds a name does more than import, export or speak of it.
@@ -106,7 +91,7 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 	if !exact {
 		for _, h := range g.users(n.Definition.Name, n.File, exact, mayCall) {
 			if chance := chanceIn(h.File); chance >= leastChance {
-				for _, line := range h.lines {
+				for _, line := range h.Numbers {
 					add(h.File, line, chance, false)
 				}
 			}
@@ -219,10 +204,10 @@ const mostHolders = 2000
 
 // users returns the holders of a word that may use a file: unless exact, of too many those nearest to it by path.
 // It does on every core what [Graph.importsOf] is about to be asked of them.
-func (g *Graph) users(word string, to *snapshot.File, exact bool, mayUse func(f, other *snapshot.File) bool) []holder {
-	holders := slices.DeleteFunc(slices.Clone(g.holding(word)), func(h holder) bool { return !mayUse(h.File, to) })
+func (g *Graph) users(word string, to *snapshot.File, exact bool, mayUse func(f, other *snapshot.File) bool) []snapshot.Holder {
+	holders := slices.DeleteFunc(slices.Clone(g.holding(word)), func(h snapshot.Holder) bool { return !mayUse(h.File, to) })
 	if !exact && len(holders) > mostHolders {
-		at, _ := slices.BinarySearchFunc(holders, to.Path, func(h holder, path string) int { return cmp.Compare(h.Path, path) })
+		at, _ := slices.BinarySearchFunc(holders, to.Path, func(h snapshot.Holder, path string) int { return cmp.Compare(h.Path, path) })
 		holders = holders[min(max(0, at-mostHolders/2), len(holders)-mostHolders):][:mostHolders]
 	}
 	var unread []*snapshot.File
@@ -291,7 +276,7 @@ func (g *Graph) fileUses(n Node, exact bool) (links []Link) {
 		if !imported && !isTemplate(n.File) {
 			continue
 		}
-		for _, line := range h.lines {
+		for _, line := range h.Numbers {
 			spelt := slices.ContainsFunc([]string{folder + "/" + stem, folder + "." + stem, path.Base(n.File.Path)},
 				func(name string) bool { return strings.Contains(h.Lines.Line(line), name) })
 			if imported || spelt {

@@ -23,6 +23,8 @@ const (
 	// mostSearches each take a pass over the tree, and mostNames one of the resolver over the files that hold them.
 	mostSearches = 2000
 	mostNames    = 100
+	// mostSearched counts the files of all passes, so a tree of over 10,000 gets fewer.
+	mostSearched = 20_000_000
 	// mostLines are added lines, whose every name is resolved.
 	mostLines = 3000
 )
@@ -189,10 +191,11 @@ func (k *check) declarations(s side, path string) []symbol.Declaration {
 
 // maySearch counts a search against its limit.
 func (k *check) maySearch() bool {
-	if k.searches++; k.searches > mostSearches {
+	most := min(mostSearches, mostSearched/max(1, len(k.now.files)))
+	if k.searches++; k.searches > most {
 		k.UncheckedNames++
 	}
-	return k.searches <= mostSearches
+	return k.searches <= most
 }
 
 // mayCheck reports whether the tree holds a name, and the limits leave room to resolve it.

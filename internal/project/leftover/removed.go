@@ -29,13 +29,12 @@ var (
 
 // holding returns the lines of some files that hold a word, as text.
 func (k *check) holding(files []*snapshot.File, word string) (all []symbol.Line) {
-	q := search.Word(word)
-	for _, f := range files {
-		if k.ctx.Err() != nil {
-			return nil
-		}
-		for _, n := range f.Matches(q) {
-			all = append(all, symbol.Line{File: f, Number: n})
+	if k.ctx.Err() != nil {
+		return nil
+	}
+	for _, h := range snapshot.Holders(files, search.Word(word)) {
+		for _, n := range h.Numbers {
+			all = append(all, symbol.Line{File: h.File, Number: n})
 		}
 	}
 	slices.SortStableFunc(all, func(a, b symbol.Line) int { return strings.Compare(a.File.Path, b.File.Path) })
