@@ -201,3 +201,18 @@ func TestTextThatLeftTheTreeLeavesTheDisk(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileThatIsBeingEditedIsErasedAndNotStoredAgain(t *testing.T) {
+	d, dir := source(), t.TempDir()
+	d.unstamped, d.files["p.py"] = true, "def first_words(): pass\n"
+	c := newCache(openStore(t, dir))
+	d.take(t, c, Options{})
+	d.files["p.py"] = "def second_words(): pass\n"
+	s, reads := d.take(t, c, Options{})
+	if got := s.Find("p.py").Definitions()[0].Name; got != "second_words" || reads != len(d.files) {
+		t.Errorf("%d reads gave %s", reads, got)
+	}
+	if stored := packBytes(t, dir); bytes.Contains(stored, []byte("_words")) || !bytes.Contains(stored, []byte("next_step")) {
+		t.Error("the edited file is on disk, or the others are not")
+	}
+}

@@ -25,12 +25,15 @@ func Recognise(req plan.Request) bool {
 }
 
 // Gather surveys the folder that the intent names, or else the whole tree.
-func Gather(_ context.Context, in *plan.Input) (plan.LayOut, error) {
+func Gather(ctx context.Context, in *plan.Input) (plan.LayOut, error) {
 	folder, ok := scope(in.Snapshot, in.Intent)
 	if !ok {
 		folder = topFolder(in.Snapshot)
 	}
-	v := New(in.Snapshot, folder)
+	v, err := New(ctx, in.Snapshot, folder)
+	if err != nil {
+		return nil, err
+	}
 	return func(s *plan.Sheet) {
 		if s.Coverage != claim.CoverAtoms {
 			s.Ceiling = autoCeiling

@@ -1,6 +1,7 @@
 package overview
 
 import (
+	"context"
 	"strings"
 
 	"resident/internal/base/parallel"
@@ -8,9 +9,9 @@ import (
 )
 
 // resolveImports finds what each file under the folder imports, and counts the product's importers of each.
-func (t *tree) resolveImports(r *imports.Resolver) {
+func (t *tree) resolveImports(ctx context.Context, r *imports.Resolver) error {
 	t.imports, t.importers = make([][]string, len(t.Resident)), map[string]int{}
-	parallel.Do(t.limit-t.first, func(n int) {
+	err := parallel.Each(ctx, t.limit-t.first, nil, func(n int) error {
 		if i := t.first + n; isProgram(t.Resident[i]) {
 			for _, target := range r.Of(t.Resident[i].File) {
 				if f := t.Find(target.Path); f != nil && isProgram(f) || strings.HasSuffix(target.Path, "/") {
@@ -18,6 +19,7 @@ func (t *tree) resolveImports(r *imports.Resolver) {
 				}
 			}
 		}
+		return nil
 	})
 	for i, targets := range t.imports {
 		for _, target := range targets {
@@ -26,6 +28,7 @@ func (t *tree) resolveImports(r *imports.Resolver) {
 			}
 		}
 	}
+	return err
 }
 
 // orRoot spells the root as a folder.

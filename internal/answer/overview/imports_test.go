@@ -26,7 +26,11 @@ func TestTestsDoNotCountAsImporters(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := New(s, "").tree.importers; !maps.Equal(got, map[string]int{"used.js": 1}) {
+	survey, err := New(t.Context(), s, "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := survey.tree.importers; !maps.Equal(got, map[string]int{"used.js": 1}) {
 		t.Errorf("got %v", got)
 	}
 }

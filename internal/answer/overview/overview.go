@@ -7,6 +7,7 @@ package overview
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -103,16 +104,20 @@ func (t *tree) names() (names []string) {
 	return names
 }
 
-// New surveys a folder, which is "" or ends in a slash.
-func New(s *snapshot.Snapshot, folder string) *Survey {
+// New surveys a folder, which is "" or ends in a slash. It fails only when ctx is done.
+func New(ctx context.Context, s *snapshot.Snapshot, folder string) (_ *Survey, err error) {
 	t := newTree(s, folder)
 	resolver := imports.NewResolver(s.Files())
 	t.findManifests(resolver.Manifests().All)
-	t.resolveImports(resolver)
+	if err := t.resolveImports(ctx, resolver); err != nil {
+		return nil, err
+	}
 	v := &Survey{Folder: folder, tree: t, Weights: make([]float64, len(s.Resident))}
 	entries := t.entryPoints()
 	v.About, v.Structure, v.Manifests, v.Commands = t.about(entries), t.structure(), t.manifestExcerpts(), t.commands()
-	v.Signatures = t.mostUsed()
+	if v.Signatures, err = t.mostUsed(ctx); err != nil {
+		return nil, err
+	}
 	for i := t.first; i < t.limit; i++ {
 		if f := s.Resident[i]; t.isProduct(i) {
 			v.Weights[i] = float64(1+t.importers[f.Path]) * float64(min(f.Tokens(), largeFile))
@@ -122,7 +127,7 @@ func New(s *snapshot.Snapshot, folder string) *Survey {
 		v.Weights[sig.File] += float64(sig.Users * largeFile)
 	}
 	v.Guides = t.guides(entries, v.Weights)
-	return v
+	return v, ctx.Err()
 }
 
 // largeFile is the size, in tokens, past which more says nothing of a file's importance.

@@ -2,6 +2,7 @@ package overview
 
 import (
 	"cmp"
+	"context"
 	"path"
 	"slices"
 	"strings"
@@ -42,11 +43,11 @@ type usage struct {
 
 // mostUsed returns the types and functions that most files use. The index
 // proposes them, and only the best are then looked for in the text.
-func (t *tree) mostUsed() []Signature {
+func (t *tree) mostUsed(ctx context.Context) ([]Signature, error) {
 	const shortlist = 300
 	byKey := t.definitions()
 	for i := t.first; i < t.limit; i++ {
-		if !isProgram(t.Resident[i]) {
+		if !isProgram(t.Resident[i]) || ctx.Err() != nil {
 			continue
 		}
 		for _, term := range t.Resident[i].Index.Terms {
@@ -69,7 +70,7 @@ func (t *tree) mostUsed() []Signature {
 	}
 	slices.SortFunc(all, byUse)
 	all = all[:min(len(all), shortlist)]
-	parallel.Do(len(all), func(n int) {
+	err := parallel.Each(ctx, len(all), nil, func(n int) error {
 		u := all[n]
 		for _, name := range []string{u.Name, u.Parent} { // a file that never names the owner means another member
 			if query := search.Word(name); name != "" {
@@ -77,6 +78,7 @@ func (t *tree) mostUsed() []Signature {
 			}
 		}
 		u.worth = t.worth(u)
+		return nil
 	})
 	slices.SortFunc(all, byUse)
 
@@ -92,7 +94,7 @@ func (t *tree) mostUsed() []Signature {
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Signature) int { return cmp.Compare(worth[b], worth[a]) })
-	return found
+	return found, err
 }
 
 // worth favours types, which say more of a design than its helpers do. Tests

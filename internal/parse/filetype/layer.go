@@ -51,7 +51,7 @@ func LayerOf(name string) Layer {
 	case templateExtensions.Has(ext), strings.HasSuffix(name, ".blade.php"), strings.HasSuffix(name, ".component.html"),
 		ext == ".html" && slices.ContainsFunc(strings.Split(name, "/"), templateFolders.Has):
 		return Template
-	case mayBeMigration(name) && migrationPath().MatchString(name):
+	case strings.ContainsAny(name, "0123456789") && mayBeMigration(name) && migrationPath().MatchString(name):
 		return Migration
 	case schemaExtensions.Has(ext),
 		(strings.Contains(name, "schema.") || ext == ".sql") && schemaName().MatchString(name):

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"resident/internal/base/lazy"
+	"resident/internal/base/parallel"
 	"resident/internal/base/word"
 	"resident/internal/base/wordset"
 	"resident/internal/project/symbol"
@@ -134,9 +135,12 @@ func (g *Graph) walk(
 // first, and the nearest of each sort. Whatever is kept keeps the steps that it hangs from.
 func Trim(steps []Step, n int) (kept []Step) {
 	const deepest = mostCallerDepth + 1
-	ranks, below := make([]int, len(steps)), [deepest + 1]bool{}
+	ranks, below, isGoal := make([]int, len(steps)), [deepest + 1]bool{}, make([]bool, len(steps))
+	parallel.Batches(len(steps), func(i int) {
+		isGoal[i] = !steps[i].Minor && (steps[i].Type == Requests || steps[i].From.Entry() != "")
+	})
 	for i, s := range slices.Backward(steps) {
-		matters := below[s.Depth+1] || !s.Minor && (s.Type == Requests || s.From.Entry() != "")
+		matters := below[s.Depth+1] || isGoal[i]
 		below[s.Depth], below[s.Depth+1] = below[s.Depth] || matters, false
 		if ranks[i] = s.Depth*len(steps) + i; !matters {
 			ranks[i] += deepest * len(steps)

@@ -103,6 +103,9 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 		return nil
 	}
 	for _, l := range result.Lines {
+		if g.failed(nil) {
+			return nil
+		}
 		if l.Relation == symbol.Use || l.Relation == symbol.Possible {
 			add(l.File, l.Number, chanceIn(l.File), l.Relation == symbol.Use)
 		}

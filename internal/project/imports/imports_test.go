@@ -240,3 +240,15 @@ func FuzzAnyFileIsReadAndResolved(f *testing.F) {
 		}
 	})
 }
+
+func TestANameOfTooManyFilesSaysNothingUnlessOneIsBeside(t *testing.T) {
+	files := tree{"run.py web/a.js": ""}
+	for i := range mostGuesses + 1 {
+		files[fmt.Sprintf("apps/a%d/utils.py apps/a%[1]d/utils.js apps/a%[1]d/utils.h", i)] = ""
+	}
+	files.check(t, `
+		run.py utils -> ?
+		web/a.js ~/utils -> ?
+		apps/a7/run.py utils -> apps/a7/utils.py
+		apps/a7/run.c utils.h -> apps/a7/utils.h ?`)
+}

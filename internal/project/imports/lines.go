@@ -105,8 +105,8 @@ func (r *Resolver) byPath(from, name string) Target {
 	case ".lua":
 		name = separators.Replace(name)
 	}
-	roots := r.rootsOf(name)
-	if slices.Contains(roots, path.Dir(from)) {
+	roots := r.guessedRoots(name)
+	if _, isBeside := slices.BinarySearch(r.rootsOf(name), path.Dir(from)); isBeside {
 		roots = []string{path.Dir(from)}
 	}
 	var found []string

@@ -95,13 +95,20 @@ func (r *Resolver) pythonModule(from, name string) Target {
 		own = path.Dir(own)
 	}
 	// Each of these is where the top-level package or module may be.
-	var all, likely []string
-	for _, root := range r.rootsOf(top) {
-		if stem := path.Join(root, top); !r.isPythonPackage(root) && r.pythonAt(stem) != nil {
-			all = append(all, stem)
-			if r.isOnPythonPath(from, root) && (root == own || !pythonStandard.Has(top)) {
-				likely = append(likely, stem)
+	all := remember(&r.pythonTops, top, func() (stems []string) {
+		for _, root := range r.rootsOf(top) {
+			if stem := path.Join(root, top); !r.isPythonPackage(root) && r.pythonAt(stem) != nil {
+				stems = append(stems, stem)
 			}
+		}
+		slices.Sort(stems)
+		return stems
+	})
+	var likely []string
+	for _, root := range r.pythonPath(from) {
+		stem := path.Join(root, top)
+		if _, exists := slices.BinarySearch(all, stem); exists && (root == own || !pythonStandard.Has(top)) {
+			likely = append(likely, stem)
 		}
 	}
 	found := r.declaredPython(name)
@@ -116,6 +123,9 @@ func (r *Resolver) pythonModule(from, name string) Target {
 		isCertain = r.isPythonPackage(all[0]) && !pythonStandard.Has(top)
 	case found != nil:
 		all = likely
+	}
+	if len(all) > mostGuesses {
+		return Target{}
 	}
 	for _, stem := range all {
 		found = append(found, r.pythonAt(path.Join(stem, inner))...)
@@ -146,11 +156,16 @@ func (r *Resolver) declaredPython(name string) (found []string) {
 	return found
 }
 
-// isOnPythonPath reports whether a folder is above a file, or is where a project above it keeps its source.
-func (r *Resolver) isOnPythonPath(from, root string) bool {
-	above := Ancestors(path.Dir(from))
-	return slices.Contains(above, root) || path.Base(root) == "src" && slices.Contains(above, path.Dir(root)) ||
-		slices.ContainsFunc(r.Manifests().Above(from), func(m *manifest.Manifest) bool { return slices.Contains(m.Folders[""], root) })
+// pythonPath returns the folders above a file, and those where a project above it keeps its source.
+func (r *Resolver) pythonPath(from string) (roots []string) {
+	for _, dir := range Ancestors(path.Dir(from)) {
+		roots = append(roots, dir, path.Join(dir, "src"))
+	}
+	for _, m := range r.Manifests().Above(from) {
+		roots = append(roots, m.Folders[""]...)
+	}
+	slices.Sort(roots)
+	return slices.Compact(roots)
 }
 
 // isPythonProject reports whether a module belongs to the same project as a file.
@@ -171,7 +186,7 @@ func (r *Resolver) guessPython(name string) (t Target) {
 	if name == "." {
 		return Target{Paths: r.existing("__init__.py", "")}
 	}
-	for _, root := range r.rootsOf(name) {
+	for _, root := range r.guessedRoots(name) {
 		t.Paths = append(t.Paths, r.pythonAt(path.Join(root, name))...)
 	}
 	return t
