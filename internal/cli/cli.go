@@ -85,6 +85,11 @@ Exit status: 0 done, 1 failed, 2 wrong usage, 3 refused.`,
 	root.SetErr(stderr)
 	root.AddCommand(serveCommand(), scanCommand(), pageCommand(), atomsCommand(), benchCommand(), askCommand(), costCommand(), setupCommand(), doctorCommand())
 	root.AddCommand(hookCommand())
+	root.InitDefaultCompletionCmd()
+	// Left to itself, cobra answers an unknown shell with its help and success.
+	if completion, _, err := root.Find([]string{"completion"}); err == nil {
+		completion.RunE = func(*cobra.Command, []string) error { return usagef("name bash, zsh, fish or powershell") }
+	}
 
 	cmd, err := root.ExecuteContextC(ctx)
 	if refusal, ok := errors.AsType[*engine.Refusal](err); ok {

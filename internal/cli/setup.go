@@ -119,6 +119,7 @@ func runSetup(req setup.Request, stdout, stderr io.Writer) error {
 		for _, c := range changes[1:] {
 			fmt.Fprintf(stderr, "For %s:\n%s", c.File, c.Text)
 		}
+		fmt.Fprintln(stderr, "Nothing was written. The rest is what setup would say once it had.")
 	case len(changes) == 0:
 		fmt.Fprintf(stdout, "%s already has Resident. Nothing was changed.\n", req.Client.File)
 	default:

@@ -115,7 +115,7 @@ func (req AtomsRequest) isRanked() bool { return strings.TrimSpace(req.Intent) !
 // checkSize refuses to list more lines than anyone could read. It can still count them.
 func (req AtomsRequest) checkSize(lines int) error {
 	if lines > MaxMatches && (req.Limit > MaxMatches || req.Limit == 0 && !req.Brief) {
-		return overLimit("matching lines", lines, MaxMatches, "Narrow the query, or give `path` or `include`.")
+		return overLimit("matching lines", lines, MaxMatches, "Narrow the query, or give `limit`, `path` or `include`.")
 	}
 	return nil
 }

@@ -20,9 +20,10 @@ const (
 // its own fence, and a block that is cut has its head in both. build is the
 // argument with which a client asks for the other parts.
 func (d *Document) Parts(size int, build string) []string {
-	whole := d.String()
-	if len(whole) <= size {
-		return []string{whole}
+	if d.textBytes() <= size { // or else it need not be written and hashed to tell
+		if whole := d.String(); len(whole) <= size {
+			return []string{whole}
+		}
 	}
 	opening := func(part, of int) string {
 		text := fmt.Sprintf("%s, part %d of %d.", cmp.Or(d.Title, "Result"), part, of)
@@ -49,12 +50,21 @@ func (d *Document) Parts(size int, build string) []string {
 		s.add(b)
 	}
 	if s.flush(); len(s.bodies) == 1 {
-		return []string{whole} // nothing in it can be cut
+		return []string{d.String()} // nothing in it can be cut
 	}
 	for i, body := range s.bodies {
 		s.bodies[i] = opening(i+1, len(s.bodies)) + Wrap(body)
 	}
 	return s.bodies
+}
+
+func (d *Document) textBytes() (bytes int) {
+	for _, b := range d.Blocks {
+		for _, item := range b.Items {
+			bytes += len(item.Text)
+		}
+	}
+	return bytes
 }
 
 type splitter struct {

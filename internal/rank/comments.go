@@ -2,11 +2,11 @@ package rank
 
 import "strings"
 
-// commentsIn returns the bytes of the lines that are comments or docstrings.
+// CommentsIn returns the bytes of the lines that are comments or docstrings.
 // It goes by how a line starts, which is near enough in any language.
-func commentsIn(text string) []Span {
+func CommentsIn(text string) []Span {
 	var spans []Span
-	offset, closer := 0, ""
+	offset, closer, quotes := 0, "", 0
 	for line := range strings.Lines(text) {
 		trimmed, isComment := strings.TrimSpace(line), true
 		switch docstring := strings.TrimPrefix(trimmed, "r"); {
@@ -16,7 +16,7 @@ func commentsIn(text string) []Span {
 			}
 		case strings.HasPrefix(docstring, `"""`):
 			// Quotes alone on a line after a call or an assignment close a string.
-			if strings.Count(trimmed, `"""`) == 1 && strings.Count(text[:offset], `"""`)%2 == 0 {
+			if strings.Count(trimmed, `"""`) == 1 && quotes%2 == 0 {
 				closer = `"""`
 			}
 		case strings.HasPrefix(trimmed, "/*"):
@@ -33,7 +33,7 @@ func commentsIn(text string) []Span {
 		} else if isComment {
 			spans = append(spans, Span{start, end})
 		}
-		offset += len(line)
+		offset, quotes = offset+len(line), quotes+strings.Count(line, `"""`)
 	}
 	return spans
 }

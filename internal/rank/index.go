@@ -151,7 +151,7 @@ func (c *Content) indexText(segments []segment.Segment) {
 		p := &c.Passages[i]
 		offset := p.Offset - c.Passages[c.Segments[p.Segment].First].Offset
 		if offset == 0 {
-			comments = commentsIn(segments[p.Segment].Text)
+			comments = CommentsIn(segments[p.Segment].Text)
 		}
 		text := segments[p.Segment].Text[offset:][:p.Bytes]
 		p.describeLines(text, offset, comments)

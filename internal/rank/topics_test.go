@@ -82,7 +82,7 @@ func TestSynonymsAreWordsOrPairs(t *testing.T) {
 func TestCommentsIncludeDocstrings(t *testing.T) {
 	text := "def f():\n  \"\"\"One.\n  if two\n  \"\"\"\n  x = \"\"\"\n  data\n  \"\"\"\n  # three\n#include <a>\n"
 	var got []string
-	for _, s := range commentsIn(text) {
+	for _, s := range CommentsIn(text) {
 		got = append(got, text[s.First:s.Limit])
 	}
 	if want := []string{"  \"\"\"One.\n  if two\n  \"\"\"\n", "  \"\"\"\n  # three\n"}; !slices.Equal(got, want) {

@@ -4,6 +4,7 @@ package snapshot
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -214,5 +215,17 @@ func TestAFileThatIsBeingEditedIsErasedAndNotStoredAgain(t *testing.T) {
 	}
 	if stored := packBytes(t, dir); bytes.Contains(stored, []byte("_words")) || !bytes.Contains(stored, []byte("next_step")) {
 		t.Error("the edited file is on disk, or the others are not")
+	}
+}
+
+func TestACallThatIsCancelledWhileItReadsHasErasedAlready(t *testing.T) {
+	d, dir := source(), t.TempDir()
+	d.files["p.py"] = "def private_words(): pass\n"
+	d.take(t, newCache(openStore(t, dir)), Options{})
+	delete(d.files, "p.py")
+	ctx, cancel := context.WithCancel(t.Context())
+	_, _ = newCache(openStore(t, dir)).Read(ctx, Tree{Source: d, Name: "disk"}, Options{Folder: ".", Progress: func(int, int) { cancel() }})
+	if stored := packBytes(t, dir); bytes.Contains(stored, []byte("private_words")) || !bytes.Contains(stored, []byte("next_step")) {
+		t.Error("the deleted file is on disk, or the others are not")
 	}
 }

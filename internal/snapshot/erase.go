@@ -1,7 +1,6 @@
 package snapshot
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -28,7 +27,7 @@ func (c *Cache) EraseOutdated(ctx context.Context, tree Tree) {
 	}
 }
 
-// eraseOutdated is given the whole tree's listing, and in path order any files that were just read.
+// eraseOutdated is given the whole tree's listing, and the files that were just read, among nils.
 func (c *Cache) eraseOutdated(ctx context.Context, tree Tree, listed []walk.Entry, read []*File) {
 	disk := c.disk.Load()
 	if disk == nil {
@@ -46,6 +45,11 @@ func (c *Cache) eraseOutdated(ctx context.Context, tree Tree, listed []walk.Entr
 	}
 	index(listed)
 	digests := map[uint64]uint64{}
+	for _, f := range read {
+		if f != nil && f.Digest != 0 {
+			digests[xxhash.Sum64String(f.Path)] = f.Digest
+		}
+	}
 	disk.Erase(tree.Name, func(o store.Origin) (uint64, bool) {
 		for byPath[o.Path] == nil && len(separate) > 0 {
 			inner, _ := tree.List(ctx, separate[0]) // what cannot be listed is erased
@@ -62,17 +66,9 @@ func (c *Cache) eraseOutdated(ctx context.Context, tree Tree, listed []walk.Entr
 			return o.Stamp, true
 		}
 		if _, ok := digests[o.Path]; !ok {
-			digests[o.Path] = digestOf(tree, *e, read)
+			data, _ := tree.Read(*e) // so is what cannot be read
+			digests[o.Path] = xxhash.Sum64(data)
 		}
 		return e.Stamp.Hash(), digests[o.Path] == o.Digest
 	})
-}
-
-func digestOf(tree Tree, e walk.Entry, read []*File) uint64 {
-	i, found := slices.BinarySearchFunc(read, e.Path, func(f *File, path string) int { return cmp.Compare(f.Path, path) })
-	if found && read[i].Digest != 0 {
-		return read[i].Digest
-	}
-	data, _ := tree.Read(e) // what cannot be read is erased
-	return xxhash.Sum64(data)
 }

@@ -79,8 +79,20 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	entries := chosen.admitted
 	o.Filter, chosen.damages = chosen.filter, damages
 	slots, files := c.slotsOf(tree, entries, o), make([]*File, len(entries))
+	if o.Folder == "." {
+		// Erasing comes before the long part, which may be cancelled. It would have to read the files without a stamp.
+		_ = parallel.Each(ctx, len(entries), nil, func(i int) error { // which fails only as the next loop then does
+			if entries[i].Stamp == (walk.Stamp{}) {
+				files[i] = c.load(slots[i], tree, entries[i], o)
+			}
+			return nil
+		})
+		c.eraseOutdated(ctx, tree, chosen.listed, files)
+	}
 	err = parallel.Each(ctx, len(entries), o.Progress, func(i int) error {
-		files[i] = c.load(slots[i], tree, entries[i], o)
+		if files[i] == nil {
+			files[i] = c.load(slots[i], tree, entries[i], o)
+		}
 		return nil
 	})
 	if err == nil {
@@ -88,9 +100,6 @@ func (c *Cache) Read(ctx context.Context, tree Tree, o Options) (*Listing, error
 	}
 	if err != nil {
 		return nil, err
-	}
-	if o.Folder == "." {
-		c.eraseOutdated(ctx, tree, chosen.listed, files)
 	}
 	c.forget(tree, o.Folder, chosen.listed, start)
 	s := &Listing{scope: chosen.scope, Filtered: chosen.filtered, Resident: make([]*File, 0, len(files))}

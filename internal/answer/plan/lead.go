@@ -38,7 +38,10 @@ func (s *Sheet) chooseLeads(p *Plan) {
 	for i, c := range s.ranked {
 		if s.has(c.File, c.Start, c.End, tombstoneLine) {
 			p.Unshown, p.Missed = p.Unshown+1, p.Missed+c.Probability
-			if c = s.unseen(c); i < considered && c.Start <= c.End {
+			if i >= considered {
+				continue
+			}
+			if c = s.unseen(c); c.Start <= c.End {
 				rest = append(rest, c)
 			}
 		}
@@ -103,6 +106,11 @@ func (s *Sheet) joinLeads(all []Candidate) (leads []Candidate) {
 		c.End = min(c.End, c.Start+LongestLead-1)
 		leads = append(leads, c)
 	}
-	slices.SortStableFunc(leads, func(a, b Candidate) int { return cmp.Compare(b.Probability, a.Probability) })
+	slices.SortFunc(leads, func(a, b Candidate) int {
+		if a.Probability != b.Probability {
+			return cmp.Compare(b.Probability, a.Probability)
+		}
+		return cmp.Or(a.File-b.File, a.Start-b.Start, a.End-b.End)
+	})
 	return leads
 }

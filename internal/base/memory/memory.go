@@ -33,6 +33,6 @@ func Mapped() int64 {
 	return shared * int64(os.Getpagesize())
 }
 
-// Touch is for a new table that is to be read before it is written. The system would map each page
-// twice, and stop the other cores the second time, which costs several times as much as clearing it.
+// Touch writes zeros over a new table, so that each of its pages faults once. A page that is read
+// before it is written faults twice, and the second time interrupts the other cores too.
 func Touch[T any](table []T) { clear(table) }

@@ -93,12 +93,8 @@ func (s *Store) Erase(tree string, current func(Origin) (stamp uint64, holds boo
 				rewritten[i] = encodeNote(o, at)
 			}
 		}
-		pack := strings.TrimSuffix(path, notesSuffix(tree))
-		if len(outdated) == 0 || s.eraseFrom(pack, outdated) {
+		if len(outdated) == 0 || s.eraseFrom(strings.TrimSuffix(path, notesSuffix(tree)), outdated) {
 			rewrite(path, rewritten)
-		}
-		if _, err := os.Lstat(pack); errors.Is(err, fs.ErrNotExist) {
-			_ = os.Remove(path) // or else trimming does
 		}
 	}
 }

@@ -40,7 +40,7 @@ type Step struct {
 	Depth int
 	// Minor says that it is in a test or is unlikely, so that it is not followed.
 	Minor bool
-	// Cut is "depth" or "width" if that limit kept it from being followed.
+	// Cut is "depth" if it is too far out to be followed, or "width" if there are too many others or too much source.
 	Cut string
 }
 
@@ -51,7 +51,8 @@ func (g *Graph) Callers(ctx context.Context, n Node) ([]Step, error) {
 	return g.walk(n, mostCallerDepth, g.callers, func(l Link) Node { return l.From }, g.within(mostCallerBytes))
 }
 
-// within returns what admits nodes for as long as the files that hold their names come to so many bytes.
+// within returns a test that admits a node only if the files that hold its name, together with
+// those of the nodes that it admitted before, come to at most so many bytes.
 func (g *Graph) within(bytes int) func(Node) bool {
 	counted := map[*snapshot.File]bool{}
 	return func(n Node) bool {

@@ -132,7 +132,7 @@ func suiteOf(f *snapshot.File) *suite {
 	return snapshot.Fact(f, "suite", func() *suite {
 		s := &suite{runner.Cases(f.Path, f.Lines, outlineOf(f)), make([]int32, f.Lines.Count()+1)}
 		for i, c := range s.cases {
-			for line := c.Start; line <= c.End; line++ {
+			for line := c.Start; line <= min(c.End, f.Lines.Count()); line++ {
 				s.around[line] = int32(i + 1)
 			}
 		}

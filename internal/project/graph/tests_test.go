@@ -88,3 +88,16 @@ func TestAWalkStopsWhenCancelled(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestADocstringIsNoLinkAndATypeIsNoAttribute(t *testing.T) {
+	g := tree{
+		"kiln.py":           "def fire_pot(): pass\ndef told():\n    \"\"\"Unlike\n    fire_pot().\n    \"\"\"\ndef does():\n    fire_pot()\n",
+		"tests/conftest.py": "@pytest.fixture\ndef server() -> Iterator[TestServer]:\n    pass\n",
+	}.graph(t)
+	if links := g.into(find(t, g, "fire_pot"), false); len(links) != 1 || links[0].From.Name() != "does" {
+		t.Errorf("the links are %v", links)
+	}
+	if cases := CasesOf(g.byPath["tests/conftest.py"]); cases != nil {
+		t.Errorf("a fixture is a test: %v", cases)
+	}
+}

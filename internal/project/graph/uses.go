@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 
 	"resident/internal/base/lazy"
@@ -13,6 +14,7 @@ import (
 	"resident/internal/project/imports"
 	"resident/internal/project/runner"
 	"resident/internal/project/symbol"
+	"resident/internal/rank"
 	"resident/internal/snapshot"
 	"resident/segment"
 )
@@ -54,6 +56,19 @@ func (g *Graph) isUse(f *snapshot.File, line int) bool {
 	return !isComment && !onlyExports && !g.layoutOf(f).imports.Holds(line)
 }
 
+// outsideDocstrings returns a holder's lines without those that only the resolver would know for prose.
+func outsideDocstrings(h snapshot.Holder) []int {
+	if familyOf(h.File) != "python" {
+		return h.Numbers
+	}
+	prose := *snapshot.Fact(h.File, "comments", func() *[]rank.Span { return new(rank.CommentsIn(h.Text)) })
+	return slices.DeleteFunc(slices.Clone(h.Numbers), func(line int) bool {
+		offset := int32(h.Lines.Offset(line))
+		i := sort.Search(len(prose), func(i int) bool { return prose[i].Limit > offset })
+		return i < len(prose) && prose[i].First <= offset
+	})
+}
+
 // uses returns the links from the code that uses a definition.
 func (g *Graph) uses(n Node, exact bool) (links []Link) {
 	chances := map[*snapshot.File]float64{}
@@ -91,7 +106,7 @@ func (g *Graph) uses(n Node, exact bool) (links []Link) {
 	if !exact {
 		for _, h := range g.users(n.Definition.Name, n.File, exact, mayCall) {
 			if chance := chanceIn(h.File); chance >= leastChance {
-				for _, line := range h.Numbers {
+				for _, line := range outsideDocstrings(h) {
 					add(h.File, line, chance, false)
 				}
 			}
@@ -205,8 +220,8 @@ func (g *Graph) importsOf(f *snapshot.File) []imports.Import {
 // mostHolders bounds the files whose imports are resolved to tell what they mean by one word.
 const mostHolders = 2000
 
-// users returns the holders of a word that may use a file: unless exact, of too many those nearest to it by path.
-// It does on every core what [Graph.importsOf] is about to be asked of them.
+// users returns the holders of a word that may use a file, and resolves their imports on every core.
+// Unless exact, it keeps only the mostHolders that are nearest to the file by path.
 func (g *Graph) users(word string, to *snapshot.File, exact bool, mayUse func(f, other *snapshot.File) bool) []snapshot.Holder {
 	holders := slices.DeleteFunc(slices.Clone(g.holding(word)), func(h snapshot.Holder) bool { return !mayUse(h.File, to) })
 	if !exact && len(holders) > mostHolders {

@@ -111,6 +111,7 @@ type Resolver struct {
 	namespaces func() map[string][]string
 	resolved   sync.Map // a Target for each file and module
 	roots      sync.Map // what [Resolver.rootsOf] gave for each name
+	anywhere   sync.Map // the one file that a path means, whoever imports it
 	pythonTops sync.Map // where each top-level module may be
 	goModules  sync.Map // the folders of each main module's build, and under nil of all modules
 	tsconfigs  sync.Map // the configurations of each folder

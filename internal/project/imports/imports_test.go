@@ -241,14 +241,13 @@ func FuzzAnyFileIsReadAndResolved(f *testing.F) {
 	})
 }
 
-func TestANameOfTooManyFilesSaysNothingUnlessOneIsBeside(t *testing.T) {
-	files := tree{"run.py web/a.js": ""}
-	for i := range mostGuesses + 1 {
-		files[fmt.Sprintf("apps/a%d/utils.py apps/a%[1]d/utils.js apps/a%[1]d/utils.h", i)] = ""
+func TestNamesakesHideNeitherTheFileBesideNorTheOnlyOneOfItsLanguage(t *testing.T) {
+	files := tree{"web/a.ts web/shared/utils.ts include/utils.h": ""}
+	for i := range 300 {
+		files[fmt.Sprintf("apps/a%d/utils.py", i)] = ""
 	}
 	files.check(t, `
-		run.py utils -> ?
-		web/a.js ~/utils -> ?
+		web/a.ts ~/utils -> web/shared/utils.ts ?
 		apps/a7/run.py utils -> apps/a7/utils.py
-		apps/a7/run.c utils.h -> apps/a7/utils.h ?`)
+		src/run.c utils.h -> include/utils.h ?`)
 }

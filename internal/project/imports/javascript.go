@@ -209,7 +209,7 @@ func (r *Resolver) guessJavaScript(from, name string) Target {
 	}
 	var found []string
 	for _, tail := range []string{plain, rest} {
-		for _, root := range r.guessedRoots(tail) {
+		for _, root := range r.rootsOf(tail) {
 			found = append(found, r.jsAt(path.Join(root, tail)).Paths...)
 		}
 		if found != nil {

@@ -105,10 +105,14 @@ func (r *Resolver) byPath(from, name string) Target {
 	case ".lua":
 		name = separators.Replace(name)
 	}
-	roots := r.guessedRoots(name)
 	if _, isBeside := slices.BinarySearch(r.rootsOf(name), path.Dir(from)); isBeside {
-		roots = []string{path.Dir(from)}
+		return r.onlyFile([]string{path.Dir(from)}, name)
 	}
+	return remember(&r.anywhere, name, func() Target { return r.onlyFile(r.rootsOf(name), name) })
+}
+
+// onlyFile returns the file that a name means under some folders, unless there are several.
+func (r *Resolver) onlyFile(roots []string, name string) Target {
 	var found []string
 	for _, root := range roots {
 		found = append(found, r.at(path.Join(root, name))...)

@@ -124,9 +124,6 @@ func (r *Resolver) pythonModule(from, name string) Target {
 	case found != nil:
 		all = likely
 	}
-	if len(all) > mostGuesses {
-		return Target{}
-	}
 	for _, stem := range all {
 		found = append(found, r.pythonAt(path.Join(stem, inner))...)
 	}
@@ -186,7 +183,7 @@ func (r *Resolver) guessPython(name string) (t Target) {
 	if name == "." {
 		return Target{Paths: r.existing("__init__.py", "")}
 	}
-	for _, root := range r.guessedRoots(name) {
+	for _, root := range r.rootsOf(name) {
 		t.Paths = append(t.Paths, r.pythonAt(path.Join(root, name))...)
 	}
 	return t

@@ -71,17 +71,6 @@ func (r *Resolver) rootsOf(name string) []string {
 	})
 }
 
-// mostGuesses is how many files of one name are still a guess. More say nothing, and cost their number squared.
-const mostGuesses = 100
-
-// guessedRoots is [Resolver.rootsOf], unless those are too many.
-func (r *Resolver) guessedRoots(name string) []string {
-	if roots := r.rootsOf(name); len(roots) <= mostGuesses {
-		return roots
-	}
-	return nil
-}
-
 // home returns the folder of the nearest manifest above a file.
 func (r *Resolver) home(file string) string {
 	if above := r.Manifests().Above(file); above != nil {

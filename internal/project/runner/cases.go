@@ -35,7 +35,7 @@ var (
 		"java":   lazy.Regexp(`^test[A-Z]`),
 	}
 	// annotation matches what makes a function a test in JUnit, PHPUnit, Rust and .NET.
-	annotation = lazy.Regexp(`@(\w*Test|test)\b|\[(\w+::)*(test|rstest|Test\w*|Fact|Theory)\b`)
+	annotation = lazy.Regexp(`(?m)@(\w*Test|test)\b|(^|\])\s*#?\[(\w+::)*(test|rstest|Test\w*|Fact|Theory)\b`)
 	// titledCalls start a test in Jest, Vitest, Mocha, RSpec, Rails, Pest and Ginkgo.
 	titledCalls = []string{"it", "test", "specify", "scenario", "It"}
 	titledCall  = lazy.Regexp(`^\s*(?:` + strings.Join(titledCalls, "|") + `)(\.only|\.concurrent|\.each\b.*?\))?[( ]\s*` +
