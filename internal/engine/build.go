@@ -14,6 +14,7 @@ import (
 	"resident/internal/answer/render"
 	"resident/internal/base/prose"
 	"resident/internal/base/tokens"
+	"resident/internal/rank"
 	"resident/internal/rank/intent"
 	"resident/internal/snapshot"
 	"resident/internal/snapshot/change"
@@ -175,7 +176,10 @@ func (e *Engine) Read(ctx context.Context, req BuildRequest) (Input, error) {
 
 // ReadTree is like Read for any tree, such as a commit.
 func (e *Engine) ReadTree(ctx context.Context, tree snapshot.Tree, req BuildRequest) (Input, error) {
-	go tokens.Load() // meanwhile, since reading counts nothing
+	go func() { // meanwhile, since reading neither counts nor ranks
+		tokens.Load()
+		rank.Load()
+	}()
 	in := Input{Request: plan.Request{Intent: intent.Parse(req.Intent, req.Words...), Kind: req.Kind}}
 	diff := change.ParseDiff(req.Intent)
 	files, err := e.list(ctx, tree, req.Include, req.Exclude, snapshot.Options{

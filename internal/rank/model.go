@@ -20,6 +20,13 @@ var Trained = sync.OnceValue(func() *network.Model {
 	return m
 })
 
+// Load loads the model and the tables of words now instead of at the first ranking.
+func Load() {
+	Trained()
+	synonyms()
+	stopWords()
+}
+
 // Probabilities returns, by file and passage, the probability that the answer lies there.
 // They add up to 1.
 func (e *Features) Probabilities(m *network.Model) [][]float64 {
