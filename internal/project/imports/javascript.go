@@ -87,7 +87,9 @@ func (r *Resolver) jsFile(name string) (found []string) {
 	if found == nil || path.Ext(name) == "" {
 		found = nil // a file without an extension is no module
 		for _, platform := range jsPlatforms {
-			found = append(found, r.existing(name+platform, jsSources[".js"]...)...)
+			if platform == "" || len(r.startingWith(name+platform)) > 0 {
+				found = append(found, r.existing(name+platform, jsSources[".js"]...)...)
+			}
 		}
 	}
 	if found == nil {

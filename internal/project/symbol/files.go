@@ -78,6 +78,8 @@ type derived struct {
 	code   bool // see isCode
 	// headings lists the types and namespaces of a Java or C# file, without a parse.
 	headings func() []string
+	// namesDefault reports whether it may take a default export as a member.
+	namesDefault func() bool
 
 	parsing sync.Mutex
 	parsed  atomic.Bool
@@ -154,6 +156,7 @@ func derivedFrom(f *snapshot.File) *derived {
 			return new(headingsOf(f.Text))
 		})
 	})
+	d.namesDefault = sync.OnceValue(func() bool { return strings.Contains(f.Text, "."+syntax.DefaultExport) })
 	d.family = syntax.LanguageOf(d.typ.Name).Family
 	d.code = isCode(f, d.typ)
 	f.Symbols.Store(new(any(d)))

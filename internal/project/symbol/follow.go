@@ -2,7 +2,6 @@ package symbol
 
 import (
 	"slices"
-	"strings"
 
 	"resident/internal/base/search"
 	"resident/internal/project/symbol/syntax"
@@ -179,7 +178,7 @@ func (c *collector) holders(a alias) []holder {
 	}
 	return slices.DeleteFunc(slices.Clone(c.holding(a.name)), func(h holder) bool {
 		// The keyword is in most files, and a use of it by name in few.
-		isKeyword := a.name == syntax.DefaultExport && a.name != c.Name && !strings.Contains(h.Text, "."+a.name)
+		isKeyword := a.name == syntax.DefaultExport && a.name != c.Name && h.family == c.family && !h.namesDefault()
 		return a.name != c.Name && h.family != c.family || isKeyword || c.ignores(h.source)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"resident/internal/base/lines"
+	"resident/internal/base/parallel"
 )
 
 // An Excerpt is some lines of a request's file, and the share of the feature's files that they are expected to add.
@@ -17,7 +18,7 @@ type Excerpt struct {
 	Tokens int
 }
 
-// Prices say what showing lines costs, in tokens.
+// Prices say what showing lines costs, in tokens. They are asked about several files at once.
 type Prices struct {
 	Lines func(file int, r lines.Range) int
 	// Path is paid once for a file, and Label once for each run of lines.
@@ -99,13 +100,13 @@ func (c *choice) next(prices Prices) Excerpt {
 func (r *Ranking) Excerpts(prices Prices) iter.Seq[Excerpt] {
 	return func(yield func(Excerpt) bool) {
 		var choices []*choice
-		var offers []Excerpt
 		for i := range r.Files {
 			if r.Files[i].Chunks != nil {
-				c := newChoice(&r.Files[i])
-				choices, offers = append(choices, c), append(offers, c.next(prices))
+				choices = append(choices, newChoice(&r.Files[i]))
 			}
 		}
+		offers := make([]Excerpt, len(choices))
+		parallel.Do(len(choices), func(i int) { offers[i] = choices[i].next(prices) })
 		for len(offers) > 0 {
 			best := 0
 			for i, e := range offers {
