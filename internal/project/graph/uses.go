@@ -1,7 +1,6 @@
 package graph
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"sort"
@@ -225,7 +224,7 @@ const mostHolders = 2000
 func (g *Graph) users(word string, to *snapshot.File, exact bool, mayUse func(f, other *snapshot.File) bool) []snapshot.Holder {
 	holders := slices.DeleteFunc(slices.Clone(g.holding(word)), func(h snapshot.Holder) bool { return !mayUse(h.File, to) })
 	if !exact && len(holders) > mostHolders {
-		at, _ := slices.BinarySearchFunc(holders, to.Path, func(h snapshot.Holder, path string) int { return cmp.Compare(h.Path, path) })
+		at := sort.Search(len(holders), func(i int) bool { return holders[i].Path >= to.Path })
 		holders = holders[min(max(0, at-mostHolders/2), len(holders)-mostHolders):][:mostHolders]
 	}
 	var unread []*snapshot.File
