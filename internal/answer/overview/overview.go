@@ -152,7 +152,10 @@ func (t *tree) under(prefix string) (first, limit int) {
 func (t *tree) in(folder string) (files []int) {
 	first, limit := t.under(folder)
 	for i := first; i < limit; i++ {
-		if !strings.Contains(t.Resident[i].Path[len(folder):], "/") {
+		if inner, _, isDeeper := strings.Cut(t.Resident[i].Path[len(folder):], "/"); isDeeper {
+			_, end := t.under(folder + inner + "/")
+			i = max(i, end-1)
+		} else {
 			files = append(files, i)
 		}
 	}

@@ -7,19 +7,28 @@ import (
 	"testing"
 )
 
-func TestACallerWhoseNameIsInTooMuchSourceIsCutAndNotLost(t *testing.T) {
+func TestACallerPastTheBoundsOnWorkIsCutAndNotLost(t *testing.T) {
 	g := tree{
 		"kiln.py":  "def fire(): pass\ndef common():\n    fire()\ndef rare():\n    fire()\ndef run():\n    rare()\n    common()\n",
 		"other.py": "common = 1\n" + strings.Repeat("# more\n", 1000),
 	}.graph(t)
 	g.ctx = t.Context()
-	steps, err := g.walk(find(t, g, "fire"), mostCallerDepth, g.callers, func(l Link) Node { return l.From }, g.within(1000))
-	var got []string
-	for _, s := range steps {
-		got = append(got, strings.TrimSpace(s.From.Name()+" "+s.Cut))
-	}
-	if want := []string{"common width", "rare", "run"}; err != nil || !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q: %v", got, want, err)
+	for _, c := range []struct {
+		nodes, bytes int
+		want         []string
+	}{
+		{100, 1000, []string{"common width", "rare", "run"}},
+		{1, 100_000, []string{"common", "run width", "rare width"}},
+	} {
+		from := func(l Link) Node { return l.From }
+		steps, err := g.walk(find(t, g, "fire"), mostCallerDepth, g.callers, from, g.within(c.nodes, c.bytes))
+		var got []string
+		for _, s := range steps {
+			got = append(got, strings.TrimSpace(s.From.Name()+" "+s.Cut))
+		}
+		if err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("got %q, want %q: %v", got, c.want, err)
+		}
 	}
 }
 

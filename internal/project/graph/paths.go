@@ -48,14 +48,17 @@ type Step struct {
 // comes after the one that it leads to, as in an outline. It fails only when ctx is done.
 func (g *Graph) Callers(ctx context.Context, n Node) ([]Step, error) {
 	g.ctx = ctx
-	return g.walk(n, mostCallerDepth, g.callers, func(l Link) Node { return l.From }, g.within(mostCallerBytes))
+	return g.walk(n, mostCallerDepth, g.callers, func(l Link) Node { return l.From }, g.within(g.mostSearches(), mostCallerBytes))
 }
 
-// within returns a test that admits a node only if the files that hold its name, together with
-// those of the nodes that it admitted before, come to at most so many bytes.
-func (g *Graph) within(bytes int) func(Node) bool {
+// within returns a test that admits up to so many nodes, and one only if the files that hold its name,
+// together with those of the nodes that it admitted before, come to at most so many bytes.
+func (g *Graph) within(nodes, bytes int) func(Node) bool {
 	counted := map[*snapshot.File]bool{}
 	return func(n Node) bool {
+		if nodes--; nodes < 0 {
+			return false
+		}
 		holders, size := g.holding(n.Definition.Name), 0
 		for _, h := range holders {
 			if !counted[h.File] {

@@ -15,9 +15,6 @@ import (
 const (
 	// mostSteps is how many nodes have their links looked up.
 	mostSteps = 120
-	// mostSearched is how many files may be searched, counting each anew for every step. So a tree
-	// of over some 8,000 files of code gets fewer steps, but never fewer than fewestSteps.
-	mostSearched, fewestSteps = 1_000_000, 12
 	// exactBytes is how much source the resolver may read. Later steps go by names and imports alone.
 	exactBytes = 1 << 20
 	// stepFactor is what a link keeps of its weight: a test that is further away is less likely to notice.
@@ -89,7 +86,7 @@ func (g *Graph) reach(subjects []Subject) map[*snapshot.File][]hit {
 		}
 	}
 	unread := exactBytes
-	for steps := min(mostSteps, max(fewestSteps, mostSearched/(len(g.code())+1))); steps > 0; steps-- {
+	for steps := min(mostSteps, g.mostSearches()); steps > 0; steps-- {
 		if len(queue) == 0 || g.failed(nil) {
 			break
 		}

@@ -38,6 +38,12 @@ func (g *Graph) findCode() []*snapshot.File {
 	return slices.DeleteFunc(code, func(f *snapshot.File) bool { return f == nil })
 }
 
+// mostSearches is how many names one walk may follow. Each is a search of all the code, so a large tree gets few.
+func (g *Graph) mostSearches() int {
+	const mostFiles, fewest = 1_000_000, 12 // in all its searches together, and searches
+	return max(fewest, mostFiles/(len(g.code())+1))
+}
+
 // holding returns the files of code and the templates that hold a word.
 func (g *Graph) holding(word string) []snapshot.Holder {
 	if _, known := g.holders[word]; !known && word != "" {
