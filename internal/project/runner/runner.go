@@ -28,8 +28,8 @@ func NewTree(files []*snapshot.File) Tree {
 // A runner is a row of the table. Its lists are separated by spaces.
 type runner struct {
 	languages string
-	// sign and path, if set, match the text or the path of a test that needs this runner whatever the project says.
-	sign, path func() *regexp.Regexp
+	// sign, if set, matches the path or text of a test that needs this runner whatever the project says.
+	sign func() *regexp.Regexp
 	// projects are the files that show it to be in use, in the folder to run it from.
 	// Each is a glob, and after a colon any text that the file must hold.
 	projects string
@@ -91,7 +91,7 @@ func (tree Tree) command(t *target) string {
 func (t *target) choose() runner {
 	rows := rowsFor(t.file.Path)
 	signed := slices.IndexFunc(rows, func(r runner) bool {
-		return r.path != nil && r.path().MatchString(t.file.Path) || r.sign != nil && r.sign().MatchString(t.file.Text)
+		return r.sign != nil && (r.sign().MatchString(t.file.Path) || r.sign().MatchString(t.file.Text))
 	})
 	last := rows[len(rows)-1]
 	if signed >= 0 {

@@ -64,6 +64,8 @@ func TestEachRunnerGetsItsOwnCommand(t *testing.T) {
 			"cd web && npx jest --runTestsByPath '[id]/pot.test.ts'"},
 		{"web/pot.test.ts", "import { it } from 'vitest';\n" + js, []string{`web/package.json={"jest": 1}`},
 			`cd web && npx vitest run pot.test.ts -t 'fills \(to 100%\)'`, "cd web && npx vitest run pot.test.ts"},
+		{"pot.test.js", "run('npm run node:test');\nit('fills', () => {});\n", []string{"vitest.config.ts"},
+			"npx vitest run pot.test.js -t fills", "npx vitest run pot.test.js"},
 		{"pot.test.js", "it.each([1])('fills %d', () => {});\n", []string{"vitest.config.ts"},
 			"npx vitest run pot.test.js", "npx vitest run pot.test.js"},
 		{"spec/pot_spec.rb", "describe Pot do\n  it 'fills' do\n  end\nend\n", []string{"Gemfile", "bin/rails"},

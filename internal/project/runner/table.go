@@ -21,10 +21,10 @@ var runners = []runner{
 	{languages: "python", projects: "manage.py", fallback: true, command: django},
 	{languages: "python", projects: "pyproject.toml setup.py manage.py", fallback: true, command: pytest},
 
-	{languages: javascript, sign: lazy.Regexp(`@playwright/test['"]`), command: playwright},
-	{languages: javascript, path: lazy.Regexp(`\.cy\.\w+$|^([\w./-]+/)?cypress/`),
+	{languages: javascript, sign: lazy.Regexp(`['"]@playwright/test['"]`), command: playwright},
+	{languages: javascript, sign: lazy.Regexp(`\.cy\.\w+$|^([\w./-]+/)?cypress/`),
 		command: func(t *target) []string { return []string{"npx", "cypress", "run", "--spec", t.path()} }},
-	{languages: javascript, sign: lazy.Regexp(`node:test['"]`), command: nodeTest},
+	{languages: javascript, sign: lazy.Regexp(`['"]node:test['"]`), command: nodeTest},
 	{languages: javascript, sign: lazy.Regexp(`from ['"]vitest['"]`),
 		projects: `vitest.config.* package.json:"vitest`, command: byTitle("npx vitest run", "-t")},
 	{languages: javascript, projects: `jest.config.* package.json:"jest`,
@@ -33,8 +33,7 @@ var runners = []runner{
 	{languages: javascript, projects: "package.json", fallback: true,
 		command: func(t *target) []string { return []string{"npm", "test", "--", t.path()} }},
 
-	{languages: "ruby", sign: lazy.Regexp(`RSpec|(spec|rails)_helper`),
-		path:    lazy.Regexp(`^([\w./-]+/)?spec/.*_spec\.rb$`),
+	{languages: "ruby", sign: lazy.Regexp(`RSpec|(spec|rails)_helper|^([\w./-]+/)?spec/.*_spec\.rb$`),
 		command: byLine("bundle exec rspec")},
 	{languages: "ruby", projects: "bin/rails config/application.rb", command: byLine("bin/rails test")},
 	{languages: "ruby", projects: "Gemfile", fallback: true, command: minitest},
