@@ -73,7 +73,7 @@ func (s *Server) partBytes(ctx context.Context) int {
 		client = session.GetClientInfo().Name
 	}
 	if client == "claude-code" {
-		return claudeCodeTurnChars
+		return tools.ClaudeCodePartBytes
 	}
 	return tools.DefaultPartBytes
 }

@@ -70,13 +70,8 @@ type Options struct {
 // AutoBudget is the [Options.Budget] that gives each call what its question needs, up to 64,000 tokens.
 const AutoBudget = engine.AutoBudget
 
-const (
-	// claudeCodeResultChars is what Claude Code takes from a tool that declares it.
-	claudeCodeResultChars = 500_000
-	// claudeCodeTurnChars leaves room for a few short results under the 200,000 a
-	// turn past which, by third-party reports, some builds show only a preview.
-	claudeCodeTurnChars = 190_000
-)
+// claudeCodeResultChars is what Claude Code takes from a tool that declares it.
+const claudeCodeResultChars = 500_000
 
 // maxRequestBytes is far above the longest intent, so that one too long gets the tool's own message.
 const maxRequestBytes = 8 << 20

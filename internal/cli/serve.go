@@ -68,7 +68,8 @@ keeps in a file, which its log names. Beyond loopback RESIDENT_TOKEN must be set
 	f.StringVar(&listen, "listen", "127.0.0.1:7421", "HOST:PORT for sse and http")
 	f.BoolVar(&options.NoToken, "no-token", false, "on loopback, serve every local user without a bearer token")
 	f.StringSliceVar(&options.AllowedHosts, "allowed-host", nil, "a name, besides loopback, accepted in Host and Origin")
-	f.IntVar(&options.PartBytes, "part-bytes", 0, fmt.Sprintf("split results above this size (default %d; 190000 for Claude Code)", tools.DefaultPartBytes))
+	f.IntVar(&options.PartBytes, "part-bytes", 0, fmt.Sprintf(
+		"split results above this size (default %d; %d for Claude Code)", tools.DefaultPartBytes, tools.ClaudeCodePartBytes))
 	complete(cmd, "transport", "stdio", "sse", "http")
 	return cmd
 }

@@ -37,7 +37,8 @@ type division struct {
 func divide(in *plan.Input) division {
 	hasCode := slices.ContainsFunc(in.Change.Files, func(f *change.File) bool {
 		isRead := f.Hunks != nil || f.From != "" // as a lock file is not
-		return isRead && !isProse(f.Path) && filetype.RoleOf(f.Path) != filetype.Config
+		role := filetype.RoleOf(f.Path)
+		return isRead && !role.IsProse() && role != filetype.Config
 	})
 	d := division{
 		report: 40, testsAndDiff: 10, sites: 100, sitesAllowance: sitesAllowance,

@@ -51,17 +51,13 @@ const headerTokens = 250
 
 func newReport(ctx context.Context, in *plan.Input) (r *report, err error) {
 	r = &report{Input: in, patches: in.Change.Patches(), past: history.Of(ctx, in.Snapshot)}
-	hasNoTests := func(s graph.Subject) bool { return isProse(s.Path) } // whose history would bring any test
+	// The history of prose would bring any test.
+	hasNoTests := func(s graph.Subject) bool { return filetype.RoleOf(s.Path).IsProse() }
 	subjects := slices.DeleteFunc(graph.Changed(in.Change), hasNoTests)
 	if r.left, err = leftover.Find(ctx, in.Snapshot, in.Change, in.Resolver()); err == nil {
 		r.tests, err = graph.New(in.Snapshot.Files(), in.Resolver(), r.past).Tests(ctx, subjects)
 	}
 	return r, err
-}
-
-func isProse(path string) bool {
-	role := filetype.RoleOf(path)
-	return role == filetype.Docs || role == filetype.History
 }
 
 // layOut fills a room. The tests and then the diff may each take a share of what is left for them.

@@ -19,6 +19,10 @@ import (
 // DefaultPartBytes is the largest result that every common client passes on whole.
 const DefaultPartBytes = 40_000
 
+// ClaudeCodePartBytes leaves room for a few short results under the 200,000 characters a
+// turn past which, by third-party reports, some builds of that client show only a preview.
+const ClaudeCodePartBytes = 190_000
+
 // Tools answers calls with an engine. It is safe for concurrent use.
 type Tools struct {
 	engine *engine.Engine

@@ -20,6 +20,9 @@ const (
 	History // change logs
 )
 
+// IsProse reports whether the role is that of docs or a change log.
+func (r Role) IsProse() bool { return r == Docs || r == History }
+
 // Folder names, by the conventions of the supported languages.
 var folderRoles = func() map[string]Role {
 	roles := map[string]Role{}

@@ -153,7 +153,8 @@ func (s *suite) caseAt(line int) int {
 
 // list returns the entries for a file: those of its tests that reach the code if they are few, or else one for all.
 func (g *Graph) list(c *candidate) (tests []Test) {
-	all, cases := suiteOf(c.File), CasesOf(c.File)
+	all := suiteOf(c.File)
+	cases := all.cases
 	entry := func(i int, why string) Test {
 		return Test{Path: c.Path, Line: cases[i].Line, End: cases[i].End, Name: strings.Clone(cases[i].Name),
 			Why: strings.Clone(strings.Join(strings.Fields(why), " "))}

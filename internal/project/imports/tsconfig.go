@@ -12,22 +12,20 @@ import (
 // tsconfigsOf returns the configurations that list a file in the nearest folder that has any such, and the
 // others above it, the nearest first.
 func (r *Resolver) tsconfigsOf(file string) (own, others []*manifest.TSConfig) {
-	if kept, ok := r.covering.Load(file); ok {
-		both := kept.([2][]*manifest.TSConfig)
-		return both[0], both[1]
-	}
-	for _, dir := range Ancestors(path.Dir(file)) {
-		isFound := own != nil
-		for _, c := range r.tsconfigsIn(dir) {
-			if !isFound && c.Covers(file) {
-				own = append(own, c)
-			} else {
-				others = append(others, c)
+	both := remember(&r.covering, file, func() [2][]*manifest.TSConfig {
+		for _, dir := range Ancestors(path.Dir(file)) {
+			isFound := own != nil
+			for _, c := range r.tsconfigsIn(dir) {
+				if !isFound && c.Covers(file) {
+					own = append(own, c)
+				} else {
+					others = append(others, c)
+				}
 			}
 		}
-	}
-	r.covering.Store(file, [2][]*manifest.TSConfig{own, others})
-	return own, others
+		return [2][]*manifest.TSConfig{own, others}
+	})
+	return both[0], both[1]
 }
 
 // tsconfigsIn returns a folder's configurations and those that they refer to, but for the ones that serve as bases.

@@ -59,7 +59,7 @@ func (k *check) findUnused() {
 	const fewLines, mostWords = 8, 500
 	seen := map[string]bool{}
 	for _, f := range k.Files {
-		if role := filetype.RoleOf(f.Path); role == filetype.Docs || role == filetype.History {
+		if filetype.RoleOf(f.Path).IsProse() {
 			continue
 		}
 		for _, h := range f.Hunks {

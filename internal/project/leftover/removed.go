@@ -95,8 +95,7 @@ func sureIf(is bool) verdict {
 // checkRemovals finds the uses of the definitions, imports and keys that a file no longer has.
 func (k *check) checkRemovals(f *change.File) {
 	role := filetype.RoleOf(f.Path)
-	if _, removed := f.Counts(); f.Was.File == nil || removed == 0 && f.From == "" || role == filetype.Docs ||
-		role == filetype.History {
+	if _, removed := f.Counts(); f.Was.File == nil || removed == 0 && f.From == "" || role.IsProse() {
 		return
 	}
 	if f.Now.File != nil && role != filetype.Test {
